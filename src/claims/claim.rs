@@ -1,0 +1,135 @@
+//! A claim as the record keeps it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+
+/// One factual claim of the draft, with the council's verdict on it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Claim {
+    /// From 1, in the draft's order.
+    pub id: usize,
+    /// The claim as a sentence that stands alone.
+    pub text: String,
+    /// Where the draft makes it.
+    pub span: Span,
+    /// The merged verdict.
+    pub verdict: Verdict,
+    /// What the verdict rests on.
+    pub basis: Basis,
+    /// That the claim is true; `None` where nobody voted.
+    pub probability: Option<f64>,
+    /// Text to put in the span's place.
+    pub correction: Option<String>,
+    /// What each reviewer said, in both rounds.
+    pub findings: Vec<Finding>,
+    /// The quotations that code found in a source.
+    pub evidence: Vec<Quotation>,
+    /// What a check by code found, where the verdict rests on one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check: Option<String>,
+}
+
+/// UTF-8 byte offsets into the draft.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Span {
+    /// The first byte.
+    pub start: usize,
+    /// One past the last byte.
+    pub end: usize,
+}
+
+impl Span {
+    /// The span's words, or nothing if it does not fit this draft.
+    pub fn of(self, draft: &str) -> &str {
+        draft.get(self.start..self.end).unwrap_or_default()
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.end.saturating_sub(self.start)
+    }
+
+    /// How many bytes the two spans share.
+    pub(crate) fn overlap(self, other: Self) -> usize {
+        self.end.min(other.end).saturating_sub(self.start.max(other.start))
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, end: range.end }
+    }
+}
+
+/// What a verdict rests on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Basis {
+    /// A check by code.
+    Check,
+    /// A quotation that code found in a source.
+    Evidence,
+    /// What the models remember.
+    #[default]
+    #[serde(other)]
+    Memory,
+}
+
+/// What one reviewer said of a claim in one round.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The reviewer's name.
+    pub reviewer: String,
+    /// 1 for the first reading, 2 for cross-examination.
+    pub round: u8,
+    /// Its verdict.
+    pub verdict: Verdict,
+    /// Its reason.
+    pub reason: String,
+    /// Text that it would put in the claim's span.
+    pub correction: Option<String>,
+    /// The words that it quoted from a passage.
+    pub quote: Option<String>,
+    /// Whether code found those words. A second-round finding with `false` was thrown away.
+    pub quote_located: Option<bool>,
+}
+
+/// Words that code found in a source.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Quotation {
+    /// `path:line` where the words start, or a URL.
+    pub source: String,
+    /// The source's own words.
+    pub quote: String,
+}
+
+impl Claim {
+    /// The finding that counts for each reviewer: its ruling if that stood, else its first verdict.
+    pub(crate) fn standing_findings(&self) -> Vec<&Finding> {
+        let mut standing: Vec<&Finding> = Vec::new();
+        for finding in self.findings.iter().filter(|finding| !finding.is_thrown_away()) {
+            match standing.iter_mut().find(|earlier| earlier.reviewer == finding.reviewer) {
+                Some(earlier) if finding.round > earlier.round => *earlier = finding,
+                Some(_) => {}
+                None => standing.push(finding),
+            }
+        }
+        standing
+    }
+}
+
+impl Finding {
+    pub(crate) fn is_thrown_away(&self) -> bool {
+        self.round > 1 && self.quote_located == Some(false)
+    }
+}

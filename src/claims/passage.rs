@@ -1,0 +1,47 @@
+//! A piece of retrieved text that a claim can be checked against.
+
+/// A piece of a file, a page or a search result.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Passage {
+    /// A path in the project, a URL, or `context`.
+    pub source: String,
+    /// The line of the file that `text` starts on, from 1.
+    pub line: Option<usize>,
+    /// The heading that the text stands under; empty if there is none.
+    pub heading: String,
+    /// The source's own words.
+    pub text: String,
+    /// How the text was come by.
+    pub origin: Origin,
+}
+
+/// How a passage was come by, from the most to the least trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The caller's `sources` or `context`.
+    Given,
+    /// A project file that the draft names.
+    Project,
+    /// A page that the draft links to.
+    Linked,
+    /// A search result.
+    Search,
+}
+
+impl Passage {
+    /// A passage with no line number or heading.
+    pub fn new(source: impl Into<String>, text: impl Into<String>, origin: Origin) -> Self {
+        Self { source: source.into(), line: None, heading: String::new(), text: text.into(), origin }
+    }
+
+    /// `path:line` or the URL, for the words that start at this byte of the text.
+    pub(crate) fn cite(&self, offset: usize) -> String {
+        let lines_before = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
+        match self.line {
+            Some(line) => format!("{}:{}", self.source, line + lines_before),
+            None => self.source.clone(),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! How thorough a review is.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// How thorough a review is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", try_from = "String")]
+#[non_exhaustive]
+pub enum Depth {
+    /// The claims alone: one call a reviewer.
+    Quick,
+    /// Adds cross-examination of the contested claims, and the members' debate.
+    #[default]
+    Standard,
+    /// Cross-examines every claim, and gives each member a call of its own.
+    Deep,
+}
+
+impl FromStr for Depth {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        [Self::Quick, Self::Standard, Self::Deep]
+            .into_iter()
+            .find(|depth| name.trim().eq_ignore_ascii_case(&depth.to_string()))
+            .ok_or_else(|| format!("`{}` is not a depth; use quick, standard or deep", crate::text::cut(name, 40)))
+    }
+}
+
+impl TryFrom<String> for Depth {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+impl fmt::Display for Depth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Quick => "quick",
+            Self::Standard => "standard",
+            Self::Deep => "deep",
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! The `[evidence]` settings.
+
+use serde::Deserialize;
+
+/// Where evidence may come from.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct EvidenceConfig {
+    pub search: Vec<SearchService>,
+    pub project_files: bool,
+    pub allow_private_hosts: Vec<String>,
+    pub endpoints: Endpoints,
+}
+
+impl Default for EvidenceConfig {
+    fn default() -> Self {
+        Self {
+            search: vec![SearchService::Wikipedia],
+            project_files: true,
+            allow_private_hosts: Vec::new(),
+            endpoints: Endpoints::default(),
+        }
+    }
+}
+
+/// A service that can be searched.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SearchService {
+    Wikipedia,
+    Tavily,
+    Brave,
+    Searxng,
+    Perplexity,
+}
+
+/// Base URLs of mirrors and self-hosted copies.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Endpoints {
+    pub wikipedia: Option<String>,
+    pub tavily: Option<String>,
+    pub brave: Option<String>,
+    pub searxng: Option<String>,
+    pub perplexity: Option<String>,
+    pub pypi: Option<String>,
+    pub npm: Option<String>,
+    pub crates: Option<String>,
+    pub crossref: Option<String>,
+    pub arxiv: Option<String>,
+}

@@ -1,0 +1,181 @@
+//! Settings. Flags beat `COUNCIL_*` variables, which beat the file.
+//!
+//! Nothing is read from the project being worked on, so a cloned repository cannot redirect a key.
+
+mod depth;
+mod env;
+mod evidence;
+mod file;
+mod reviewer;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::value::StrDeserializer;
+
+pub use depth::Depth;
+pub use env::{Env, KeyProblem};
+pub use evidence::{EvidenceConfig, SearchService};
+use file::File;
+pub use reviewer::ReviewerConfig;
+
+/// Every `COUNCIL_*` variable, so that a misspelt one can be pointed out.
+const VARIABLES: &[&str] = &[
+    "COUNCIL_CONFIG",
+    "COUNCIL_DEADLINE_SECONDS",
+    "COUNCIL_DEBATES_DIR",
+    "COUNCIL_DEPTH",
+    "COUNCIL_HTTP_TOKEN",
+    "COUNCIL_LOG",
+    "COUNCIL_OFFLINE",
+    "COUNCIL_PROJECT_FILES",
+    "COUNCIL_REVIEWERS",
+    "COUNCIL_REVIEWS_DIR",
+    "COUNCIL_SEARCH",
+];
+
+/// A setting that cannot be used. The message names it and says what to change.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(pub(crate) String);
+
+/// The settings of a [`Council`](crate::Council).
+#[derive(Debug, Clone)]
+pub struct Config {
+    /// The file that was read, if any.
+    pub(crate) file: Option<PathBuf>,
+    pub(crate) depth: Depth,
+    /// Unset, it depends on who sits.
+    pub(crate) deadline: Option<Duration>,
+    pub(crate) cache: bool,
+    pub(crate) offline: bool,
+    /// Empty where the user named nobody.
+    pub(crate) panel: Vec<ReviewerConfig>,
+    pub(crate) evidence: EvidenceConfig,
+    pub(crate) prompts_dir: Option<PathBuf>,
+    pub(crate) project_dir: PathBuf,
+    pub(crate) reviews_dir: PathBuf,
+    pub(crate) debates_dir: PathBuf,
+    /// Council's own folders under the user's data and cache folders.
+    pub(crate) data_dir: Option<PathBuf>,
+    pub(crate) cache_dir: Option<PathBuf>,
+    pub(crate) env: Env,
+}
+
+impl Config {
+    /// Reads the process's environment, and `file` or else the user's own configuration file if there is one.
+    pub fn load(file: Option<&Path>) -> Result<Self, ConfigError> {
+        let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        Self::from_variables(file, std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value))))
+    }
+
+    /// Like [`Config::load`], with these variables in place of the process's environment.
+    pub fn from_variables(
+        file: Option<&Path>,
+        variables: impl IntoIterator<Item = (String, String)>,
+    ) -> Result<Self, ConfigError> {
+        let env: Env = variables.into_iter().collect();
+        refuse_misspelt(&env)?;
+        let named = file.map(Path::to_path_buf).or_else(|| env.get("COUNCIL_CONFIG").map(|path| expand(path, &env)));
+        let usual = || user_folder(&env, "XDG_CONFIG_HOME", ".config").map(|folder| folder.join("config.toml"));
+        let path = named.or_else(|| usual().filter(|path| path.exists()));
+        let mut file = path.as_deref().map(File::read).transpose()?.unwrap_or_default();
+
+        if let Some(services) = env.get("COUNCIL_SEARCH") {
+            file.evidence.search = search_services(services)?;
+        }
+        if let Some(allowed) = variable(&env, "COUNCIL_PROJECT_FILES", switch)? {
+            file.evidence.project_files = allowed;
+        }
+        let working = std::env::current_dir().unwrap_or_default();
+        let project_dir = env.get("CLAUDE_PROJECT_DIR").map_or(working.clone(), |folder| working.join(folder));
+        let in_project = |name: &str, in_file: &Option<String>, default: &str| {
+            project_dir.join(expand(env.get(name).or(in_file.as_deref()).unwrap_or(default), &env))
+        };
+        let beside_file = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let number = |value: &str| value.parse().map_err(|_| format!("`{value}` is not a number of seconds"));
+        let seconds = variable(&env, "COUNCIL_DEADLINE_SECONDS", number)?.or(file.deadline_seconds);
+        Ok(Self {
+            depth: variable(&env, "COUNCIL_DEPTH", str::parse)?.or(file.depth).unwrap_or_default(),
+            deadline: seconds.map(deadline).transpose()?,
+            cache: file.cache.unwrap_or(true),
+            offline: variable(&env, "COUNCIL_OFFLINE", switch)?.or(file.offline).unwrap_or(false),
+            panel: match env.get("COUNCIL_REVIEWERS") {
+                Some(line) => entries(line).map(|entry| ReviewerConfig::from_entry(entry, &file.reviewers)).collect(),
+                None => file.reviewers,
+            },
+            evidence: file.evidence,
+            prompts_dir: file.prompts_dir.map(|folder| beside_file.join(expand(&folder, &env))),
+            reviews_dir: in_project("COUNCIL_REVIEWS_DIR", &file.reviews_dir, "reviews"),
+            debates_dir: in_project("COUNCIL_DEBATES_DIR", &file.debates_dir, "debates"),
+            data_dir: user_folder(&env, "XDG_DATA_HOME", ".local/share"),
+            cache_dir: user_folder(&env, "XDG_CACHE_HOME", ".cache"),
+            project_dir,
+            file: path,
+            env,
+        })
+    }
+}
+
+fn refuse_misspelt(env: &Env) -> Result<(), ConfigError> {
+    // Only near misses: other programs may have `COUNCIL_*` variables of their own.
+    for (name, _) in env.iter().filter(|(name, _)| name.starts_with("COUNCIL_") && !VARIABLES.contains(name)) {
+        if let Some(meant) = VARIABLES.iter().find(|known| strsim::osa_distance(name, known) <= 1) {
+            return Err(ConfigError(format!("{name} is not a setting; did you mean {meant}?")));
+        }
+    }
+    Ok(())
+}
+
+fn variable<T>(env: &Env, name: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, ConfigError> {
+    env.get(name).map(read).transpose().map_err(|why| ConfigError(format!("{name}: {why}")))
+}
+
+fn switch(value: &str) -> Result<bool, String> {
+    match value.to_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Ok(true),
+        "0" | "false" | "no" | "off" => Ok(false),
+        _ => Err(format!("`{value}` is neither on nor off; use 1 or 0")),
+    }
+}
+
+fn deadline(seconds: f64) -> Result<Duration, ConfigError> {
+    if seconds > 0.0 && seconds <= 86_400.0 {
+        return Ok(Duration::from_secs_f64(seconds));
+    }
+    Err(ConfigError(format!("deadline_seconds is {seconds}; it must be above 0 and at most 86400")))
+}
+
+fn entries(line: &str) -> impl Iterator<Item = &str> {
+    line.split(',').map(str::trim).filter(|entry| !entry.is_empty())
+}
+
+fn search_services(line: &str) -> Result<Vec<SearchService>, ConfigError> {
+    entries(&line.to_lowercase())
+        .filter(|entry| *entry != "none")
+        .map(|entry| SearchService::deserialize(StrDeserializer::<serde::de::value::Error>::new(entry)))
+        .collect::<Result<_, _>>()
+        .map_err(|error| ConfigError(format!("COUNCIL_SEARCH: {error}, or `none`").replace("variant", "service")))
+}
+
+fn home(env: &Env) -> Option<PathBuf> {
+    env.get("HOME").map(PathBuf::from).or_else(std::env::home_dir).filter(|home| home.is_absolute())
+}
+
+fn expand(path: &str, env: &Env) -> PathBuf {
+    match (Path::new(path.trim()).strip_prefix("~"), home(env)) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => PathBuf::from(path.trim()),
+    }
+}
+
+/// A relative XDG path is ignored, as its specification asks: it would point into the project.
+fn user_folder(env: &Env, variable: &str, under_home: &str) -> Option<PathBuf> {
+    let windows = if variable == "XDG_CONFIG_HOME" { "APPDATA" } else { "LOCALAPPDATA" };
+    let absolute = |name: &str| env.get(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = absolute(variable)
+        .or_else(|| absolute(windows).filter(|_| cfg!(windows)))
+        .or_else(|| Some(home(env)?.join(under_home)))?;
+    Some(base.join("council"))
+}

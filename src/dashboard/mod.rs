@@ -1,0 +1,1 @@
+//! Saved reviews and debates in a browser.

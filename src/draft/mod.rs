@@ -1,0 +1,5 @@
+//! The draft under review.
+
+mod secrets;
+
+pub use secrets::{MASK, mask_secrets};

@@ -1,0 +1,1 @@
+//! Scores the council on labelled claims.

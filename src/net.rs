@@ -1,0 +1,102 @@
+//! HTTP for every way out: clients that are built on first use, the offline rule, and bounded reading.
+
+use std::error::Error;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use reqwest::redirect::Policy;
+use reqwest::{Client, ClientBuilder, Method, RequestBuilder, Response};
+use url::{Host, Url};
+
+/// Wikipedia and crates.io refuse or throttle a client that gives no contact address.
+const USER_AGENT: &str = concat!("council/", env!("CARGO_PKG_VERSION"), " (https://crates.io/crates/council)");
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Why no answer came.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum NetError {
+    #[error("offline mode sends nothing to {0}; drop --offline, COUNCIL_OFFLINE or `offline`")]
+    Offline(String),
+    #[error("the reply is larger than {} MB", .0 / 1_000_000)]
+    TooLarge(usize),
+    #[error("{0}")]
+    Transport(String),
+}
+
+impl From<reqwest::Error> for NetError {
+    /// Keeps the root cause and the host. The rest of the URL is left out, since it may carry a token.
+    fn from(error: reqwest::Error) -> Self {
+        let host = error.url().and_then(Url::host_str).unwrap_or("the server").to_string();
+        let step = if error.is_connect() { "cannot connect to" } else { "lost the connection to" };
+        let error = error.without_url();
+        let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).last();
+        let cause = cause.map(ToString::to_string).unwrap_or_default();
+        let hint = if cause.contains("certificate") { "; name your company's root in SSL_CERT_FILE" } else { "" };
+        Self::Transport(format!("{step} {host}: {cause}{hint}"))
+    }
+}
+
+/// A handle to the process's HTTP clients. Redirects are never followed, so a key goes only where it was meant to.
+#[derive(Debug, Clone)]
+pub struct Net {
+    offline: bool,
+    /// By whether the address is loopback, and whether it needs TLS.
+    clients: Arc<[[OnceLock<Result<Client, NetError>>; 2]; 2]>,
+}
+
+impl Net {
+    pub fn new(offline: bool) -> Self {
+        Self { offline, clients: Arc::default() }
+    }
+
+    /// Refuses what offline mode forbids.
+    pub fn permit(&self, url: &Url) -> Result<(), NetError> {
+        if self.offline && !is_loopback(url) {
+            return Err(NetError::Offline(url.host_str().unwrap_or_default().into()));
+        }
+        Ok(())
+    }
+
+    /// Starts a request to an address that the user configured.
+    pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, NetError> {
+        self.permit(&url)?;
+        let (loopback, tls) = (is_loopback(&url), url.scheme() == "https");
+        let client = self.clients[usize::from(loopback)][usize::from(tls)].get_or_init(|| {
+            let builder = if loopback { client_builder().no_proxy() } else { client_builder() };
+            // Loading the system's roots takes longer than all the rest of a review's own work.
+            Ok(if tls || !loopback { builder } else { builder.tls_certs_only([]) }.build()?)
+        });
+        Ok(client.clone()?.request(method, url))
+    }
+}
+
+/// The settings that all our clients share. Proxy variables and the system's roots are honoured.
+pub fn client_builder() -> ClientBuilder {
+    // An error only means that a provider is installed already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none())
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        None => false,
+    }
+}
+
+/// Reads the body, and stops as soon as it is known to be larger than `limit` bytes.
+pub async fn read_body(mut response: Response, limit: usize) -> Result<Vec<u8>, NetError> {
+    if response.content_length().is_some_and(|length| length > limit as u64) {
+        return Err(NetError::TooLarge(limit));
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > limit {
+            return Err(NetError::TooLarge(limit));
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}

@@ -1,0 +1,103 @@
+//! Finds the answer in what a model wrote, however it was wrapped. The lanes read their own formats from it.
+
+mod json;
+
+pub use json::Node;
+use serde_json::{Value, json};
+
+/// A model's reply, beside the prompt that it answers.
+#[derive(Debug, Clone, Copy)]
+pub struct Exchange<'a> {
+    pub system: &'a str,
+    pub user: &'a str,
+    pub reply: &'a str,
+    /// The provider said that the reply hit a limit.
+    pub cut: bool,
+}
+
+impl Exchange<'_> {
+    /// The reply without the model's thinking, and without the prompt where the model repeated it.
+    pub fn prose(&self) -> String {
+        let mut reply = without_thinking(self.reply.trim()).to_string();
+        for prompt in [self.system.trim(), self.user.trim()] {
+            if !prompt.is_empty() && reply.len() >= prompt.len() {
+                reply = reply.replace(prompt, "");
+            }
+        }
+        let reply = reply.trim();
+        serde_json::from_str(reply).unwrap_or_else(|_| reply.to_string())
+    }
+
+    /// The last object in the reply that has the field `key`. A bare list of objects with the field `entry_key`
+    /// stands for that field. Whatever the prompt holds too, such as our example, is never the answer.
+    pub fn answer(&self, key: &str, entry_key: &str) -> Option<Node> {
+        let prose = self.prose();
+        let wrap = |list: Node| Node::Object { fields: vec![(key.to_string(), list)], closed: true };
+        let find = |value: Node| match &value {
+            Node::List { items, .. } if items.iter().any(|item| item.get(entry_key).is_some()) => Some(wrap(value)),
+            _ => holder(value, key),
+        };
+        let bare = prose.trim_matches('`').trim_start_matches("json").split_whitespace().collect::<String>();
+        if bare == "[]" {
+            return Some(wrap(Node::List { items: Vec::new(), closed: true }));
+        }
+        let in_prompt: Vec<Node> = json::values(self.system).chain(json::values(self.user)).filter_map(find).collect();
+        // A prompt may well spell out the empty answer, and a reply of nothing else is no echo.
+        let is_empty_answer = bare == format!("{{\"{key}\":[]}}");
+        json::values(&prose).filter_map(find).filter(|found| is_empty_answer || !in_prompt.contains(found)).last()
+    }
+
+    /// The whole entries of the list `key`, or the one entry that a model sent in its place.
+    pub fn entries(&self, key: &str, entry_key: &str) -> Option<Vec<Node>> {
+        match self.answer(key, entry_key).and_then(|answer| answer.get(key).cloned()).map(Node::decoded) {
+            Some(list @ Node::List { .. }) => Some(whole_items(list)),
+            Some(entry @ Node::Object { .. }) => Some(vec![entry]),
+            _ => self.answer(entry_key, entry_key).map(|entry| vec![entry]),
+        }
+    }
+}
+
+/// The items of a list that the reply did not end in the middle of.
+pub fn whole_items(list: Node) -> Vec<Node> {
+    let Node::List { items, .. } = list else { return Vec::new() };
+    items.into_iter().map(Node::decoded).filter(Node::is_closed).collect()
+}
+
+/// The object with the field `key`, which may be wrapped in others.
+fn holder(value: Node, key: &str) -> Option<Node> {
+    match value {
+        _ if value.get(key).is_some() => Some(value),
+        Node::Object { fields, .. } => fields.into_iter().rev().find_map(|(_, inner)| holder(inner, key)),
+        Node::List { items, .. } => items.into_iter().rev().find_map(|inner| holder(inner, key)),
+        _ => None,
+    }
+}
+
+fn without_thinking(reply: &str) -> &str {
+    for (open, close) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+        if reply.starts_with(open) {
+            return reply.split_once(close).map_or("", |(_, answer)| answer);
+        }
+        // Some chat templates put the opening tag in the prompt.
+        if let Some((_, answer)) = reply.split_once(close).filter(|_| !reply.starts_with(['{', '[', '`', '"'])) {
+            return answer;
+        }
+    }
+    reply
+}
+
+/// An object schema that every provider takes: all fields required, and no others allowed.
+pub fn object_schema(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    let properties: serde_json::Map<_, _> = fields.into_iter().map(|(name, of)| (name.to_string(), of)).collect();
+    let required: Vec<&String> = properties.keys().collect();
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}
+
+/// The schema of a list of objects.
+pub fn list_schema(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    json!({"type": "array", "items": object_schema(fields)})
+}
+
+pub fn text_schema() -> Value {
+    json!({"type": "string"})
+}

@@ -1,0 +1,103 @@
+//! What the council asks of a reviewer.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use async_trait::async_trait;
+use chrono::NaiveDate;
+
+use super::{Chat, Meter, Question};
+use crate::claims::{Passage, Review};
+use crate::evidence::Dossier;
+
+/// Anything that can judge the claims of a draft.
+///
+/// The council calls reviewers side by side, and drops a call's future at the deadline or when the user cancels.
+#[async_trait]
+pub trait Reviewer: Send + Sync {
+    /// The name that reports show. It should be unique on the panel.
+    fn name(&self) -> &str;
+
+    /// Who trained the model, such as `google`. Reviewers of one family share one vote.
+    fn family(&self) -> &str;
+
+    /// The model that is asked, where there is one.
+    fn model(&self) -> &str {
+        ""
+    }
+
+    /// Where drafts are sent.
+    fn destination(&self) -> Destination {
+        Destination::Unknown
+    }
+
+    /// Extracts and judges the claims of a draft, or of one part of a long draft.
+    async fn review(&self, request: &ReviewRequest) -> Result<Review, ReviewerError>;
+
+    /// Whether a review would work, found out without spending quota. The error says what to fix.
+    async fn is_available(&self) -> Result<(), ReviewerError>;
+
+    /// The reviewer as a [`Chat`], if it can also be cross-examined and debate.
+    fn chat(&self) -> Option<&dyn Chat> {
+        None
+    }
+}
+
+/// Where a reviewer sends the draft.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Destination {
+    /// A server elsewhere, by its host name.
+    Remote(String),
+    /// A server or a model on this machine, described in a few words.
+    Local(String),
+    /// A program on this machine, by its name, which may pass the draft on.
+    Program(String),
+    /// The MCP client, which passes it to a model of its choice.
+    Client,
+    /// The reviewer does not say.
+    Unknown,
+}
+
+/// Why a reviewer has no answer. The message gives the cause and the fix; the council adds the reviewer's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ReviewerError(String);
+
+impl ReviewerError {
+    /// An error with this message, which is shown to the user and saved. It must not hold a key.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+/// A draft, or one part of a long draft, to be judged.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct ReviewRequest {
+    /// The user's question; may be empty.
+    pub query: String,
+    /// The text to judge, with its secrets masked.
+    pub draft: String,
+    /// The passages of the caller's sources that bear most on it.
+    pub passages: Vec<Passage>,
+    /// Today, in local time.
+    pub today: NaiveDate,
+    /// When the council stops waiting.
+    pub deadline: Instant,
+    /// Where the reviewer counts its calls and tokens.
+    pub meter: Meter,
+    pub(crate) question: Question,
+    /// All the evidence, for a reviewer that picks its own passages.
+    pub(crate) dossier: Arc<Dossier>,
+}
+
+impl ReviewRequest {
+    /// Asks a chat model with the council's own prompt, and reads its reply.
+    /// For a reviewer that implements [`Chat`], this is all that [`Reviewer::review`] has to do.
+    pub async fn put_to(&self, chat: &dyn Chat) -> Result<Review, ReviewerError> {
+        let reply = chat.ask(&self.question).await?;
+        let review = Review::read(self.question.exchange(&reply)).map_err(ReviewerError::new)?;
+        Ok(Review { passages: reply.passages, ..review })
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests through the real binary. They are one program, so that they are linked once.
+
+mod dashboard;
+mod embedded;
+mod evidence;
+mod providers;
+mod store;
