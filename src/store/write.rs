@@ -1,0 +1,80 @@
+//! Writing files so that no reader sees half of one and no writer replaces another's.
+//!
+//! Each file is written under a hidden name and then renamed. Creating the hidden file is also what reserves an id,
+//! which needs neither locks nor hard links and so works on any file system. Nothing waits for the disk to flush:
+//! that guards only against a power cut, and can take longer than all the rest of a review's own work.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::name;
+
+/// A file being written. Dropped before it is published, it is removed.
+pub struct Pending {
+    file: Option<File>,
+    hidden: Option<PathBuf>,
+    path: PathBuf,
+}
+
+impl Pending {
+    /// A file that will take the place of any `id.extension` in the folder.
+    pub fn replacing(folder: &Path, id: &str, extension: &str) -> io::Result<Self> {
+        Self::open(folder.join(format!(".{}.part", uuid::Uuid::new_v4())), name::file(folder, id, extension))
+    }
+
+    /// Reserves the first free id of `stem`, then `stem` with a number from 2, and opens its JSON file.
+    pub fn reserve(
+        folder: &Path,
+        stem: &str,
+        separator: char,
+        is_taken: impl Fn(&str) -> bool,
+    ) -> io::Result<(String, Self)> {
+        for number in 1..100_000 {
+            let id = if number == 1 { stem.to_owned() } else { format!("{stem}{separator}{number}") };
+            if is_taken(&id) {
+                continue;
+            }
+            match Self::open(folder.join(format!(".{id}.part")), name::file(folder, &id, "json")) {
+                // Asked again, because the id's last holder may have published since.
+                Ok(pending) if !is_taken(&id) => return Ok((id, pending)),
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+                _ => {}
+            }
+        }
+        Err(io::Error::other("every name for this second is taken"))
+    }
+
+    fn open(hidden: PathBuf, path: PathBuf) -> io::Result<Self> {
+        Ok(Self { file: Some(File::create_new(&hidden)?), hidden: Some(hidden), path })
+    }
+
+    /// Writes the whole content and closes the file.
+    pub fn fill(mut self, content: &str) -> io::Result<Self> {
+        self.file.take().map_or(Ok(()), |mut file| file.write_all(content.as_bytes()))?;
+        Ok(self)
+    }
+
+    pub fn fill_json(self, value: &impl Serialize) -> io::Result<Self> {
+        self.fill(&(serde_json::to_string_pretty(value)? + "\n"))
+    }
+
+    /// Gives the file its real name.
+    pub fn publish(mut self) -> io::Result<PathBuf> {
+        self.hidden.as_ref().map_or(Ok(()), |hidden| fs::rename(hidden, &self.path))?;
+        // From here on the hidden name may be another writer's.
+        self.hidden = None;
+        Ok(std::mem::take(&mut self.path))
+    }
+}
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        self.file = None;
+        if let Some(hidden) = &self.hidden {
+            let _ = fs::remove_file(hidden);
+        }
+    }
+}
