@@ -1,12 +1,28 @@
 //! The reviewers: one file for each wire format, and the rules that they share.
 
+mod advice;
+mod bench;
+mod cache;
 mod chat;
+mod command;
+mod complaint;
 mod embedded;
+mod family;
+mod gate;
+mod http;
+mod kinds;
 mod meter;
+mod model;
+mod provider;
+mod quota;
+mod redact;
 mod reviewer;
 mod sampler;
+mod sampling;
 mod seating;
+mod vacancy;
 
+pub use bench::Bench;
 pub(crate) use chat::{Acceptance, Step};
 pub use chat::{Chat, Question, Reply};
 pub use meter::Meter;

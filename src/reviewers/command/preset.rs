@@ -1,0 +1,181 @@
+//! How to ask each known agent with its tools off, and how to read what it prints.
+
+use serde_json::Value;
+
+use super::process::Invocation;
+use crate::config::Env;
+use crate::reviewers::provider::{Answer, Ending};
+use crate::reviewers::{Question, family};
+
+pub const PRESETS: [&dyn Preset; 2] = [&ClaudeCode, &Codex];
+
+pub trait Preset: Send + Sync {
+    /// The program's usual name, which is the preset's name too.
+    fn program(&self) -> &'static str;
+
+    fn vendor(&self) -> Option<&'static str>;
+
+    /// An empty `model` leaves the choice to the program.
+    fn invocation(&self, model: &str, question: &Question) -> Invocation;
+
+    /// The error is what the program said was wrong, and is empty if it said nothing on stdout.
+    fn read(&self, stdout: &str) -> Result<Answer, String>;
+
+    /// A run that costs nothing and fails when the user is logged out.
+    fn login_check(&self, env: &Env) -> Option<Invocation>;
+
+    /// What to do when it fails.
+    fn fix(&self) -> &'static str;
+}
+
+/// Any program that reads a prompt and prints a reply.
+pub struct Plain;
+struct ClaudeCode;
+struct Codex;
+
+fn arguments(line: &str) -> Invocation {
+    Invocation { arguments: line.split_whitespace().map(str::to_string).collect(), ..Invocation::default() }
+}
+
+fn model_flag(model: &str) -> Option<String> {
+    (!model.is_empty()).then(|| format!("--model={model}"))
+}
+
+fn whole_prompt(question: &Question) -> String {
+    format!("{}\n\n{}", question.system, question.user)
+}
+
+fn tokens(usage: &Value, fields: &[&str]) -> u64 {
+    fields.iter().filter_map(|field| usage[field].as_u64()).fold(0, u64::saturating_add)
+}
+
+impl Preset for Plain {
+    fn program(&self) -> &'static str {
+        ""
+    }
+
+    fn vendor(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn invocation(&self, model: &str, question: &Question) -> Invocation {
+        let variables = vec![("COUNCIL_REVIEWER_MODEL", model.into())];
+        Invocation { stdin: whole_prompt(question), variables, ..Invocation::default() }
+    }
+
+    fn read(&self, stdout: &str) -> Result<Answer, String> {
+        Ok(Answer { text: stdout.into(), ..Answer::default() })
+    }
+
+    fn login_check(&self, _env: &Env) -> Option<Invocation> {
+        None
+    }
+
+    fn fix(&self) -> &'static str {
+        "check `command`"
+    }
+}
+
+impl Preset for ClaudeCode {
+    fn program(&self) -> &'static str {
+        "claude"
+    }
+
+    fn vendor(&self) -> Option<&'static str> {
+        Some(family::CLAUDE)
+    }
+
+    fn invocation(&self, model: &str, question: &Question) -> Invocation {
+        let mut run = arguments("-p --safe-mode --strict-mcp-config --no-session-persistence --output-format json");
+        run.arguments.extend(["--tools", "", "--json-schema", &question.schema.to_string()].map(str::to_string));
+        run.arguments.extend(model_flag(model));
+        // Windows cannot pass several lines as one argument.
+        run.files.push(("--system-prompt-file", question.system.clone()));
+        Invocation { stdin: question.user.clone(), ..run }
+    }
+
+    fn read(&self, stdout: &str) -> Result<Answer, String> {
+        let result: Value = serde_json::from_str(stdout).map_err(|_| stdout.to_string())?;
+        let said = result["result"].as_str().unwrap_or_default();
+        // Logged out, it still reports the subtype `success`.
+        if result["is_error"] == true {
+            let reason = result["errors"][0].as_str().or(result["subtype"].as_str()).filter(|_| said.is_empty());
+            return Err(reason.unwrap_or(said).into());
+        }
+        let (structured, usage) = (&result["structured_output"], &result["usage"]);
+        let models = result["modelUsage"].as_object().into_iter().flatten();
+        let busiest = models.max_by_key(|(_, usage)| usage["outputTokens"].as_u64());
+        Ok(Answer {
+            text: if structured.is_null() { said.into() } else { structured.to_string() },
+            ending: match result["stop_reason"].as_str() {
+                Some(reason) if structured.is_null() => Ending::named(reason),
+                _ => Ending::Whole,
+            },
+            model: busiest.map(|(model, _)| model.clone()).unwrap_or_default(),
+            input_tokens: tokens(usage, &["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"]),
+            output_tokens: tokens(usage, &["output_tokens"]),
+            passages: Vec::new(),
+        })
+    }
+
+    fn login_check(&self, _env: &Env) -> Option<Invocation> {
+        Some(arguments("auth status"))
+    }
+
+    fn fix(&self) -> &'static str {
+        "run `claude` in a terminal, and log in if it asks"
+    }
+}
+
+impl Preset for Codex {
+    fn program(&self) -> &'static str {
+        "codex"
+    }
+
+    fn vendor(&self) -> Option<&'static str> {
+        Some("openai")
+    }
+
+    fn invocation(&self, model: &str, question: &Question) -> Invocation {
+        // It has no one switch for all tools, and its read-only sandbox still lets a command read files.
+        let mut run = arguments(
+            "exec --json --ephemeral --skip-git-repo-check --ignore-user-config --ignore-rules --sandbox read-only \
+             --disable shell_tool --disable unified_exec --disable view_image --disable apps --disable plugins \
+             --disable browser_use --disable computer_use --disable image_generation --disable hooks \
+             --disable multi_agent -c web_search=\"disabled\" -c model_reasoning_effort=\"low\"",
+        );
+        run.arguments.extend(model_flag(model));
+        run.files.push(("--output-schema", question.schema.to_string()));
+        Invocation { stdin: whole_prompt(question), ..run }
+    }
+
+    fn read(&self, stdout: &str) -> Result<Answer, String> {
+        let (mut text, mut problem) = (String::new(), String::new());
+        for event in stdout.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
+            let said = |value: &Value| value.as_str().unwrap_or_default().to_string();
+            match (event["type"].as_str().unwrap_or_default(), event["item"]["type"].as_str()) {
+                ("item.completed", Some("agent_message")) => text = said(&event["item"]["text"]),
+                (_, Some(tool @ ("command_execution" | "file_change" | "mcp_tool_call" | "web_search"))) => {
+                    return Err(format!("it used a tool, {tool}, though its tools were off, so its answer is dropped"));
+                }
+                ("error", _) => problem = said(&event["message"]),
+                ("turn.failed", _) => problem = said(&event["error"]["message"]),
+                ("turn.completed", _) => {
+                    let count = |field| tokens(&event["usage"], &[field]);
+                    let (input_tokens, output_tokens) = (count("input_tokens"), count("output_tokens"));
+                    return Ok(Answer { text, input_tokens, output_tokens, ..Answer::default() });
+                }
+                _ => {}
+            }
+        }
+        Err(problem)
+    }
+
+    fn login_check(&self, env: &Env) -> Option<Invocation> {
+        env.get("CODEX_API_KEY").is_none().then(|| arguments("login status"))
+    }
+
+    fn fix(&self) -> &'static str {
+        "run `codex login`, and update Codex if it is old"
+    }
+}

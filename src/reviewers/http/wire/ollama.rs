@@ -1,0 +1,61 @@
+//! Ollama's own API. Unlike its Chat Completions route, it can size the context and refuse to cut a prompt.
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+
+use super::{Format, Manner, Server, Trouble, Wire, is_listed_as, items, messages, not_among, number, string};
+use crate::reviewers::Question;
+use crate::reviewers::provider::{Answer, Ending};
+
+/// Each change of size reloads the model, so the smallest one holds nearly every prompt.
+const SMALLEST_CONTEXT: usize = 16_384;
+/// Prose has about four bytes a token; code and other scripts have fewer.
+const BYTES_PER_TOKEN: usize = 2;
+
+pub struct Ollama;
+
+impl Ollama {
+    pub async fn installed(server: &Server) -> Result<Vec<String>, Trouble> {
+        let tags = server.get("api/tags").await?;
+        Ok(items(&tags["models"]).map(|model| crate::text::one_line(string(&model["name"]))).collect())
+    }
+}
+
+#[async_trait]
+impl Wire for Ollama {
+    fn request(&self, model: &str, question: &Question, manner: Manner) -> (String, Value) {
+        let tokens = (question.system.len() + question.user.len()) / BYTES_PER_TOKEN + manner.cap as usize;
+        let mut body = json!({
+            "model": model,
+            "messages": messages(question),
+            "stream": false,
+            "think": false,
+            // Without these two, a prompt beyond the model's own context is cut silently.
+            "truncate": false,
+            "shift": false,
+            "options": {"num_ctx": tokens.next_power_of_two().max(SMALLEST_CONTEXT), "num_predict": manner.cap},
+        });
+        match manner.format {
+            Format::Schema => body["format"] = question.schema.clone(),
+            Format::Json => body["format"] = json!("json"),
+            Format::Prompt => {}
+        }
+        ("api/chat".into(), body)
+    }
+
+    fn read(&self, reply: &Value) -> Result<Answer, Trouble> {
+        Ok(Answer {
+            text: string(&reply["message"]["content"]).into(),
+            ending: if reply["done"] == false { Ending::Cut } else { Ending::named(string(&reply["done_reason"])) },
+            model: string(&reply["model"]).into(),
+            input_tokens: number(&reply["prompt_eval_count"]),
+            output_tokens: number(&reply["eval_count"]),
+            passages: Vec::new(),
+        })
+    }
+
+    async fn check(&self, server: &Server, model: &str) -> Result<(), Trouble> {
+        let installed = Self::installed(server).await?;
+        if installed.iter().any(|name| is_listed_as(model, name)) { Ok(()) } else { Err(not_among(&installed)) }
+    }
+}

@@ -1,0 +1,106 @@
+//! The providers that are reached over HTTP. One that speaks a known format is one entry of [`KINDS`].
+
+use super::http::wire::{
+    Anthropic, Completions, Format, Gemini, Manner, Ollama, OpenRouter, Perplexity, Responses, Wire,
+};
+
+/// What a `kind` stands for. An empty text means that there is none.
+pub struct Kind {
+    pub name: &'static str,
+    pub wire: &'static dyn Wire,
+    /// Spoken where the base URL lacks the path of `wire`.
+    pub older_wire: Option<&'static dyn Wire>,
+    /// The form of the first request. It is adapted if the server refuses it.
+    pub manner: Manner,
+    pub base_url: &'static str,
+    /// The path that follows the base URL, where the vendor's own variable leaves it out.
+    pub version: &'static str,
+    pub model: &'static str,
+    /// The family of a model whose name says nothing.
+    pub vendor: Option<&'static str>,
+    pub key_variable: &'static str,
+    pub url_variable: &'static str,
+    pub model_variable: &'static str,
+}
+
+/// Seated by their keys when the user names no panel.
+pub const SEATED_BY_KEY: [&Kind; 2] = [&GEMINI, &OPENAI];
+
+const COMPATIBLE: Kind = Kind {
+    name: "compatible",
+    wire: &Completions,
+    older_wire: None,
+    manner: Manner::PLAIN,
+    base_url: "",
+    version: "",
+    model: "",
+    vendor: None,
+    key_variable: "",
+    url_variable: "",
+    model_variable: "",
+};
+
+pub const GEMINI: Kind = Kind {
+    wire: &Gemini,
+    version: "v1beta",
+    vendor: Some("google"),
+    url_variable: "GOOGLE_GEMINI_BASE_URL",
+    model_variable: "GEMINI_MODEL",
+    ..hosted("gemini", "https://generativelanguage.googleapis.com", "GEMINI_API_KEY", "gemini-3.5-flash-lite")
+};
+
+const OPENAI: Kind = Kind {
+    wire: &Responses,
+    older_wire: Some(&Completions),
+    vendor: Some("openai"),
+    url_variable: "OPENAI_BASE_URL",
+    model_variable: "OPENAI_MODEL",
+    ..hosted("openai", "https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-6-luna")
+};
+
+pub const OLLAMA: Kind = Kind {
+    name: "ollama",
+    wire: &Ollama,
+    manner: Manner { cap: 4096, ..Manner::PLAIN },
+    base_url: "http://127.0.0.1:11434",
+    url_variable: "OLLAMA_HOST",
+    ..COMPATIBLE
+};
+
+pub static KINDS: &[Kind] = &[
+    GEMINI,
+    OPENAI,
+    Kind {
+        wire: &Anthropic,
+        version: "v1",
+        vendor: Some(super::family::CLAUDE),
+        url_variable: "ANTHROPIC_BASE_URL",
+        ..hosted("anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "claude-haiku-5-5")
+    },
+    Kind {
+        wire: &Perplexity,
+        manner: Manner::PLAIN,
+        version: "v1",
+        url_variable: "PERPLEXITY_BASE_URL",
+        ..hosted("perplexity", "https://api.perplexity.ai", "PERPLEXITY_API_KEY", "perplexity/sonar")
+    },
+    hosted("xai", "https://api.x.ai/v1", "XAI_API_KEY", "grok-4.3"),
+    Kind { wire: &OpenRouter, ..hosted("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "") },
+    Kind {
+        manner: Manner { format: Format::Json, low_effort: true, ..Manner::PLAIN },
+        url_variable: "DEEPSEEK_BASE_URL",
+        ..hosted("deepseek", "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash")
+    },
+    hosted("groq", "https://api.groq.com/openai/v1", "GROQ_API_KEY", "openai/gpt-oss-120b"),
+    Kind {
+        manner: Manner::PLAIN,
+        ..hosted("mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", "mistral-small-latest")
+    },
+    OLLAMA,
+    COMPATIBLE,
+];
+
+/// A vendor that speaks Chat Completions as OpenAI does today.
+const fn hosted(name: &'static str, base_url: &'static str, key_variable: &'static str, model: &'static str) -> Kind {
+    Kind { name, base_url, key_variable, model, manner: Manner::REASONING, ..COMPATIBLE }
+}
