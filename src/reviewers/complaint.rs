@@ -42,6 +42,7 @@ const BAD_MODEL: &[&str] = &[
     "valid model id",
     "supported api model names",
     "no longer available",
+    "issue with the selected model",
 ];
 const TOO_LONG: &[&str] =
     &["context size", "context length", "context_length", "context window", "too long", "too large", "too many tokens"];

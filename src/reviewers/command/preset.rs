@@ -87,7 +87,10 @@ impl Preset for ClaudeCode {
 
     fn invocation(&self, model: &str, question: &Question) -> Invocation {
         let mut run = arguments("-p --safe-mode --strict-mcp-config --no-session-persistence --output-format json");
-        run.arguments.extend(["--tools", "", "--json-schema", &question.schema.to_string()].map(str::to_string));
+        let schema = question.schema.to_string();
+        run.arguments.extend(["--disable-slash-commands", "--tools", "", "--json-schema", &schema].map(str::to_string));
+        // Even with no tools, it would read and send any file that a draft mentions as `@path`.
+        run.variables.push(("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1".into()));
         run.arguments.extend(model_flag(model));
         // Windows cannot pass several lines as one argument.
         run.files.push(("--system-prompt-file", question.system.clone()));
