@@ -48,4 +48,5 @@ pub struct Endpoints {
     pub crates: Option<String>,
     pub crossref: Option<String>,
     pub arxiv: Option<String>,
+    pub doi: Option<String>,
 }

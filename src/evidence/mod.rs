@@ -1,5 +1,20 @@
 //! Evidence: the caller's sources, project files, pages, search, and the checks by code.
 
-/// The evidence of one review.
-#[derive(Debug, Default)]
-pub struct Dossier {}
+mod checks;
+mod desk;
+mod dossier;
+mod project;
+mod ranking;
+mod read;
+mod references;
+mod research;
+mod search;
+mod sources;
+mod web;
+mod worker;
+
+pub use desk::{Evidence, Inquiry};
+pub use dossier::Dossier;
+pub use project::Access;
+pub use research::Topic;
+pub use search::ServiceStatus;

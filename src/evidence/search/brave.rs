@@ -1,0 +1,44 @@
+//! Brave Search.
+
+use async_trait::async_trait;
+use reqwest::header::ACCEPT;
+use reqwest::{Method, RequestBuilder};
+
+use super::{Engine, Line, RESULTS, json_or_advice, results};
+use crate::claims::Passage;
+use crate::evidence::web::{Limits, Service};
+
+pub struct Brave;
+
+#[async_trait]
+impl Engine for Brave {
+    fn service(&self) -> Service {
+        // The smallest plan takes one request a second.
+        Service {
+            key: "brave",
+            title: "Brave",
+            base_url: "https://api.search.brave.com",
+            limits: Limits::new(1050, 1, 1),
+        }
+    }
+
+    fn key_variable(&self) -> Option<&'static str> {
+        Some("BRAVE_API_KEY")
+    }
+
+    async fn search(&self, line: &Line, query: &str, _language: &str) -> Result<Vec<Passage>, String> {
+        let count = RESULTS.to_string();
+        let parameters = [("q", query), ("count", &count), ("text_decorations", "false"), ("extra_snippets", "true")];
+        let complete = |request: RequestBuilder| {
+            request
+                .query(&parameters)
+                .header("X-Subscription-Token", line.key_header())
+                .header(ACCEPT, "application/json")
+        };
+        let answer = line.api.send(Method::GET, line.api.url(&["res", "v1", "web", "search"])?, complete).await?;
+        match json_or_advice(&answer, &[401, 422, 429], "check BRAVE_API_KEY and its plan")?.get("web") {
+            Some(web) if !web.is_null() => results(&web["results"], &["description", "extra_snippets"]),
+            _ => Ok(Vec::new()),
+        }
+    }
+}

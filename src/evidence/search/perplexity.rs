@@ -1,0 +1,40 @@
+//! Perplexity's search API, which runs no model.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use reqwest::Method;
+use serde_json::json;
+
+use super::{Engine, Line, RESULTS, json_or_advice, results};
+use crate::claims::Passage;
+use crate::evidence::web::{Limits, Service};
+
+const ADVICE: &str = "check PERPLEXITY_API_KEY and its credit";
+
+pub struct Perplexity;
+
+#[async_trait]
+impl Engine for Perplexity {
+    fn service(&self) -> Service {
+        let limits = Limits { patience: Duration::from_millis(3500), ..Limits::new(350, 3, 3) };
+        Service { key: "perplexity", title: "Perplexity", base_url: "https://api.perplexity.ai", limits }
+    }
+
+    fn key_variable(&self) -> Option<&'static str> {
+        Some("PERPLEXITY_API_KEY")
+    }
+
+    async fn search(&self, line: &Line, query: &str, _language: &str) -> Result<Vec<Passage>, String> {
+        let body = json!({"query": query, "max_results": RESULTS, "max_tokens_per_page": 512});
+        let url = line.api.url(&["search"])?;
+        let answer = line.api.send(Method::POST, url, |request| request.bearer_auth(line.key()).json(&body)).await?;
+        results(&json_or_advice(&answer, &[401], ADVICE)?["results"], &["snippet"])
+    }
+
+    async fn probe(&self, line: &Line) -> Option<Result<(), String>> {
+        let url = line.api.url(&["v1", "models"]).ok()?;
+        let answer = line.api.send(Method::GET, url, |request| request.bearer_auth(line.key())).await;
+        Some(answer.and_then(|answer| json_or_advice(&answer, &[401], ADVICE)).map(drop))
+    }
+}

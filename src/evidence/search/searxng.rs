@@ -1,0 +1,34 @@
+//! A SearXNG instance of the user's choice.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use reqwest::Method;
+
+use super::{Engine, Line, json_or_advice, results};
+use crate::claims::Passage;
+use crate::evidence::web::{Limits, Service};
+
+pub struct Searxng;
+
+#[async_trait]
+impl Engine for Searxng {
+    fn service(&self) -> Service {
+        let limits = Limits { patience: Duration::from_millis(3500), ..Limits::new(500, 8, 4) };
+        Service { key: "searxng", title: "SearXNG", base_url: "", limits }
+    }
+
+    async fn search(&self, line: &Line, query: &str, language: &str) -> Result<Vec<Passage>, String> {
+        // A word that starts with one of these would pick an engine, a language or a redirect.
+        let words: Vec<_> = query.split(' ').map(|word| word.trim_start_matches(['!', ':', '<'])).collect();
+        let parameters = [("q", &*words.join(" ")), ("format", "json"), ("language", language)];
+        let answer =
+            line.api.send(Method::GET, line.api.url(&["search"])?, |request| request.query(&parameters)).await?;
+        let body = json_or_advice(&answer, &[403], "add `json` to `search.formats` in its settings.yml")?;
+        let found = results(&body["results"], &["content"])?;
+        match body["unresponsive_engines"][0][0].as_str() {
+            Some(engine) if found.is_empty() => Err(format!("its engines, such as {engine}, did not respond")),
+            _ => Ok(found),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Fetches pages that a draft, a caller or a model names, from public addresses only.
+
+use std::collections::HashMap;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION};
+use reqwest::{Client, Method, RequestBuilder, Response};
+use tokio::sync::OnceCell;
+use url::Url;
+
+use super::address::{carries_token, is_local, is_public};
+use crate::claims::{Origin, Passage};
+use crate::evidence::read::{self, MAX_SOURCE_BYTES};
+use crate::evidence::worker::detach;
+use crate::net::{self, Net, NetError};
+
+const MAX_REDIRECTS: usize = 6;
+/// For a name to resolve, and again for a connection. This is what having no network costs.
+const REACH_TIME: Duration = Duration::from_secs(2);
+/// Some sites answer 404 to a client that does not ask for HTML.
+const WANTED: &str = "text/html, application/xhtml+xml, text/*;q=0.9, */*;q=0.8";
+
+pub struct Pages {
+    net: Net,
+    allowed_hosts: Vec<String>,
+    vetted: Arc<Vetted>,
+    client: OnceCell<Client>,
+}
+
+/// The addresses that were found public, for each host with a request under way. Connecting to these, and not
+/// resolving again, leaves a name no chance to change its answer.
+#[derive(Default)]
+struct Vetted(Mutex<HashMap<String, Weak<[SocketAddr]>>>);
+
+impl Pages {
+    pub fn new(net: Net, allowed_hosts: &[String]) -> Self {
+        let bare =
+            |entry: &String| entry.trim().rsplit("://").next().unwrap_or_default().trim_end_matches('/').to_lowercase();
+        Self {
+            net,
+            allowed_hosts: allowed_hosts.iter().map(bare).collect(),
+            vetted: Arc::default(),
+            client: OnceCell::new(),
+        }
+    }
+
+    /// Whether `allow_private_hosts` names the URL's host, alone or with its port.
+    pub fn is_exempt(&self, url: &Url) -> bool {
+        let host = url.host_str().unwrap_or_default();
+        let with_port = format!("{host}:{}", url.port_or_known_default().unwrap_or_default());
+        self.allowed_hosts
+            .iter()
+            .any(|entry| [host, host.trim_matches(['[', ']']), &with_port].contains(&entry.as_str()))
+    }
+
+    /// The answer at the end of the redirects, whatever its status, or why there is none.
+    pub async fn get(&self, url: &Url) -> Result<Response, String> {
+        if carries_token(url) {
+            return Err("the link carries a token, which may work only once".into());
+        }
+        let mut url = url.clone();
+        for _ in 0..=MAX_REDIRECTS {
+            let response = self.get_once(&url).await?;
+            let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+            let Some(location) = location else { return Ok(response) };
+            url = url
+                .join(&String::from_utf8_lossy(location.as_bytes()))
+                .map_err(|_| "it redirects to no valid address")?;
+        }
+        Err("it redirects too many times".into())
+    }
+
+    async fn get_once(&self, url: &Url) -> Result<Response, String> {
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err("only http and https links are followed".into());
+        }
+        self.net.permit(url).map_err(|error| error.to_string())?;
+        if self.is_exempt(url) {
+            return send(self.net.request(Method::GET, url.clone()).map_err(|error| error.to_string())?).await;
+        }
+        let host = url.host_str().unwrap_or_default();
+        let refusal = || format!("{host} is not a public address; add it to `allow_private_hosts` if you trust it");
+        if is_local(url) {
+            return Err(refusal());
+        }
+        let addresses = match url.domain() {
+            Some(name) => resolve(name).await?,
+            None => Vec::new(),
+        };
+        if !addresses.iter().all(|address| is_public(address.ip())) {
+            return Err(refusal());
+        }
+        let client = self.client().await?;
+        let _held_while_connecting = self.vetted.hold(host, addresses);
+        send(client.get(url.clone())).await
+    }
+
+    async fn client(&self) -> Result<&Client, String> {
+        let build = || async {
+            // With no pool, no connection is made after its request has let go of the vetted addresses.
+            let builder = net::client_builder().dns_resolver(self.vetted.clone()).pool_max_idle_per_host(0);
+            let built =
+                detach(|| builder.connect_timeout(REACH_TIME).build()).await.ok_or("no HTTP client could be built")?;
+            built.map_err(|error| NetError::from(error).to_string())
+        };
+        self.client.get_or_try_init(build).await
+    }
+}
+
+async fn send(request: RequestBuilder) -> Result<Response, String> {
+    request.header(ACCEPT, WANTED).send().await.map_err(|error| NetError::from(error).to_string())
+}
+
+async fn resolve(name: &str) -> Result<Vec<SocketAddr>, String> {
+    let query = (name.to_string(), 0);
+    match tokio::time::timeout(REACH_TIME, detach(move || query.to_socket_addrs())).await {
+        Ok(Some(Ok(addresses))) => Ok(addresses.collect()),
+        _ => Err(format!("the name {name} did not resolve")),
+    }
+}
+
+impl Vetted {
+    fn hold(&self, host: &str, addresses: Vec<SocketAddr>) -> Arc<[SocketAddr]> {
+        let mut hosts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        hosts.retain(|_, addresses| addresses.strong_count() > 0);
+        let held = hosts.get(host).and_then(Weak::upgrade).unwrap_or_else(|| addresses.into());
+        hosts.insert(host.into(), Arc::downgrade(&held));
+        held
+    }
+}
+
+impl Resolve for Vetted {
+    fn resolve(&self, name: Name) -> Resolving {
+        let held = self.0.lock().unwrap_or_else(PoisonError::into_inner).get(name.as_str()).and_then(Weak::upgrade);
+        Box::pin(async move {
+            let addresses = match held {
+                Some(addresses) => addresses.to_vec(),
+                // Every page's host is vetted first, so this is the user's proxy.
+                None => resolve(name.as_str()).await?,
+            };
+            Ok(Box::new(addresses.into_iter()) as Addrs)
+        })
+    }
+}
+
+/// Downloads the page and reads its main text, which is cited by the URL that was asked for.
+pub async fn passages(url: &Url, response: Response, origin: Origin) -> Result<Vec<Passage>, String> {
+    let content_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let (url, content_type) = (url.to_string(), content_type.unwrap_or_default().to_lowercase());
+    if ["image/", "audio/", "video/", "font/", "application/zip"].iter().any(|kind| content_type.starts_with(kind)) {
+        return Err(crate::text::NotText.to_string());
+    }
+    let bytes = net::read_body(response, MAX_SOURCE_BYTES).await.map_err(|error| error.to_string())?;
+    detach(move || read::page(&url, &bytes, &content_type, origin)).await.ok_or("it could not be parsed")?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_connection_goes_to_the_addresses_that_were_vetted() {
+        let (vetted, address) = (Vetted::default(), SocketAddr::from(([127, 0, 0, 9], 0)));
+        let _held = vetted.hold("localhost", vec![address]);
+        let found = Resolve::resolve(&vetted, "localhost".parse().unwrap()).await.unwrap();
+        assert_eq!(found.collect::<Vec<_>>(), [address]);
+    }
+}
