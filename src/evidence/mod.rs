@@ -10,6 +10,8 @@ mod references;
 mod research;
 mod search;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod web;
 mod worker;
 

@@ -70,3 +70,46 @@ fn contained<T>(work: impl FnOnce() -> Option<T>) -> Option<T> {
     });
     panic::catch_unwind(AssertUnwindSafe(work)).ok().flatten()
 }
+
+#[cfg(test)]
+mod tests {
+    use pdf_extract::{Stream, dictionary};
+
+    use super::*;
+
+    /// A page for each content stream. The form `/Loop` draws itself.
+    fn pdf(contents: &[&str]) -> Vec<u8> {
+        let mut document = Document::with_version("1.5");
+        let tree = document.new_object_id();
+        let font = dictionary! {"Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica"};
+        let form = document.add_object(Stream::new(dictionary! {}, b"/Loop Do".to_vec()));
+        let page = |content: &&str| {
+            let content = document.add_object(Stream::new(dictionary! {}, content.as_bytes().to_vec()));
+            Object::from(document.add_object(dictionary! {"Type" => "Page", "Parent" => tree, "Contents" => content}))
+        };
+        let pages = dictionary! {
+            "Type" => "Pages",
+            "Kids" => contents.iter().map(page).collect::<Vec<_>>(),
+            "MediaBox" => [0, 0, 600, 800].map(Object::from).to_vec(),
+            "Resources" => dictionary! {"Font" => dictionary! {"F" => font}, "XObject" => dictionary! {"Loop" => form}},
+        };
+        document.objects.insert(tree, pages.into());
+        let catalog = document.add_object(dictionary! {"Type" => "Catalog", "Pages" => tree});
+        document.trailer.set("Root", catalog);
+        let mut bytes = Vec::new();
+        document.save_to(&mut bytes).unwrap();
+        bytes
+    }
+
+    #[test]
+    fn a_page_that_panics_or_draws_itself_costs_only_that_page() {
+        let read =
+            pages(&pdf(&["BT /Absent 12 Tf (a) Tj ET", "/Loop Do", "BT /F 12 Tf (Kilns are hot.) Tj ET"])).unwrap();
+        assert!(matches!(&read[..], [(3, text)] if text.trim() == "Kilns are hot."), "{read:?}");
+    }
+
+    #[test]
+    fn a_damaged_file_is_an_error() {
+        assert_eq!(pages(&pdf(&["BT ET"])[..100]).unwrap_err(), UNREADABLE);
+    }
+}

@@ -1,5 +1,7 @@
 //! File paths in prose, with or without a line.
 
+use super::outline::{Outline, Zone};
+use super::{is_among, span_of};
 use crate::claims::Span;
 
 /// Endings that tell a file from a host, a method or an abbreviation.
@@ -23,13 +25,26 @@ impl PathReference {
     }
 }
 
+/// Paths in a block of code belong to the example, or to someone else's stack trace.
+pub fn find(outline: &Outline<'_>) -> Vec<PathReference> {
+    let mut paths = paths_in(outline.draft);
+    paths.retain(|path| !matches!(outline.zone(path.span.start), Zone::Block | Zone::Markup));
+    // The text of a link to the web names a site, or a file of some other project.
+    for (_, source) in outline.links.iter().filter(|(destination, _)| destination.contains("://")) {
+        let link = span_of(source, outline.draft);
+        let before = |offset: usize| paths.partition_point(|path| path.span.start < offset);
+        paths.drain(before(link.start)..before(link.end));
+    }
+    paths
+}
+
 /// Every path in the text that is no part of a URL.
 pub fn paths_in(text: &str) -> Vec<PathReference> {
     // Scripts without spaces put their words right against a path.
     let is_part = |c: char| (c.is_alphanumeric() && c < '\u{2e80}') || "/\\._-:#@~+%$*{}=?&".contains(c);
     let read = |word: &str| {
         let word = word.trim_start_matches(['*', ':']).trim_end_matches(['.', ':', '*', '?']);
-        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let start = span_of(word, text).start;
         // `<name>/mod.rs` and `[id]/page.tsx` would leave their tails.
         let is_tail = text[..start].ends_with(['>', ']', ')']) && word.starts_with(['/', '.', '-', '_']);
         let (path, line) = path_and_line(word).filter(|_| !is_tail && !text[start + word.len()..].starts_with('('))?;
@@ -43,7 +58,7 @@ fn path_and_line(word: &str) -> Option<(String, Option<usize>)> {
     let (path, place) = word.split_at(word[drive..].find([':', '#']).map_or(word.len(), |at| at + drive));
     let name = path.rsplit(['/', '\\']).next()?;
     let is_file = match name.rsplit_once('.') {
-        Some((stem, extension)) => !stem.is_empty() && EXTENSIONS.split(' ').any(|known| known == extension),
+        Some((stem, extension)) => !stem.is_empty() && is_among(extension, EXTENSIONS),
         None => BARE_NAMES.contains(&name),
     };
     if !is_file || path.contains(['$', '*', '{', '}', '=', '?', '&', '%', '~']) || path.starts_with(['@', '-']) {
@@ -64,7 +79,7 @@ fn path_and_line(word: &str) -> Option<(String, Option<usize>)> {
 
 fn is_product(name: &str) -> bool {
     (name.ends_with(".js") && name.starts_with(char::is_uppercase))
-        || ["docs.rs", "node.js", "llama.cpp"].contains(&name)
+        || is_among(&name.to_lowercase(), "docs.rs deps.rs node.js llama.cpp")
 }
 
 #[cfg(test)]
@@ -86,6 +101,13 @@ mod tests {
             let found: Vec<_> = paths_in(text).into_iter().map(|found| (found.path, found.line)).collect();
             assert_eq!(found, [(path.to_string(), line)], "{text}");
         }
+    }
+
+    #[test]
+    fn other_projects_files_are_not_the_drafts() {
+        let draft =
+            "[kiln.rs](https://kiln.dev) and [clay/Glaze.js](https://kiln.dev/g) on Docs.rs\n```\nat src/a.rs:3\n```";
+        assert_eq!(find(&Outline::of(draft)), []);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use reqwest::header::RETRY_AFTER;
+use reqwest::header::{LOCATION, RETRY_AFTER};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde_json::Value;
 use tokio::sync::Semaphore;
@@ -62,6 +62,7 @@ pub struct Answer {
     pub status: StatusCode,
     pub body: String,
     retry_after: Option<Duration>,
+    moved_to: Option<String>,
 }
 
 impl Api {
@@ -95,8 +96,13 @@ impl Api {
         self.url(&[]).is_ok_and(|url| self.net.permit(&url).is_err())
     }
 
+    /// Follows one redirect within the service, as PyPI gives for another spelling of a name.
     pub async fn get(&self, url: Url) -> Result<Answer, String> {
-        self.send(Method::GET, url, |request| request).await
+        let answer = self.send(Method::GET, url.clone(), |request| request).await?;
+        match answer.moved_to.as_ref().and_then(|location| url.join(location).ok()) {
+            Some(next) if next.origin() == url.origin() => self.send(Method::GET, next, |request| request).await,
+            _ => Ok(answer),
+        }
     }
 
     /// Waits its turn and sends. A request that is told to wait a moment is sent once more.
@@ -137,10 +143,12 @@ impl Api {
         }
         let answer = async {
             let response = request.send().await?;
-            let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
-            let (status, retry_after) = (response.status(), retry_after.map(Duration::from_secs));
+            let header = |name| response.headers().get(name).and_then(|value| value.to_str().ok());
+            let retry_after = header(RETRY_AFTER).and_then(|seconds| seconds.parse().ok()).map(Duration::from_secs);
+            let status = response.status();
+            let moved_to = header(LOCATION).filter(|_| status.is_redirection()).map(String::from);
             let body = String::from_utf8_lossy(&net::read_body(response, MAX_REPLY_BYTES).await?).into_owned();
-            Ok(Answer { status, body, retry_after })
+            Ok(Answer { status, body, retry_after, moved_to })
         };
         let late = || NetError::Transport(format!("no answer came in {} seconds", patience.as_secs_f32()));
         timeout(patience, answer).await.unwrap_or_else(|_| Err(late())).map_err(|error| {
