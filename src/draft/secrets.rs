@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::{Captures, Match, Regex};
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[secret masked]";
@@ -20,11 +20,17 @@ fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the patterns in this file are valid")
 }
 
-static SHAPES: [Shape; 4] = [
+static SHAPES: [Shape; 5] = [
     Shape {
         cues: &["private key"],
-        pattern: LazyLock::new(|| compile(r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[^-]|-[^-])+)")),
-        is_secret: |body| body.len() > 40,
+        // Whatever is no key ends the match, so that prose about the header does not lose all that follows it.
+        pattern: LazyLock::new(|| {
+            compile(concat!(
+                r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:\s*[A-Z][A-Za-z-]+: .*)*",
+                r#"(?:(?:[\s"'+,>#]|\\[rn]?)*[A-Za-z0-9+/=]{32,})+(?:(?:\s|\\[rn])+[A-Za-z0-9+/=]+)?)"#,
+            ))
+        }),
+        is_secret: |_| true,
     },
     Shape {
         cues: &[
@@ -65,6 +71,12 @@ static SHAPES: [Shape; 4] = [
         pattern: LazyLock::new(|| compile(r"://[^/: \t\n@]*:([^/ \t\n@]+)@")),
         is_secret: |password| !is_placeholder(password),
     },
+    // As in an `.env` file, where even a plain word is the real thing.
+    Shape {
+        cues: &["password=", "passwd=", "_pass=", "secret=", "secret_key="],
+        pattern: LazyLock::new(|| compile(r#"(?:PASSW(?:OR)?D|_PASS|SECRET|SECRET_KEY)=["']?([^\s"'`]{4,})"#)),
+        is_secret: |value| !is_placeholder(value) && !value.starts_with('.') && !value.contains('('),
+    },
     Shape {
         cues: &["key", "token", "secret", "passw", "bearer ", "basic "],
         pattern: LazyLock::new(|| {
@@ -82,7 +94,7 @@ pub fn mask_secrets(text: &str) -> Cow<'_, str> {
     let lowercase = text.to_ascii_lowercase();
     let mut text = Cow::Borrowed(text);
     for shape in SHAPES.iter().filter(|shape| shape.cues.iter().any(|cue| lowercase.contains(cue))) {
-        if let Cow::Owned(masked) = shape.pattern.replace_all(&text, |found: &Captures<'_>| shape.mask(found)) {
+        if let Cow::Owned(masked) = shape.pattern.replace_all(&text, |found: &Captures<'_>| shape.mask(found, &text)) {
             text = Cow::Owned(masked);
         }
     }
@@ -90,9 +102,11 @@ pub fn mask_secrets(text: &str) -> Cow<'_, str> {
 }
 
 impl Shape {
-    fn mask(&self, found: &Captures<'_>) -> String {
+    fn mask(&self, found: &Captures<'_>, text: &str) -> String {
         let whole = found.get_match();
-        let Some(secret) = found.get(1).filter(|secret| (self.is_secret)(secret.as_str())) else {
+        let is_secret =
+            |secret: &Match<'_>| (self.is_secret)(secret.as_str()) && !is_code(secret.as_str(), &text[secret.end()..]);
+        let Some(secret) = found.get(1).filter(is_secret) else {
             return whole.as_str().into();
         };
         let before = &whole.as_str()[..secret.start() - whole.start()];
@@ -106,6 +120,14 @@ fn looks_random(value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     let case_changes = value.as_bytes().windows(2).filter(|w| w[0].is_ascii_lowercase() && w[1].is_ascii_uppercase());
     (has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic)) || case_changes.count() >= 6
+}
+
+/// A name that is called, indexed or followed into, or a field that is handed on. A key has one long run of characters.
+fn is_code(value: &str, after: &str) -> bool {
+    let is_name =
+        value.split(['_', '.']).all(|word| word.len() < 20 && word.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+    let is_field = value.contains('.') && value.contains('_') && after.starts_with([',', ';']);
+    is_name && (is_field || after.starts_with(['(', '[']) || after.starts_with("::"))
 }
 
 fn is_placeholder(value: &str) -> bool {
@@ -129,6 +151,8 @@ mod tests {
             ("id ", format!("AKIA{}", "A1".repeat(8)), "."),
             ("postgres://app:", "hunter2".into(), "@db/main"),
             ("DB_PASSWORD=\"", "tr0ub4dor!".into(), "\""),
+            ("PGPASSWORD=", "swordfish".into(), " psql"),
+            ("\"-----BEGIN PRIVATE KEY-----", format!("\\n{0}\\n{0}\\nAb==", "MIIE".repeat(16)), "\\n-----END"),
             ("Authorization: Bearer ", random.into(), "."),
         ] {
             assert_eq!(mask_secrets(&format!("{before}{secret}{after}")), format!("{before}{MASK}{after}"));
@@ -147,6 +171,9 @@ mod tests {
     fn ordinary_text_and_code_are_left_alone() {
         for text in [
             "let token = read_token_from_disk(); api_key = os.environ['KEY']",
+            "let token = base64_decode(raw); secret = sha256.digest(); token: proc_macro2::Ident, token: node.dot2_token,",
+            "The file starts with -----BEGIN PRIVATE KEY----- and the rest of this long sentence is no key at all.",
+            "DB_PASSWORD=$PASSWORD DB_PASSWORD=your_password DB_PASSWORD=[secret masked]",
             "See sk-learn-compatible-estimators and postgres://user:password@localhost/db",
             "max_tokens: 8192, token = ${GITHUB_TOKEN}, api_key=your-key-12345",
         ] {
