@@ -143,7 +143,7 @@ impl FileReader {
             }
             match self.file(&path, Origin::Given) {
                 Ok(passages) => reading.passages.extend(passages),
-                Err(_) if path.metadata().is_ok_and(|metadata| metadata.len() == 0) => {}
+                Err(why) if why == read::BLANK && path.extension().is_none_or(|extension| extension != "pdf") => {}
                 Err(why) => unread.push((label(), why)),
             }
         }

@@ -71,7 +71,13 @@ fn folded(word: &str) -> impl Iterator<Item = char> {
 
 fn stem(word: &str, buffer: &mut String) -> Option<Term> {
     buffer.clear();
-    buffer.extend(folded(word));
+    // Most words are plain letters, and this is where indexing spends its time.
+    if word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        buffer.push_str(word);
+        buffer.make_ascii_lowercase();
+    } else {
+        buffer.extend(folded(word));
+    }
     if buffer.bytes().any(|byte| byte.is_ascii_digit()) {
         return Some(hash(buffer.chars()));
     }

@@ -14,6 +14,7 @@ use crate::text;
 pub use split::Layout;
 
 pub const MAX_SOURCE_BYTES: usize = 5_000_000;
+pub const BLANK: &str = "it holds no text";
 const MAX_HEADING_CHARS: usize = 120;
 
 /// Reads a file. Its passages know their lines, unless it is a PDF or a web page.
@@ -74,7 +75,7 @@ fn pdf_passages(whole: &Passage, bytes: &[u8]) -> Result<Vec<Passage>, String> {
 }
 
 fn some(passages: Vec<Passage>) -> Result<Vec<Passage>, String> {
-    if passages.is_empty() { Err("it holds no text".into()) } else { Ok(passages) }
+    if passages.is_empty() { Err(BLANK.into()) } else { Ok(passages) }
 }
 
 /// Servers often declare a legacy encoding for what is UTF-8, so the declaration counts only where that fails.

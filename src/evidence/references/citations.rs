@@ -8,11 +8,13 @@ use url::Url;
 
 use super::links::address_at;
 use super::outline::{Outline, Zone};
-use super::span_of;
+use super::{is_among, span_of};
 use crate::claims::Span;
 use crate::evidence::ranking::terms;
 
 const MIN_TITLE_WORDS: usize = 3;
+/// Words that speak of a work, as in "the original paper", and are seldom in its title.
+const LABELS: &str = "paper papers article preprint here this reading reference source link";
 /// How far from an id its title may stand, in bytes.
 const REACH: usize = 600;
 
@@ -82,11 +84,18 @@ pub fn find(outline: &Outline<'_>) -> Vec<Citation> {
     }
     found.retain(|(_, _, span)| outline.zone(span.start) != Zone::Block);
     found.sort_by_key(|(_, _, span)| span.start);
-    let cite = |(scheme, id, span): (Scheme, String, Span)| {
-        let (context, line) = surroundings(draft, span);
-        Citation { scheme, id, span, context: context.into(), titles: titles(line) }
+    let cite = |(index, (scheme, id, span)): (usize, &(Scheme, String, Span))| {
+        let (context, line) = surroundings(draft, *span);
+        let line = span_of(line, draft);
+        // Where works share a line, a title belongs to the id that follows it.
+        let neighbours = &found[index.saturating_sub(2)..found.len().min(index + 3)];
+        let others = neighbours.iter().filter(|(_, other, at)| other != id && at.overlap(line) > 0);
+        let own = others.fold(line.start..line.end, |own, (_, _, at)| {
+            if at.start < span.start { at.end.min(span.start)..span.end } else { own.start..span.end }
+        });
+        Citation { scheme: *scheme, id: id.clone(), span: *span, context: context.into(), titles: titles(&draft[own]) }
     };
-    found.into_iter().map(cite).collect()
+    found.iter().enumerate().map(cite).collect()
 }
 
 /// A link that only stands for a citation, which is checked as one.
@@ -140,7 +149,10 @@ fn titles(line: &str) -> Vec<String> {
         let names_authors = text.contains("et al")
             || text.contains(['&', '/'])
             || text.ends_with(|c: char| c == ')' || c.is_ascii_digit());
-        words.len() >= MIN_TITLE_WORDS && text.starts_with(char::is_uppercase) && !names_authors
+        let is_label = text.ends_with(':')
+            || line.contains(&format!("{text}**:"))
+            || words.iter().any(|word| is_among(&word.to_lowercase(), LABELS));
+        words.len() >= MIN_TITLE_WORDS && text.starts_with(char::is_uppercase) && !names_authors && !is_label
     };
     let set_apart = TITLE.captures_iter(line.trim_start().trim_start_matches("* "));
     let set_apart = set_apart
@@ -173,13 +185,15 @@ mod tests {
             ("\"Slow cooling of glazes\"", None),
             ("Slow Cooling of\nGlazes, in *Proceedings of the Guild*,", None),
             ("*Journal of Fired Clay*", None),
+            ("**Where it began**: [The original glaze paper](x),", None),
+            ("\"Fast Firing of Porcelain\" (arXiv:2101.00001) was followed by", None),
             ("As [Ito et al. 2020](x) showed", None),
             ("“Fast Firing of Porcelain”", Some("Fast Firing of Porcelain")),
             ("- Slow cooling of glazes\n- Ito, K. (2020). Fast firing of porcelain.", Some("Fast firing of porcelain")),
         ] {
             let found = find(&Outline::of(&format!("{words} doi:10.1038/k20")));
             assert_eq!(
-                found[0].other_title("Slow Cooling of Glazes: A Survey", "Journal of Fired Clay"),
+                found.last().unwrap().other_title("Slow Cooling of Glazes: A Survey", "Journal of Fired Clay"),
                 expected,
                 "{words}"
             );

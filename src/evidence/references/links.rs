@@ -40,7 +40,9 @@ pub fn find(outline: &Outline<'_>) -> Vec<Link> {
         }
         let address = address_at(&draft[at..]);
         let after = &draft[at + address.len()..];
-        let goes_on = ["...", "…", MASK].iter().any(|sign| after.starts_with(sign))
+        let goes_on = after.starts_with("...")
+            || after.starts_with('…')
+            || after.trim_start_matches([':', '?', '_']).starts_with(MASK)
             || (after.starts_with(['<', '[', '*']) && address.ends_with(['/', '=', '-']) && !after.starts_with("**"));
         link(address, span_of(address, draft)).filter(|link| !goes_on && !is_endpoint(&link.url))
     });
@@ -149,7 +151,7 @@ mod tests {
             "`https://kiln.dev/a`\n\n```\ncurl https://kiln.dev/a\n```\n\n    get https://kiln.dev/a",
             "<!-- <a href=\"https://kiln.dev/a\"> -->\n\ngit+https://kiln.dev/a.git BASE=https://kiln.dev/a",
             "![badge][b]\n\n[b]: https://kiln.dev/a.svg\n[b]: https://kiln.dev/b.svg",
-            "https://kiln.dev/a?key=[secret masked] and the https:// scheme",
+            "https://kiln.dev/a?key=[secret masked], https://k.ito:[secret masked]@kiln.dev and the https:// scheme",
         ] {
             assert_eq!(links(draft), [""; 0], "{draft}");
         }
