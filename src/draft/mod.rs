@@ -1,5 +1,13 @@
-//! The draft under review.
+//! What callers hand in: its limits, and how a draft divides into parts and sentences.
 
+mod injection;
+mod input;
+mod parts;
 mod secrets;
+mod sentences;
 
+pub use injection::find_injection;
+pub use input::{Field, InputError};
+pub use parts::parts;
 pub use secrets::{MASK, mask_secrets};
+pub use sentences::sentences;
