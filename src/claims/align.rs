@@ -1,0 +1,170 @@
+//! Makes one claim of those that cover the same words and say the same thing.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+
+use super::words::{Word, words};
+use super::{Judgement, Span, Verdict};
+use crate::text;
+
+/// How many later claims each one is compared with. No sentence has more, and a flood of them stays cheap.
+const NEIGHBOURS: usize = 64;
+const FUNCTION_WORDS: [&str; 26] = [
+    "a", "an", "the", "is", "are", "was", "were", "be", "been", "has", "have", "had", "it", "its", "of", "in", "on",
+    "at", "to", "by", "for", "and", "that", "which", "with", "s",
+];
+
+/// One reviewer's claim, tied to the draft.
+#[derive(Debug, Clone)]
+pub struct Mention {
+    pub reviewer: String,
+    pub span: Span,
+    pub judgement: Judgement,
+}
+
+impl Mention {
+    pub fn text(&self) -> &str {
+        if self.judgement.claim.is_empty() { &self.judgement.quote } else { &self.judgement.claim }
+    }
+}
+
+/// Groups the mentions by claim, with at most one of each reviewer in a group. Their order does not matter.
+pub fn align(draft: &str, mut mentions: Vec<Mention>) -> Vec<Vec<Mention>> {
+    mentions.sort_by(|a, b| (a.span, a.text(), &a.reviewer).cmp(&(b.span, b.text(), &b.reviewer)));
+    let terms: Vec<Terms> = mentions.iter().map(|mention| Terms::new(draft, mention)).collect();
+    let mut pairs = Vec::new();
+    for (first, a) in mentions.iter().enumerate() {
+        let later = mentions.iter().enumerate().skip(first + 1).take(NEIGHBOURS);
+        for (second, b) in later.take_while(|(_, b)| b.span.start < a.span.end) {
+            if let Some(score) = likeness((a, &terms[first]), (b, &terms[second])) {
+                pairs.push((Reverse(score), first, second));
+            }
+        }
+    }
+    pairs.sort_unstable();
+
+    let alike: HashSet<(usize, usize)> = pairs.iter().map(|&(_, first, second)| (first, second)).collect();
+    let mut groups: Vec<Vec<usize>> = (0..mentions.len()).map(|index| vec![index]).collect();
+    let mut group_of: Vec<usize> = (0..mentions.len()).collect();
+    for (_, first, second) in pairs {
+        let (kept, merged) = (group_of[first], group_of[second]);
+        // All must be alike, or a sentence quoted whole would chain its two facts together.
+        let fits = |a: &usize| groups[merged].iter().all(|b| alike.contains(&(*a.min(b), *a.max(b))));
+        if kept != merged && groups[kept].iter().all(fits) {
+            for index in std::mem::take(&mut groups[merged]) {
+                group_of[index] = kept;
+                groups[kept].push(index);
+            }
+        }
+    }
+    let mut grouped = vec![Vec::new(); groups.len()];
+    for (mention, group) in mentions.into_iter().zip(group_of) {
+        grouped[group].push(mention);
+    }
+    grouped.retain(|group| !group.is_empty());
+    grouped
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Plain,
+    Name,
+    Number,
+}
+
+/// The stems of a mention's claim, and those of the draft's words under it.
+struct Terms {
+    claimed: BTreeSet<String>,
+    quoted: Vec<(String, Weight)>,
+}
+
+impl Terms {
+    fn new(draft: &str, mention: &Mention) -> Self {
+        let content = |text| words(text).into_iter().filter(|word| !FUNCTION_WORDS.contains(&word.lowercase.as_str()));
+        let stem = |word: &Word| text::head(&word.lowercase, if word.is_number() { 40 } else { 5 }).to_string();
+        let weight = |word: &Word| match word {
+            _ if word.is_number() => Weight::Number,
+            Word { capitalised: true, .. } => Weight::Name,
+            _ => Weight::Plain,
+        };
+        Self {
+            claimed: content(mention.text()).map(|word| stem(&word)).collect(),
+            quoted: content(mention.span.of(draft)).map(|word| (stem(&word), weight(&word))).collect(),
+        }
+    }
+}
+
+/// How surely the two are one claim, or `None` if they are not.
+///
+/// Reviewers word a claim freely, so only the words that they took from the draft are compared.
+fn likeness((a, a_terms): (&Mention, &Terms), (b, b_terms): (&Mention, &Terms)) -> Option<usize> {
+    let overlap = a.span.overlap(b.span);
+    if a.reviewer == b.reviewer || overlap * 2 < a.span.len().min(b.span.len()) {
+        return None;
+    }
+    let (mut shared, mut only_a, mut only_b) = (0, Vec::new(), Vec::new());
+    for (stem, weight) in a_terms.quoted.iter().chain(&b_terms.quoted).collect::<BTreeSet<_>>() {
+        match (a_terms.claimed.contains(stem), b_terms.claimed.contains(stem)) {
+            (true, true) => shared += 1,
+            (true, false) => only_a.push(*weight),
+            (false, true) => only_b.push(*weight),
+            (false, false) => {}
+        }
+    }
+    let agreement = 100 * shared / (shared + only_a.len() + only_b.len()).max(1);
+    let is_same = match (only_a.iter().max(), only_b.iter().max()) {
+        (Some(left), Some(right)) => agreement >= 60 && *left.min(right) == Weight::Plain,
+        // Confirming part of a sentence is no answer to a doubt about a number in the rest of it.
+        (Some(Weight::Number), None) => !doubts_what_other_confirms(a, b),
+        (None, Some(Weight::Number)) => !doubts_what_other_confirms(b, a),
+        _ => true,
+    };
+    let same_verdict = if a.judgement.verdict == b.judgement.verdict { 50 } else { 0 };
+    is_same.then(|| 2 * agreement + same_verdict + 50 * overlap / a.span.len().max(b.span.len()).max(1))
+}
+
+fn doubts_what_other_confirms(wider: &Mention, narrower: &Mention) -> bool {
+    wider.judgement.verdict != Verdict::Verified && narrower.judgement.verdict == Verdict::Verified
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Verdict::{Disputed, Verified};
+
+    const DRAFT: &str = "The Eiffel Tower stands in Paris and was finished in 1899.";
+
+    /// The reviewers of each group.
+    fn groups(mentions: &[(&str, &str, &str, Verdict)]) -> Vec<String> {
+        let mention = |&(reviewer, quote, claim, verdict): &(&str, &str, &str, Verdict)| {
+            let start = DRAFT.find(quote).unwrap();
+            let judgement = Judgement { claim: claim.into(), ..Judgement::new(quote, verdict, "") };
+            Mention { reviewer: reviewer.into(), span: (start..start + quote.len()).into(), judgement }
+        };
+        let names = |group: Vec<Mention>| group.into_iter().map(|m| m.reviewer).collect::<BTreeSet<_>>();
+        let aligned = align(DRAFT, mentions.iter().map(mention).collect());
+        let mut groups: Vec<String> = aligned.into_iter().map(|group| names(group).into_iter().collect()).collect();
+        groups.sort();
+        groups
+    }
+
+    #[test]
+    fn one_fact_in_other_words_is_one_claim() {
+        let mentions = [
+            ("a", "was finished in 1899", "The Eiffel Tower was completed in 1899.", Disputed),
+            ("b", DRAFT, "Work on the Eiffel Tower finished in 1899.", Verified),
+            ("c", "in 1899", "", Disputed),
+        ];
+        assert_eq!(groups(&mentions), ["abc"]);
+    }
+
+    #[test]
+    fn two_facts_in_one_sentence_stay_two() {
+        let place = ("a", DRAFT, "The Eiffel Tower is in Paris.", Verified);
+        let year = ("b", DRAFT, "The Eiffel Tower is from 1899.", Disputed);
+        let both = ("c", DRAFT, "", Disputed);
+        assert_eq!(groups(&[place, year]), ["a", "b"]);
+        assert_eq!(groups(&[place, year, both]), ["a", "bc"]);
+        assert_eq!(groups(&[place, both]), ["a", "c"]);
+    }
+}

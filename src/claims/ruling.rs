@@ -1,0 +1,46 @@
+//! A reviewer's second verdict on a claim, given in cross-examination.
+
+use serde_json::{Value, json};
+
+use super::Verdict;
+use super::review::optional;
+use crate::reply::{Exchange, Node, list_schema, object_schema, text_schema};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ruling {
+    /// The claim's id.
+    pub claim: usize,
+    /// A passage's own words.
+    pub quote: Option<String>,
+    pub reason: String,
+    pub verdict: Verdict,
+    pub correction: Option<String>,
+}
+
+impl Ruling {
+    /// The rulings that can be read, or `None` if the reply has no list of them.
+    pub fn read_all(exchange: Exchange<'_>) -> Option<Vec<Self>> {
+        Some(exchange.entries("rulings", "verdict")?.iter().filter_map(Self::read).collect())
+    }
+
+    fn read(entry: &Node) -> Option<Self> {
+        Some(Self {
+            claim: entry.text_of(&["claim", "id"]).to_lowercase().trim_start_matches("claim").trim().parse().ok()?,
+            quote: optional(entry, "quote"),
+            reason: entry.text_of(&["reason", "reasoning", "explanation"]),
+            verdict: Verdict::read(&entry.text_of(&["verdict"]))?,
+            correction: optional(entry, "correction"),
+        })
+    }
+
+    pub fn schema() -> Value {
+        let ruling = [
+            ("claim", json!({"type": "integer"})),
+            ("quote", text_schema()),
+            ("reason", text_schema()),
+            ("verdict", Verdict::schema()),
+            ("correction", text_schema()),
+        ];
+        object_schema([("rulings", list_schema(ruling))])
+    }
+}
