@@ -8,6 +8,7 @@ mod draft;
 mod eval;
 mod evidence;
 mod net;
+mod prompts;
 mod reply;
 mod report;
 mod reviewers;

@@ -1,0 +1,85 @@
+//! How a debate is filled in, step by step, and counted.
+
+use std::collections::BTreeMap;
+
+use chrono::NaiveDateTime;
+
+use super::{Debate, Member, NamedVote, Opinion, Results, Silence};
+
+impl Debate {
+    /// The format that this release writes.
+    const FORMAT: u32 = 1;
+
+    pub(crate) fn new(topic: String, began: NaiveDateTime) -> Self {
+        Self {
+            format: Some(Self::FORMAT),
+            debate_id: began.format("%Y%m%d_%H%M%S").to_string(),
+            prompt: topic,
+            timestamp: began.format("%Y-%m-%dT%H:%M:%S%.6f").to_string(),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn hear(&mut self, member: Member, opinion: &str, reviewer: &str, model: &str) {
+        let opinion = Opinion {
+            member_id: member.id,
+            member_name: member.name.into(),
+            opinion: opinion.into(),
+            reviewer: Some(reviewer.into()),
+            model: Some(model.into()),
+            votes_received: None,
+        };
+        self.opinions.insert(member.id, opinion);
+    }
+
+    /// Whether the vote has been held, whatever came of it.
+    pub(crate) fn has_voted(&self) -> bool {
+        !self.votes.is_empty() || !self.abstentions.is_empty()
+    }
+
+    pub(crate) fn vote_counts(&self) -> BTreeMap<u8, usize> {
+        let mut counts = BTreeMap::new();
+        for vote in self.votes.values() {
+            *counts.entry(vote.voted_for_id).or_default() += 1;
+        }
+        counts
+    }
+
+    pub(crate) fn named_votes(&self) -> Vec<NamedVote> {
+        let name = |id: u8| Member::with_id(id).map_or_else(|| format!("Member {id}"), |member| member.name.into());
+        (self.votes.values())
+            .map(|vote| NamedVote {
+                voter_name: name(vote.voter_id),
+                voted_for: name(vote.voted_for_id),
+                reasoning: vote.reasoning.clone(),
+            })
+            .collect()
+    }
+
+    /// Counts the votes. Everyone tied for the most wins, and with no votes nobody does.
+    pub(crate) fn conclude(&mut self, synthesis: Result<String, String>) {
+        let vote_counts = self.vote_counts();
+        let most = vote_counts.values().max().copied();
+        let winners = (self.opinions.values())
+            .filter(|opinion| most.is_some() && vote_counts.get(&opinion.member_id).copied() == most)
+            .map(|opinion| Opinion { votes_received: most, ..opinion.clone() })
+            .collect();
+        self.results = Some(Results {
+            debate_id: self.debate_id.clone(),
+            prompt: self.prompt.clone(),
+            all_opinions: self.opinions.values().cloned().collect(),
+            all_votes: self.named_votes(),
+            total_votes_cast: self.votes.len(),
+            synthesis_error: synthesis.clone().err(),
+            synthesis: synthesis.unwrap_or_default(),
+            vote_counts,
+            winners,
+        });
+    }
+}
+
+impl Silence {
+    pub(crate) fn new(member: Member, reason: impl Into<String>) -> Self {
+        Self { member_id: member.id, member_name: member.name.into(), reason: reason.into() }
+    }
+}
