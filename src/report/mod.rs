@@ -1,5 +1,16 @@
-//! The record of a review, and its views.
+//! The record of a review, and its views as text.
 
+mod debate;
+mod escape;
+mod file;
 mod record;
+mod style;
+mod summary;
+mod wording;
 
+pub use debate::{tally, whole_debate};
+pub use file::review_file;
 pub use record::{Outcome, Record, ReviewerReport, ReviewerStatus, SourceUse, Warning};
+pub use style::Style;
+pub use summary::{TOOL_RESULT_CHARS, summary};
+pub use wording::{EMBEDDED_FAMILY, duration};

@@ -1,0 +1,73 @@
+//! A debate, in full and in brief.
+
+use std::cmp::Reverse;
+
+use super::Style;
+use crate::debate::{Debate, MEMBERS, Member};
+use crate::text::count;
+
+/// The winner or the tie, and the tally, as plain text.
+pub fn tally(debate: &Debate) -> String {
+    let mut counts: Vec<(Member, usize)> =
+        debate.vote_counts().into_iter().filter_map(|(id, votes)| Some((Member::with_id(id)?, votes))).collect();
+    counts.sort_by_key(|(_, votes)| Reverse(*votes));
+    let Some(&(_, most)) = counts.first() else { return "No vote was cast, so there is no winner.".into() };
+    let winners: Vec<&str> = counts.iter().filter(|(_, votes)| *votes == most).map(|(member, _)| member.name).collect();
+    let cast = count(debate.votes.len(), "vote");
+    let mut line = match winners.as_slice() {
+        [winner] => format!("Winner: {winner}, with {most} of {cast}."),
+        tied => format!("Tie: {}, with {most} of {cast} each.", tied.join(" and ")),
+    };
+    let counts: Vec<String> = counts.iter().map(|(member, votes)| format!("{} {votes}", member.title())).collect();
+    line.push_str(&format!(" Tally: {}.", counts.join(", ")));
+    for (silent, word) in [(&debate.abstentions, "Abstained"), (&debate.absent, "Absent")] {
+        if !silent.is_empty() {
+            line.push_str(&format!(" {word}: {}.", silent.len()));
+        }
+    }
+    line
+}
+
+/// A debate that was held on its own: the topic, the conclusion, and then all of it.
+pub fn whole_debate(debate: &Debate, style: Style) -> String {
+    let mut blocks = vec![style.heading(1, &format!("Council debate {}", debate.debate_id))];
+    blocks.extend([style.heading(2, "Topic"), style.quoted(&debate.prompt)]);
+    blocks.extend([style.heading(2, "Synthesis"), synthesis(debate, style), style.inline(&tally(debate))]);
+    blocks.extend(proceedings(debate, 2, style));
+    blocks.join("\n\n")
+}
+
+pub(super) fn synthesis(debate: &Debate, style: Style) -> String {
+    match debate.results.as_ref().map(|results| (&results.synthesis, &results.synthesis_error)) {
+        Some((_, Some(why))) => format!("There is no synthesis: {}", style.inline(why)),
+        Some((synthesis, None)) => style.quoted(synthesis),
+        None => "The debate was not finished.".into(),
+    }
+}
+
+/// Every opinion and every vote, under headings of this level.
+pub(super) fn proceedings(debate: &Debate, level: usize, style: Style) -> Vec<String> {
+    let counts = debate.vote_counts();
+    let mut blocks = vec![style.heading(level, "Opinions")];
+    for member in MEMBERS {
+        let title = format!("{} {}", member.emblem, member.name);
+        if let Some(opinion) = debate.opinions.get(&member.id) {
+            let votes = counts.get(&member.id).copied().unwrap_or(0);
+            let crown = if Some(&votes) == counts.values().max() { " 🏆" } else { "" };
+            blocks.push(style.heading(level + 1, &format!("{title}: {}{crown}", count(votes, "vote"))));
+            blocks.push(style.quoted(&opinion.opinion));
+            blocks.extend(opinion.model.as_ref().map(|model| format!("Spoken by {}.", style.inline(model))));
+        } else if let Some(absent) = debate.absent.iter().find(|absent| absent.member_id == member.id) {
+            blocks.extend([style.heading(level + 1, &format!("{title}: absent")), style.inline(&absent.reason)]);
+        }
+    }
+    let votes = debate.named_votes().into_iter().map(|vote| {
+        format!("- {} → {}: {}", style.strong(&vote.voter_name), vote.voted_for, style.inline(&vote.reasoning))
+    });
+    let abstentions = (debate.abstentions.iter())
+        .map(|silent| format!("- {} abstained: {}", style.strong(&silent.member_name), style.inline(&silent.reason)));
+    if debate.has_voted() {
+        blocks.extend([style.heading(level, "Votes"), votes.chain(abstentions).collect::<Vec<_>>().join("\n")]);
+    }
+    blocks
+}

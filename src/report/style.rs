@@ -1,0 +1,72 @@
+//! How a view is marked up, so that each view is written once for Markdown and the terminal.
+
+use anstyle::{AnsiColor, Effects};
+
+use super::escape;
+use crate::claims::Verdict;
+use crate::text;
+
+/// Every method takes other people's text, and keeps it text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Markdown,
+    /// With colour codes, which the output stream removes where it is not a terminal.
+    Terminal,
+}
+
+impl Style {
+    pub fn inline(self, text: &str) -> String {
+        match self {
+            Self::Markdown => escape::inline(text),
+            Self::Terminal => text::one_line(text),
+        }
+    }
+
+    /// Several lines, set off from ours.
+    pub fn quoted(self, text: &str) -> String {
+        match self {
+            Self::Markdown => escape::lines(text, "> "),
+            Self::Terminal => {
+                text::clean(text).trim().lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+            }
+        }
+    }
+
+    /// A path or a web address.
+    pub fn source(self, text: &str) -> String {
+        match self {
+            Self::Markdown => escape::source(text),
+            Self::Terminal => text::clean(text).replace('\n', " "),
+        }
+    }
+
+    pub fn strong(self, text: &str) -> String {
+        self.painted(text, Effects::BOLD.into())
+    }
+
+    pub fn heading(self, level: usize, text: &str) -> String {
+        match self {
+            Self::Markdown => format!("{} {}", "#".repeat(level), self.inline(text)),
+            Self::Terminal if level <= 2 => self.painted(text, (Effects::BOLD | Effects::UNDERLINE).into()),
+            Self::Terminal => self.strong(text),
+        }
+    }
+
+    /// Strong text in the colour of a verdict.
+    pub fn tinted(self, text: &str, verdict: Verdict) -> String {
+        let colour = match verdict {
+            Verdict::Verified => AnsiColor::Green,
+            Verdict::Disputed => AnsiColor::Red,
+            Verdict::NeedsManualCheck => AnsiColor::Yellow,
+            Verdict::Unverifiable => AnsiColor::Cyan,
+        };
+        self.painted(text, colour.on_default().bold())
+    }
+
+    fn painted(self, text: &str, paint: anstyle::Style) -> String {
+        match self {
+            Self::Markdown => format!("**{}**", self.inline(text)),
+            Self::Terminal => format!("{paint}{}{paint:#}", self.inline(text)),
+        }
+    }
+}

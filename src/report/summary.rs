@@ -1,0 +1,115 @@
+//! The short report: the tool result, and what the terminal shows.
+
+use std::path::Path;
+
+use super::{Outcome, Record, Style, debate};
+use crate::claims::{CheckResult, Claim, LinkState, MissedResource, Verdict};
+use crate::text::{self, cut};
+
+/// Clients cap a tool result, and a long one crowds out the conversation.
+pub const TOOL_RESULT_CHARS: usize = 24_000;
+
+/// The report, ending with where it was saved. In Markdown it stays under [`TOOL_RESULT_CHARS`].
+pub fn summary(record: &Record, path: Option<&Path>, style: Style) -> String {
+    let warnings = record.warnings.iter().map(|warning| format!("- {}", style.inline(&cut(&warning.message, 600))));
+    let doubted = Verdict::ALL.into_iter().filter(|verdict| *verdict != Verdict::Verified);
+    let problems = doubted.flat_map(|verdict| record.claims_with(verdict)).map(|claim| problem(record, claim, style));
+    let verified = record.claims_with(Verdict::Verified).map(|claim| verified(record, claim, style));
+    let notes = record.checks.iter().filter(|check| check.result == CheckResult::Note);
+    let checks = record.check_counts().into_iter().chain(notes.map(|check| check.detail.clone()));
+    let resources = record.missed_resources.iter().map(|missed| format!("- {}", resource(missed, style)));
+
+    let mut page = Page { blocks: vec![first_line(record, style)], style };
+    if record.outcome == Outcome::NotReviewed {
+        page.blocks.push("The draft has neither passed nor failed.".into());
+    }
+    // Each section may fill the page up to its mark, which leaves room for those after it.
+    page.section("Warnings", warnings, 4_000);
+    page.section("Problems", problems, 14_500);
+    page.section("Verified", verified, 16_500);
+    page.section("Checked by code", checks.map(|line| format!("- {}", style.inline(&cut(&line, 300)))), 17_000);
+    page.section("Missed resources", resources, 18_000);
+    let assessment = Some(style.quoted(&cut(&record.assessment, 2_000))).filter(|quoted| !quoted.is_empty());
+    let tally = record.debate.iter().map(|debate| format!("\n{}", style.inline(&debate::tally(debate))));
+    page.section("Assessment", assessment.into_iter().chain(tally), TOOL_RESULT_CHARS - 1_500);
+    page.blocks.extend(path.map(|path| format!("Full review: {}", style.source(&cut(&path.to_string_lossy(), 1_000)))));
+    page.blocks.join("\n\n")
+}
+
+pub(super) fn first_line(record: &Record, style: Style) -> String {
+    let outcome = style.tinted(&format!("{}.", record.outcome), record.outcome.tint());
+    format!("{outcome} {}", style.inline(&cut(&record.headline(), 800)))
+}
+
+struct Page {
+    blocks: Vec<String>,
+    style: Style,
+}
+
+impl Page {
+    fn section(&mut self, title: &str, entries: impl Iterator<Item = String>, mark: usize) {
+        let mut length: usize = self.blocks.iter().map(|block| block.chars().count() + 2).sum();
+        let (mut shown, mut left_out) = (Vec::new(), 0);
+        for entry in entries {
+            length += entry.chars().count() + 1;
+            if length < mark || self.style == Style::Terminal {
+                shown.push(entry);
+            } else {
+                left_out += 1;
+            }
+        }
+        shown.extend((left_out > 0).then(|| format!("- … and {left_out} more in the full review.")));
+        if !shown.is_empty() {
+            self.blocks.push(format!("{}\n{}", self.style.heading(2, title), shown.join("\n")));
+        }
+    }
+}
+
+fn problem(record: &Record, claim: &Claim, style: Style) -> String {
+    let show = |text: &str| style.inline(&cut(text, 500));
+    let verdict = style.tinted(&claim.verdict.to_string(), claim.verdict);
+    let mut lines = vec![format!("- {verdict} #{}: {} ({})", claim.id, show(&claim.text), record.grounds(claim))];
+    lines.extend(claim.check.as_deref().map(show));
+    if let Some(correction) = &claim.correction {
+        let label = if claim.verdict == Verdict::Disputed { "Correction" } else { "Suggested" };
+        lines.push(format!("{label}: “{}” → “{}”", show(claim.span.of(&record.draft)), show(correction)));
+    }
+    for quotation in claim.evidence.iter().take(2) {
+        lines.push(format!("{} says: “{}”", style.source(&cut(&quotation.source, 300)), show(&quotation.quote)));
+    }
+    for finding in claim.standing_findings() {
+        let dissent = if finding.verdict == claim.verdict { String::new() } else { format!(" ({})", finding.verdict) };
+        if !finding.reason.is_empty() || !dissent.is_empty() {
+            lines.push(format!("{}{dissent}: {}", show(&finding.reviewer), show(&finding.reason)));
+        }
+    }
+    lines.join("\n  - ")
+}
+
+fn verified(record: &Record, claim: &Claim, style: Style) -> String {
+    let mut grounds = record.grounds(claim);
+    if let Some(quotation) = claim.evidence.first() {
+        grounds.push_str(&format!(": {}", style.source(&cut(&quotation.source, 300))));
+    }
+    for outvoted in claim.standing_findings().into_iter().filter(|finding| finding.verdict == Verdict::Disputed) {
+        let dissent = format!("{} was outvoted: {}", outvoted.reviewer, cut(&outvoted.reason, 200));
+        grounds.push_str(&format!("; {}", style.inline(&dissent)));
+    }
+    format!("- #{}: {} ({grounds})", claim.id, style.inline(&cut(&claim.text, 200)))
+}
+
+pub(super) fn resource(missed: &MissedResource, style: Style) -> String {
+    let link = match missed.link {
+        _ if missed.url.is_empty() => String::new(),
+        LinkState::Live => style.source(&missed.url),
+        LinkState::Unchecked => format!("{} (link not checked)", style.source(&missed.url)),
+        LinkState::Dead => "(the suggested link is dead)".into(),
+    };
+    let title =
+        if missed.title.trim().is_empty() { String::new() } else { style.strong(&text::cut(&missed.title, 200)) };
+    let name = format!("{title} {link}");
+    match style.inline(&cut(&missed.why, 400)) {
+        why if why.is_empty() => name.trim().into(),
+        why => format!("{}: {why}", name.trim()),
+    }
+}

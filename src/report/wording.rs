@@ -1,0 +1,148 @@
+//! The sentences that every view shares, as plain text.
+
+use std::collections::BTreeSet;
+
+use super::{Outcome, Record, ReviewerReport, ReviewerStatus};
+use crate::claims::{Basis, CheckResult, Claim, Verdict};
+use crate::text::count;
+
+/// The family of the reviewer that is no language model.
+pub const EMBEDDED_FAMILY: &str = "embedded";
+
+impl Record {
+    pub(crate) fn claims_with(&self, verdict: Verdict) -> impl Iterator<Item = &Claim> {
+        self.claims.iter().filter(move |claim| claim.verdict == verdict)
+    }
+
+    /// What follows the outcome on the first line: the counts, who answered, and what was lost.
+    pub(crate) fn headline(&self) -> String {
+        let answered: Vec<&ReviewerReport> = self.reviewers.iter().filter(|it| it.status.answered()).collect();
+        let names: Vec<String> = (self.reviewers.iter())
+            .map(|reviewer| match reviewer.status {
+                ReviewerStatus::Ok => reviewer.name.clone(),
+                status => format!("{} {}", reviewer.name, status.in_words()),
+            })
+            .collect();
+        let mut line = format!(
+            "{}. {} of {} answered ({}).",
+            self.counts(),
+            answered.len(),
+            count(self.reviewers.len(), "reviewer"),
+            names.join(", ")
+        );
+        if self.reviewers.iter().all(|reviewer| reviewer.family == EMBEDDED_FAMILY) {
+            line.push_str(" No language model reviewed this draft; set GEMINI_API_KEY to seat one.");
+        }
+        let losses = [
+            ("part_unread", "some of the draft went unread"),
+            ("members_absent", "members of the debate were absent"),
+            ("debate_failed", "the debate was not finished"),
+            ("search_failed", "a search failed"),
+            ("source_skipped", "a source was skipped"),
+        ];
+        let was_lost = |code: &str| self.warnings.iter().any(|warning| warning.code == code);
+        let lost: Vec<&str> = losses.iter().filter(|(code, _)| was_lost(code)).map(|(_, loss)| *loss).collect();
+        match lost.as_slice() {
+            _ if self.outcome == Outcome::NotReviewed => {}
+            [] if self.degraded => line.push_str(" The review is incomplete."),
+            [] => {}
+            lost => line.push_str(&format!(" The review is incomplete: {}.", lost.join(", "))),
+        }
+        line
+    }
+
+    /// `4 claims: 1 disputed, 3 verified`.
+    pub(crate) fn counts(&self) -> String {
+        let tally = |verdict: Verdict| {
+            let number = self.claims_with(verdict).count();
+            (number > 0).then(|| format!("{number} {}", verdict.in_words()))
+        };
+        let tallies: Vec<String> = Verdict::ALL.into_iter().filter_map(tally).collect();
+        match self.outcome {
+            Outcome::NoClaims => "No factual claims were found".into(),
+            _ if tallies.is_empty() => "No claim was checked".into(),
+            _ => format!("{}: {}", count(self.claims.len(), "claim"), tallies.join(", ")),
+        }
+    }
+
+    /// Whether the claim is disputed by one family from memory, which is right only about half the time.
+    pub(crate) fn is_lone_doubt(&self, claim: &Claim) -> bool {
+        claim.verdict == Verdict::Disputed && claim.basis == Basis::Memory && self.families_behind(claim) <= 1
+    }
+
+    fn families_behind(&self, claim: &Claim) -> usize {
+        let backers = claim.standing_findings().into_iter().filter(|finding| finding.verdict == claim.verdict);
+        let family = |name: &str| self.reviewers.iter().find(|it| it.name == name).map(|it| it.family.as_str());
+        backers.map(|finding| family(&finding.reviewer)).collect::<BTreeSet<_>>().len()
+    }
+
+    /// What a claim's verdict rests on.
+    pub(crate) fn grounds(&self, claim: &Claim) -> String {
+        match (claim.basis, claim.verdict, self.families_behind(claim)) {
+            (Basis::Check, ..) => "from a check by code".into(),
+            (Basis::Evidence, ..) => "from evidence".into(),
+            _ if self.is_lone_doubt(claim) => "one model's doubt, from memory: check it before you act on it".into(),
+            (_, Verdict::Unverifiable, _) => "no reviewer could tell".into(),
+            (_, Verdict::NeedsManualCheck, _) => "unsettled, from memory".into(),
+            (.., 0 | 1) => "from one model family's memory".into(),
+            (.., families) => format!("from the memory of {families} model families"),
+        }
+    }
+
+    /// `5 references checked by code: 3 passed, 1 failed, 1 undecided`, where there were any.
+    pub(crate) fn check_counts(&self) -> Option<String> {
+        let results = [
+            (CheckResult::Passed, "passed"),
+            (CheckResult::Failed, "failed"),
+            (CheckResult::Doubtful, "doubtful"),
+            (CheckResult::Note, "noted"),
+            (CheckResult::Undecided, "could not be checked"),
+        ];
+        let tally = |(result, word): (CheckResult, &str)| {
+            let number = self.checks.iter().filter(|check| check.result == result).count();
+            (number > 0).then(|| format!("{number} {word}"))
+        };
+        let tallies: Vec<String> = results.into_iter().filter_map(tally).collect();
+        (!tallies.is_empty()).then(|| format!("Links, packages, citations and paths: {}.", tallies.join(", ")))
+    }
+}
+
+impl Verdict {
+    /// As it reads after a number.
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Disputed => "disputed",
+            Self::Unverifiable => "unverifiable",
+            Self::NeedsManualCheck => "to check by hand",
+        }
+    }
+}
+
+impl Outcome {
+    /// The verdict whose colour the outcome takes.
+    pub(crate) fn tint(self) -> Verdict {
+        match self {
+            Self::Clean => Verdict::Verified,
+            Self::Disputed => Verdict::Disputed,
+            Self::Doubtful | Self::NotReviewed => Verdict::NeedsManualCheck,
+            Self::NoClaims => Verdict::Unverifiable,
+        }
+    }
+}
+
+impl ReviewerStatus {
+    pub(crate) fn in_words(self) -> &'static str {
+        match self {
+            Self::Ok => "answered",
+            Self::Partial => "answered in part",
+            Self::Failed => "failed",
+            Self::TimedOut => "timed out",
+        }
+    }
+}
+
+/// `840 ms` or `3.2 s`.
+pub fn duration(millis: u64) -> String {
+    if millis < 1000 { format!("{millis} ms") } else { format!("{:.1} s", millis as f64 / 1000.0) }
+}
