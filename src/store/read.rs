@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use chrono::{DateTime, Local};
 use serde::de::DeserializeOwned;
 use serde_json::error::Category;
 
@@ -47,4 +48,10 @@ pub fn json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Unreadabl
 
 pub fn not_a(path: &Path, what: &str) -> Unreadable {
     unreadable(path, format!("it is JSON, but not {what}"))
+}
+
+/// When the file last changed, or 1970 if that is unknown or absurd.
+pub fn modified(path: &Path) -> DateTime<Local> {
+    let age = || path.symlink_metadata().ok()?.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok();
+    age().and_then(|age| DateTime::from_timestamp(age.as_secs().try_into().ok()?, 0)).unwrap_or_default().into()
 }

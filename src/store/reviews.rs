@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use chrono::{DateTime, Local};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,7 +16,7 @@ use crate::report::{Record, Warning};
 const EXTENSIONS: &[&str] = &["json", "md"];
 /// How an id begins, as a format and as a pattern.
 pub(super) const TIME_FORMAT: &str = "%Y-%m-%d_%H-%M-%S";
-pub(super) const TIME_PATTERN: &str = "0000-00-00_00-00-00";
+const TIME_PATTERN: &str = "0000-00-00_00-00-00";
 pub(super) const RECORD: &str = "the record of a review";
 
 /// A review as it was saved. It has Markdown, a record, or both.
@@ -130,23 +129,22 @@ impl ReviewFiles {
         self.has_markdown.then(|| name::file(&self.folder, &self.id, "md"))
     }
 
-    /// The time and size of the file that the review is read from, which change when it does.
+    /// A time and a size that change when the review does.
     pub fn version(&self) -> Option<(SystemTime, u64)> {
-        let found = self.record_path().or_else(|| self.markdown_path())?.symlink_metadata().ok()?;
+        let found = self.main_path().symlink_metadata().ok()?;
         Some((found.modified().ok()?, found.len()))
     }
 
-    pub(super) fn modified(&self) -> DateTime<Local> {
-        let since_epoch = self.version().and_then(|(time, _)| time.duration_since(SystemTime::UNIX_EPOCH).ok());
-        let seconds = since_epoch.and_then(|time| time.as_secs().try_into().ok());
-        seconds.and_then(|seconds| DateTime::from_timestamp(seconds, 0)).unwrap_or_default().into()
+    /// The file that the review is read from.
+    fn main_path(&self) -> PathBuf {
+        name::file(&self.folder, &self.id, if self.has_record { "json" } else { "md" })
     }
 
     /// The time in the name, or else the file's, in a form that sorts.
     fn second(&self) -> String {
         match name::starts_like(&self.id, TIME_PATTERN) {
             true => self.id[..TIME_PATTERN.len()].to_owned(),
-            false => self.modified().format(TIME_FORMAT).to_string(),
+            false => read::modified(&self.main_path()).format(TIME_FORMAT).to_string(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Listing and searching reviews.
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use chrono::{DateTime, FixedOffset, Local, NaiveDateTime};
@@ -69,22 +70,24 @@ impl ReviewFiles {
             Some(Err(broken)) => unreadable.push(broken),
             None => {}
         }
-        let markdown = read::text(&self.markdown_path()?).map_err(|broken| unreadable.push(broken)).ok()?;
-        let summary = Summary::of_markdown(&id, &markdown, || self.modified());
+        let path = self.markdown_path()?;
+        let markdown = read::text(&path).map_err(|broken| unreadable.push(broken)).ok()?;
+        let summary = Summary::of_markdown(&id, &markdown, &path);
         Some(Skimmed { summary, record: None, markdown })
     }
 }
 
 impl Summary {
-    /// Takes the query from the text or else the name, and the time from the name or else `modified`.
-    pub fn of_markdown(id: &str, markdown: &str, modified: impl FnOnce() -> DateTime<Local>) -> Self {
+    /// Takes the query from the text or else the name, and the time from the name or else the file.
+    pub fn of_markdown(id: &str, markdown: &str, path: &Path) -> Self {
         /// A heading or a label such as `**User Query:**`, and the first words after it.
         static QUERY: LazyLock<Option<Regex>> = LazyLock::new(|| {
             let label = r"(?:(?:original|user|user's|the) )*(?:query|question)";
             Regex::new(&format!(r"(?im-u)^[#*_ -]*{label}[*_ ]*(?::[*_ ]*|$)[\s>]*(?:```[`a-z]*\s*)?(?u:(.+))")).ok()
         });
         let (time, slug) = NaiveDateTime::parse_and_remainder(id, TIME_FORMAT).ok().unzip();
-        let created = time.and_then(|time| time.and_local_timezone(Local).earliest()).unwrap_or_else(modified);
+        let created =
+            time.and_then(|time| time.and_local_timezone(Local).earliest()).unwrap_or_else(|| read::modified(path));
         let stated = QUERY.as_ref().and_then(|query| query.captures(markdown)?.get(1));
         let query = match stated.map(|words| words.as_str()).filter(|words| !words.starts_with('#')) {
             Some(words) => text::one_line(words),
