@@ -1,15 +1,17 @@
-//! The saved reviews and debates as web pages.
+//! The saved reviews and debates as web pages: served on loopback, or one review as a file to share.
+//!
+//! Templates escape every value. The only HTML made by hand is in `markdown`, which escapes as it goes.
 
-use crate::store::SavedReview;
+mod debate;
+mod diff;
+mod index;
+mod list;
+mod markdown;
+mod marks;
+mod pages;
+mod review;
+mod reviewers;
+mod server;
 
-/// A page could not be made.
-#[derive(Debug, thiserror::Error)]
-#[error("the page could not be made: {0}")]
-pub struct PageError(#[from] minijinja::Error);
-
-/// One review as a page that needs no other file.
-pub fn standalone(review: &SavedReview) -> Result<String, PageError> {
-    let page = "<!doctype html><meta charset=\"utf-8\"><title>{{ id|e }}</title><pre>{{ markdown|e }}</pre>";
-    let (id, markdown) = (review.id.as_str(), review.markdown.as_deref().unwrap_or_default());
-    Ok(minijinja::Environment::new().render_str(page, minijinja::context! { id, markdown })?)
-}
+pub use review::standalone;
+pub use server::serve;

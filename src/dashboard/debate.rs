@@ -1,0 +1,101 @@
+//! A debate as the pages show it, inside a review or on its own.
+
+use std::cmp::Reverse;
+
+use minijinja::context;
+use minijinja::value::Serde;
+use serde::Serialize;
+
+use super::pages::{self, PageError};
+use crate::debate::{Debate, MEMBERS, Member, Silence};
+use crate::report;
+
+/// What Council of Mine saved in place of a reply when a call failed.
+const NO_OPINION: &str = "[Error generating opinion]";
+const NO_SYNTHESIS: &str = "Unable to generate synthesis.";
+
+#[derive(Serialize)]
+pub struct Proceedings<'a> {
+    members: [Seat<'a>; 9],
+    tally: String,
+    /// The numbers of those who received a vote, the most votes first.
+    ranking: Vec<u8>,
+    synthesis: Option<&'a str>,
+    failures: Vec<String>,
+}
+
+/// One member's part in the debate.
+#[derive(Serialize)]
+struct Seat<'a> {
+    id: u8,
+    name: &'static str,
+    title: &'static str,
+    opinion: Option<&'a str>,
+    model: Option<&'a str>,
+    /// Why there is no opinion.
+    absence: Option<&'a str>,
+    votes: usize,
+    won: bool,
+    voted_for: Option<u8>,
+    reasoning: Option<&'a str>,
+    /// Why there is no vote.
+    abstention: Option<&'a str>,
+}
+
+impl<'a> Seat<'a> {
+    fn of(debate: &'a Debate, member: Member) -> Self {
+        let id = member.id;
+        let silence = |list: &'a [Silence]| list.iter().find(|silence| silence.member_id == id);
+        let (absent, abstained) = (silence(&debate.absent), silence(&debate.abstentions));
+        let spoken = debate.opinions.get(&id);
+        let vote = debate.votes.get(&id).filter(|vote| Member::with_id(vote.voted_for_id).is_some());
+        Self {
+            id,
+            name: member.name,
+            title: member.title(),
+            opinion: spoken.map(|spoken| spoken.opinion.as_str()).filter(|opinion| *opinion != NO_OPINION),
+            model: spoken.and_then(|spoken| {
+                spoken.model.as_deref().filter(|model| !model.is_empty()).or(spoken.reviewer.as_deref())
+            }),
+            absence: absent.map(|silent| silent.reason.as_str()),
+            votes: debate.vote_counts().get(&id).copied().unwrap_or(0),
+            won: debate.results.iter().flat_map(|results| &results.winners).any(|winner| winner.member_id == id),
+            voted_for: vote.map(|vote| vote.voted_for_id),
+            reasoning: vote.map(|vote| vote.reasoning.as_str()),
+            abstention: abstained.map(|silent| silent.reason.as_str()),
+        }
+    }
+}
+
+impl<'a> Proceedings<'a> {
+    pub fn of(debate: &'a Debate) -> Self {
+        let members = MEMBERS.map(|member| Seat::of(debate, member));
+        let mut chosen: Vec<&Seat> = members.iter().filter(|member| member.votes > 0).collect();
+        chosen.sort_by_key(|member| Reverse(member.votes));
+        let synthesis = debate.results.as_ref().map(|results| results.synthesis.as_str());
+        let synthesis = synthesis.filter(|synthesis| !["", NO_SYNTHESIS].contains(synthesis));
+
+        let with_reason =
+            |what: String, why: Option<&str>| why.map_or(format!("{what}."), |why| format!("{what}: {why}"));
+        let absent = members.iter().filter(|member| member.opinion.is_none());
+        let mut failures: Vec<String> =
+            absent.map(|member| with_reason(format!("{} gave no opinion", member.name), member.absence)).collect();
+        failures.extend(match &debate.results {
+            None => Some("The debate is unfinished: its votes have not been counted.".into()),
+            Some(_) if synthesis.is_some() => None,
+            Some(results) => Some(with_reason("There is no synthesis".into(), results.synthesis_error.as_deref())),
+        });
+        Self {
+            ranking: chosen.iter().map(|member| member.id).collect(),
+            members,
+            tally: report::tally(debate),
+            synthesis,
+            failures,
+        }
+    }
+}
+
+/// The page of a debate that was held on its own.
+pub fn page(debate: &Debate) -> Result<String, PageError> {
+    pages::render("debate.html", context! { file => Serde(debate), debate => Serde(Proceedings::of(debate)) })
+}

@@ -1,0 +1,72 @@
+//! The corrected draft as a word-level diff.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use similar::{DiffTag, TextDiff};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// How many words and spaces are kept on each side of a long unchanged stretch.
+const CONTEXT: usize = 60;
+
+/// Unchanged text, then the change that follows it.
+#[derive(Debug, Default, Serialize)]
+pub struct Step {
+    same: String,
+    /// Where part of a long stretch is left out, the rest of it.
+    resumed: Option<String>,
+    removed: String,
+    added: String,
+}
+
+pub fn steps(draft: &str, corrected: &str) -> Vec<Step> {
+    let [old, new] = [draft, corrected].map(|text| text.split_word_bounds().collect::<Vec<_>>());
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+    let mut steps = vec![Step::default()];
+    for (index, operation) in diff.ops().iter().enumerate() {
+        let (tag, removed, added) = operation.as_tag_tuple();
+        let (removed, added) = (&old[removed], &new[added]);
+        // A rewritten phrase reads better as one change than as one for each word.
+        let joins_changes = removed == [" "] && index > 0 && index + 1 < diff.ops().len();
+        match steps.last_mut() {
+            Some(step) if tag != DiffTag::Equal || joins_changes => {
+                step.removed += &removed.concat();
+                step.added += &added.concat();
+            }
+            _ if removed.len() > 4 * CONTEXT => steps.push(Step {
+                same: removed[..CONTEXT].concat(),
+                resumed: Some(removed[removed.len() - CONTEXT..].concat()),
+                ..Step::default()
+            }),
+            _ => steps.push(Step { same: removed.concat(), ..Step::default() }),
+        }
+    }
+    steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outline(draft: &str, corrected: &str) -> String {
+        let step = |step: Step| format!("{}[{}>{}]", step.same, step.removed, step.added);
+        steps(draft, corrected).into_iter().map(step).collect::<String>().replace("[>]", "")
+    }
+
+    #[test]
+    fn changes_are_whole_words_and_phrases() {
+        assert_eq!(
+            outline("By Isaac Asimov, 1964.", "By Frank Herbert, 1965."),
+            "By [Isaac Asimov>Frank Herbert], [1964>1965]."
+        );
+        assert_eq!(outline("首都是上海。", "首都是北京。"), "首都是[上海>北京]。");
+    }
+
+    #[test]
+    fn a_long_unchanged_stretch_is_shortened() {
+        let middle = " word".repeat(500);
+        let steps = steps(&format!("a{middle} b"), &format!("c{middle} d"));
+        assert!(steps[1].same.len() < 200 && steps[1].resumed.is_some());
+        assert_eq!(steps[1].added, "d");
+    }
+}

@@ -1,0 +1,99 @@
+//! What the list and the charts need of each review, kept in memory.
+//!
+//! The folder is listed for every request, and a file is read again only if its time or size has changed. A page
+//! reads just its own rows, so the first one does not wait for the rest.
+
+use std::collections::{HashMap, HashSet};
+use std::num::NonZero;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::SystemTime;
+
+use serde::Serialize;
+
+use super::review::Tally;
+use super::reviewers::Conduct;
+use crate::store::{ReviewFiles, Summary, Unreadable};
+use crate::text;
+
+/// One review, or one broken file.
+#[derive(Debug, Default, Serialize)]
+pub struct Row {
+    pub summary: Option<Summary>,
+    pub tally: Option<Tally>,
+    pub unreadable: Vec<Unreadable>,
+    #[serde(skip)]
+    pub reviewers: Vec<Conduct>,
+    #[serde(skip)]
+    pub searchable: String,
+}
+
+impl Row {
+    fn read(files: &ReviewFiles) -> Self {
+        let mut unreadable = Vec::new();
+        let Some(review) = files.skim(&mut unreadable) else { return Self { unreadable, ..Self::default() } };
+        Self {
+            searchable: review.searchable(),
+            tally: review.record.as_ref().map(Tally::of),
+            reviewers: review.record.as_ref().map(Conduct::of_each).unwrap_or_default(),
+            summary: Some(Summary { query: text::cut(&review.summary.query, 400).into(), ..review.summary }),
+            unreadable,
+        }
+    }
+}
+
+/// One version of a file. Whoever needs the row first reads it, and the others wait for that.
+struct Slot {
+    version: Option<(SystemTime, u64)>,
+    row: OnceLock<Arc<Row>>,
+}
+
+#[derive(Default)]
+pub struct Index(Mutex<HashMap<String, Arc<Slot>>>);
+
+impl Index {
+    pub fn row(&self, files: &ReviewFiles) -> Arc<Row> {
+        let version = files.version();
+        let slot = {
+            let mut slots = self.lock();
+            // A file may be unreadable for a reason that passes, such as its permissions.
+            let is_sound = |slot: &Slot| slot.row.get().is_none_or(|row| row.unreadable.is_empty());
+            slots.get(&files.id).filter(|slot| slot.version == version && is_sound(slot)).cloned().unwrap_or_else(
+                || {
+                    let slot = Arc::new(Slot { version, row: OnceLock::new() });
+                    slots.insert(files.id.clone(), slot.clone());
+                    slot
+                },
+            )
+        };
+        slot.row.get_or_init(|| Arc::new(Row::read(files))).clone()
+    }
+
+    /// The rows of the whole folder, read on every core. Files that are gone are forgotten.
+    pub fn all_rows(&self, folder: &[ReviewFiles]) -> Vec<Arc<Row>> {
+        let listed: HashSet<&str> = folder.iter().map(|files| files.id.as_str()).collect();
+        self.lock().retain(|id, _| listed.contains(id.as_str()));
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        std::thread::scope(|scope| {
+            let shares = folder.chunks(folder.len().div_ceil(cores).max(100));
+            let readers: Vec<_> = shares
+                .map(|share| scope.spawn(|| share.iter().map(|files| self.row(files)).collect::<Vec<_>>()))
+                .collect();
+            readers
+                .into_iter()
+                .flat_map(|reader| reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        })
+    }
+
+    /// The reviewers in the rows that have been read so far.
+    pub fn reviewer_names(&self) -> Vec<String> {
+        let slots = self.lock();
+        let seats = slots.values().filter_map(|slot| slot.row.get()).flat_map(|row| &row.reviewers);
+        let names: HashSet<&String> = seats.map(|seat| &seat.name).collect();
+        names.into_iter().cloned().collect()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, Arc<Slot>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,60 @@
+//! Which stretches of a draft's Markdown belong to which claim.
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Tag};
+
+use crate::claims::{Claim, Span, Verdict};
+
+/// Where one claim is marked.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub id: usize,
+    pub verdict: Verdict,
+    pub span: Span,
+}
+
+/// The claims that fit the draft, by where they end.
+pub fn place(draft: &str, events: &[(Event<'_>, Range<usize>)], claims: &[Claim]) -> Vec<Mark> {
+    let place_one = |claim: &Claim| {
+        let words = Some(claim.span.of(draft)).filter(|words| !words.is_empty())?;
+        let is_shown = events.iter().any(|(event, range)| {
+            matches!(event, Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_))
+                && claim.span.overlap(range.clone().into()) > 0
+        });
+        // A link's address is not on the page, so a claim about it marks the link's text.
+        let links = events.iter().filter(|_| !is_shown).filter_map(|(event, range)| match event {
+            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                Some((dest_url, range.clone().into()))
+            }
+            _ => None,
+        });
+        let around = links.clone().find(|(_, link)| claim.span.overlap(*link) > 0);
+        let link = around.or_else(|| links.clone().find(|(address, _)| address.as_ref() == words));
+        Some(Mark { id: claim.id, verdict: claim.verdict, span: link.map_or(claim.span, |(_, link)| link) })
+    };
+    let mut marks: Vec<Mark> = claims.iter().filter_map(place_one).collect();
+    marks.sort_by_key(|mark| mark.span.end);
+    marks
+}
+
+/// Cuts `text`, which was parsed from `range` of the draft, wherever a mark starts or ends.
+pub fn pieces<'a>(draft: &str, text: &'a str, range: Range<usize>, marks: &[Mark]) -> Vec<(&'a str, Span)> {
+    // An entity such as `&amp;` differs from its source, and is marked whole.
+    let Some(offset) = draft.get(range.clone()).and_then(|source| source.find(text)) else {
+        return vec![(text, range.into())];
+    };
+    let (start, end) = (range.start + offset, range.start + offset + text.len());
+    let edges = marks.iter().flat_map(|mark| [mark.span.start, mark.span.end]);
+    let mut cuts: Vec<usize> = edges.filter(|edge| (start..end).contains(edge)).chain([start, end]).collect();
+    cuts.sort_unstable();
+    cuts.dedup();
+    cuts.windows(2).map(|cut| (&text[cut[0] - start..cut[1] - start], (cut[0]..cut[1]).into())).collect()
+}
+
+/// The marks on a piece, the most pressing first, so that a verified claim never hides a disputed one.
+pub fn covering(piece: Span, marks: &[Mark]) -> Vec<Mark> {
+    let mut found: Vec<Mark> = marks.iter().copied().filter(|mark| mark.span.overlap(piece) > 0).collect();
+    found.sort_by_key(|mark| (Verdict::ALL.iter().position(|verdict| *verdict == mark.verdict), mark.span.len()));
+    found
+}

@@ -1,0 +1,100 @@
+//! The templates, and the filters that they share.
+
+use std::sync::LazyLock;
+
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::markdown;
+use crate::claims::Verdict;
+use crate::report::{self, Outcome, ReviewerStatus};
+use crate::text;
+
+pub const STYLE: &str = concat!(
+    include_str!("assets/base.css"),
+    include_str!("assets/prose.css"),
+    include_str!("assets/lists.css"),
+    include_str!("assets/review.css"),
+    include_str!("assets/debate.css"),
+);
+pub const SCRIPT: &str = include_str!("assets/script.js");
+pub const ICON: &str = include_str!("assets/icon.svg");
+
+/// A page could not be made.
+#[derive(Debug, thiserror::Error)]
+#[error("the page could not be made: {0}")]
+pub struct PageError(#[from] minijinja::Error);
+
+fn template(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "layout.html" => include_str!("templates/layout.html"),
+        "parts.html" => include_str!("templates/parts.html"),
+        "reviews.html" => include_str!("templates/reviews.html"),
+        "review.html" => include_str!("templates/review.html"),
+        "claim.html" => include_str!("templates/claim.html"),
+        "markdown.html" => include_str!("templates/markdown.html"),
+        "debates.html" => include_str!("templates/debates.html"),
+        "debate.html" => include_str!("templates/debate.html"),
+        "proceedings.html" => include_str!("templates/proceedings.html"),
+        "reviewers.html" => include_str!("templates/reviewers.html"),
+        "problem.html" => include_str!("templates/problem.html"),
+        _ => return None,
+    })
+}
+
+static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+    let mut templates = Environment::new();
+    templates.set_loader(|name| Ok(template(name)));
+    templates.add_filter("prose", |source: &str| Value::from_safe_string(markdown::render(source, &[])));
+    templates.add_filter("web_address", |address: &str| markdown::web_address(address));
+    templates.add_filter("segment", |id: &str| utf8_percent_encode(id, IN_PATH).to_string());
+    templates.add_filter("line", |words: &str, limit: usize| text::cut(&text::one_line(words), limit).into_owned());
+    templates.add_filter("counted", |number: usize, noun: &str| text::count(number, noun));
+    templates.add_filter("thousands", text::thousands);
+    templates.add_filter("duration", report::duration);
+    templates.add_filter("percent", |share: f64| format!("{:.0}%", share * 100.0));
+    templates.add_filter("time", time);
+    templates.add_filter("outcome", |outcome: Serde<Outcome>| outcome.0.to_string());
+    templates.add_filter("tint", |outcome: Serde<Outcome>| Look::of(outcome.0.tint()).class);
+    templates.add_filter("status", |status: Serde<ReviewerStatus>| status.0.in_words());
+    templates.add_filter("after_number", |verdict: Serde<Verdict>| verdict.0.in_words());
+    templates.add_filter("look", |verdict: Serde<Verdict>| Value::from(Serde(Look::of(verdict.0))));
+    templates
+});
+
+pub fn render(name: &str, values: Value) -> Result<String, PageError> {
+    Ok(TEMPLATES.get_template(name)?.render(values)?)
+}
+
+/// The page for something that cannot be shown.
+pub fn problem(title: &str, message: &str) -> Result<String, PageError> {
+    render("problem.html", context! { title, message })
+}
+
+/// A saved time as it stood on the clock of whoever saved it, like the one in the file's name.
+fn time(saved: &str) -> String {
+    let read = chrono::NaiveDateTime::parse_and_remainder(saved, "%Y-%m-%dT%H:%M:%S");
+    read.map_or_else(|_| saved.to_owned(), |(time, _)| time.format("%-d %b %Y, %H:%M").to_string())
+}
+
+/// How a verdict is shown. Each has a sign of its own, so that colour is never the only clue.
+#[derive(serde::Serialize)]
+pub struct Look {
+    pub class: &'static str,
+    pub sign: char,
+    pub label: &'static str,
+}
+
+impl Look {
+    pub fn of(verdict: Verdict) -> Self {
+        let (class, sign, label) = match verdict {
+            Verdict::Disputed => ("disputed", '✕', "Disputed"),
+            Verdict::NeedsManualCheck => ("doubtful", '!', "Needs a manual check"),
+            Verdict::Unverifiable => ("unknown", '?', "Unverifiable"),
+            Verdict::Verified => ("clean", '✓', "Verified"),
+        };
+        Self { class, sign, label }
+    }
+}

@@ -1,0 +1,136 @@
+//! The addresses that the dashboard answers, and the guard in front of them.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{Path, Query, Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::get;
+use tokio::net::TcpListener;
+
+use super::index::Index;
+use super::list::{self, Filter, Form};
+use super::pages::{self, PageError};
+use super::{debate, review, reviewers};
+use crate::store::{Store, StoreError};
+
+const HEADERS: [(&str, &str); 5] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; \
+         base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "no-referrer"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+struct Dashboard {
+    store: Store,
+    index: Index,
+}
+
+type Shared = State<Arc<Dashboard>>;
+
+/// Answers on `listener` until the process ends.
+pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
+    let dashboard = Arc::new(Dashboard { store, index: Index::default() });
+    let ahead = dashboard.clone();
+    // One thread reads ahead for the first search, which leaves the other cores to the first page.
+    std::thread::spawn(move || {
+        for files in ahead.store.review_files(&mut Vec::new()) {
+            ahead.index.row(&files);
+        }
+    });
+    let asset = |kind: &'static str, content: &'static str| {
+        get(move || async move { ([(header::CONTENT_TYPE, kind)], content) })
+    };
+    let routes = Router::new()
+        .route("/", get(list_reviews))
+        .route("/reviews", get(Redirect::temporary("/")))
+        .route("/reviews/{id}", get(show_review))
+        .route("/debates", get(list_debates))
+        .route("/debates/{id}", get(show_debate))
+        .route("/reviewers", get(show_reviewers))
+        .route("/style.css", asset("text/css; charset=utf-8", pages::STYLE))
+        .route("/script.js", asset("text/javascript; charset=utf-8", pages::SCRIPT))
+        .route("/icon.svg", asset("image/svg+xml", pages::ICON))
+        .fallback(async || Problem(StatusCode::NOT_FOUND, "the dashboard has no page at this address".into()))
+        .layer(middleware::from_fn(guard))
+        .with_state(dashboard);
+    axum::serve(listener, routes).await
+}
+
+/// Any site can point a name of its own at loopback and read what answers to it, so only our names are answered.
+/// The port is free to differ, as it does through a tunnel.
+async fn guard(request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let is_ours = |host: Authority| ["127.0.0.1", "localhost"].iter().any(|own| own.eq_ignore_ascii_case(host.host()));
+    let mut response = match host.is_some_and(is_ours) {
+        true => next.run(request).await,
+        false => (StatusCode::FORBIDDEN, "Open the dashboard at 127.0.0.1 or localhost.\n").into_response(),
+    };
+    for (name, value) in HEADERS {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn list_reviews(State(dashboard): Shared, Query(form): Query<Form>) -> Response {
+    blocking(move || Ok(list::reviews(&dashboard.store, &dashboard.index, &filter(form)?)?)).await
+}
+
+async fn list_debates(State(dashboard): Shared, Query(form): Query<Form>) -> Response {
+    blocking(move || Ok(list::debates(&dashboard.store, &filter(form)?)?)).await
+}
+
+async fn show_review(State(dashboard): Shared, Path(id): Path<String>) -> Response {
+    blocking(move || Ok(review::page(&dashboard.store.read_review(&id)?)?)).await
+}
+
+async fn show_debate(State(dashboard): Shared, Path(id): Path<String>) -> Response {
+    blocking(move || Ok(debate::page(&dashboard.store.read_debate(&id)?.debate)?)).await
+}
+
+async fn show_reviewers(State(dashboard): Shared) -> Response {
+    blocking(move || Ok(reviewers::page(&dashboard.index.all_rows(&dashboard.store.review_files(&mut Vec::new())))?))
+        .await
+}
+
+fn filter(form: Form) -> Result<Filter, Problem> {
+    Filter::try_from(form).map_err(|message| Problem(StatusCode::BAD_REQUEST, message))
+}
+
+/// Makes a page away from the async threads, since it reads files.
+async fn blocking(page: impl FnOnce() -> Result<String, Problem> + Send + 'static) -> Response {
+    let lost = |_| Err(Problem(StatusCode::INTERNAL_SERVER_ERROR, "the page could not be made".into()));
+    tokio::task::spawn_blocking(page).await.unwrap_or_else(lost).map(Html).into_response()
+}
+
+/// Why a page cannot be shown.
+struct Problem(StatusCode, String);
+
+impl From<StoreError> for Problem {
+    fn from(error: StoreError) -> Self {
+        let is_broken = matches!(error, StoreError::Unreadable(_));
+        Self(if is_broken { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::NOT_FOUND }, error.to_string())
+    }
+}
+
+impl From<PageError> for Problem {
+    fn from(error: PageError) -> Self {
+        Self(StatusCode::INTERNAL_SERVER_ERROR, error.to_string())
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let Self(status, message) = self;
+        let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "This cannot be shown" };
+        (status, pages::problem(title, &message).map(Html).map_err(|_| message)).into_response()
+    }
+}
