@@ -145,7 +145,8 @@ impl Preset for Codex {
             "exec --json --ephemeral --skip-git-repo-check --ignore-user-config --ignore-rules --sandbox read-only \
              --disable shell_tool --disable unified_exec --disable view_image --disable apps --disable plugins \
              --disable browser_use --disable computer_use --disable image_generation --disable hooks \
-             --disable multi_agent -c web_search=\"disabled\" -c model_reasoning_effort=\"low\"",
+             --disable multi_agent --disable goals --disable sleep_tool --disable code_mode_host \
+             -c agents.enabled=false -c web_search=\"disabled\" -c model_reasoning_effort=\"low\"",
         );
         run.arguments.extend(model_flag(model));
         run.files.push(("--output-schema", question.schema.to_string()));
