@@ -5,3 +5,4 @@ mod embedded;
 mod evidence;
 mod providers;
 mod store;
+mod support;

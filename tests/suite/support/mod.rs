@@ -1,0 +1,5 @@
+//! What the tests share: the real binary in a sandbox, and loopback servers for it to talk to.
+
+pub mod model;
+pub mod sandbox;
+pub mod stand_in;
