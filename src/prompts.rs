@@ -6,6 +6,7 @@ use std::path::Path;
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::Value;
 
+use crate::claims::Passage;
 use crate::config::ConfigError;
 use crate::text;
 
@@ -107,6 +108,14 @@ impl Material {
             self.0.push((label.into(), text.trim_matches('\n').into()));
         }
         self
+    }
+
+    /// Adds a block for each passage, which begins with where it is from.
+    pub fn with_passages(self, passages: &[Passage]) -> Self {
+        passages.iter().fold(self, |material, passage| {
+            let heading = if passage.heading.is_empty() { String::new() } else { format!(", under “{}”", passage.heading) };
+            material.with("PASSAGE", &format!("From {}{heading}:\n{}", passage.cite(0), passage.text))
+        })
     }
 
     /// The marker is a hash of all the blocks, so no block can hold it, and the same material is the same prompt.

@@ -6,6 +6,7 @@ use super::{Ballot, Member, Vote};
 use crate::reply::{Exchange, Node, list_schema, object_schema, text_schema};
 use crate::text;
 
+pub(super) const OWN_OPINION: &str = "voted for their own opinion";
 const OPINION_CHARS: usize = 2_000;
 const REASONING_CHARS: usize = 1_000;
 const SYNTHESIS_CHARS: usize = 4_000;
@@ -50,7 +51,7 @@ pub fn read_votes(exchange: Exchange<'_>, asked: &[Member], ballot: &Ballot) -> 
         let choice = entry.text_of(&["choice"]);
         let reasoning = text::cut(&entry.text_of(&["reasoning", "reason"]), REASONING_CHARS).into_owned();
         match ballot.author_of(&choice) {
-            Some(author) if author == member.id => Err("voted for their own opinion".into()),
+            Some(author) if author == member.id => Err(OWN_OPINION.into()),
             Some(author) => Ok(Vote { voter_id: member.id, voted_for_id: author, reasoning }),
             None => Err(format!("chose “{}”, which is not on the ballot", text::cut(&text::one_line(&choice), 60))),
         }

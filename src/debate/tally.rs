@@ -82,4 +82,9 @@ impl Silence {
     pub(crate) fn new(member: Member, reason: impl Into<String>) -> Self {
         Self { member_id: member.id, member_name: member.name.into(), reason: reason.into() }
     }
+
+    /// The member was heard, and made a choice that does not count.
+    pub(crate) fn is_own_choice(&self) -> bool {
+        self.reason == super::replies::OWN_OPINION
+    }
 }

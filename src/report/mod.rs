@@ -3,7 +3,9 @@
 mod debate;
 mod escape;
 mod file;
+mod listing;
 mod record;
+mod status;
 mod style;
 mod summary;
 mod wording;
@@ -11,6 +13,8 @@ mod wording;
 pub use debate::{tally, whole_debate};
 pub use file::review_file;
 pub use record::{Outcome, Record, ReviewerReport, ReviewerStatus, SourceUse, Warning};
+pub use listing::listed;
+pub use status::{ReviewerHealth, SearchHealth, Status};
 pub use style::Style;
 pub use summary::{TOOL_RESULT_CHARS, summary};
 pub use wording::{EMBEDDED_FAMILY, duration};

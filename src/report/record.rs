@@ -192,6 +192,12 @@ impl Warning {
         Self { code: code.into(), reviewer: None, message: message.into() }
     }
 
+    /// Whether something was lost, which makes the review degraded.
+    pub(crate) fn is_loss(&self) -> bool {
+        self.code.ends_with("_failed")
+            || matches!(self.code.as_str(), "part_unread" | "members_absent" | "votes_lost" | "source_skipped")
+    }
+
     /// A warning whose message begins with the reviewer's name.
     pub(crate) fn about(reviewer: &str, code: &str, message: impl fmt::Display) -> Self {
         Self { code: code.into(), reviewer: Some(reviewer.into()), message: format!("{reviewer}: {message}") }

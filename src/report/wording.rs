@@ -36,6 +36,7 @@ impl Record {
         let losses = [
             ("part_unread", "some of the draft went unread"),
             ("members_absent", "members of the debate were absent"),
+            ("votes_lost", "votes were lost"),
             ("debate_failed", "the debate was not finished"),
             ("search_failed", "a search failed"),
             ("source_skipped", "a source was skipped"),
@@ -89,7 +90,14 @@ impl Record {
         }
     }
 
-    /// `5 references checked by code: 3 passed, 1 failed, 1 undecided`, where there were any.
+    /// Which reviewers' answers came from the cache, where any did.
+    pub(crate) fn reuse(&self) -> Option<String> {
+        let reused = self.reviewers.iter().filter(|reviewer| reviewer.cached_calls > 0);
+        let reused: Vec<String> = reused.map(|it| format!("{} by {}", count(it.cached_calls as usize, "answer"), it.name)).collect();
+        (!reused.is_empty()).then(|| format!("Reused from the cache: {}.", reused.join(", ")))
+    }
+
+    /// How the checks by code went, where there were any.
     pub(crate) fn check_counts(&self) -> Option<String> {
         let results = [
             (CheckResult::Passed, "passed"),

@@ -25,6 +25,7 @@ mod vacancy;
 pub use bench::Bench;
 pub(crate) use chat::{Acceptance, Step};
 pub use chat::{Chat, Question, Reply};
+pub use command::INSIDE_REVIEWER;
 pub use meter::Meter;
 pub use reviewer::{Destination, ReviewRequest, Reviewer, ReviewerError};
 pub use sampler::{Sampled, Sampler, SamplingRequest};

@@ -3,6 +3,7 @@
 mod preset;
 mod process;
 
+pub use process::INSIDE_REVIEWER;
 use std::path::PathBuf;
 
 use async_trait::async_trait;

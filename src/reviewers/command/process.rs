@@ -12,7 +12,7 @@ use crate::net::NetError;
 use crate::reviewers::provider::MAX_REPLY_BYTES;
 
 /// Tells a `council` that the program starts not to review, or two councils could call each other for ever.
-const INSIDE_REVIEWER: &str = "COUNCIL_INSIDE_REVIEWER";
+pub const INSIDE_REVIEWER: &str = "COUNCIL_INSIDE_REVIEWER";
 /// These would lead an agent back to the project, or make it take itself for part of the caller's session.
 const WITHHELD: [&str; 4] = ["CLAUDE_PROJECT_DIR", "CLAUDECODE", "PWD", "OLDPWD"];
 

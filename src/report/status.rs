@@ -1,0 +1,109 @@
+//! Who sits and whether they work, where drafts are sent, and where files go.
+
+use serde::Serialize;
+
+use super::Style;
+use crate::claims::Verdict;
+use crate::config::Depth;
+use crate::text::count;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Status {
+    pub reviewers: Vec<ReviewerHealth>,
+    pub search: Vec<SearchHealth>,
+    pub advice: Vec<String>,
+    pub version: &'static str,
+    pub depth: Depth,
+    pub deadline_seconds: f64,
+    pub offline: bool,
+    pub cache: bool,
+    pub project_files: bool,
+    pub config_file: Option<String>,
+    pub reviews_dir: String,
+    pub debates_dir: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ReviewerHealth {
+    pub name: String,
+    pub model: String,
+    pub family: String,
+    pub online: bool,
+    pub error: Option<String>,
+    /// Where drafts are sent.
+    pub destination: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct SearchHealth {
+    pub name: String,
+    pub host: String,
+    /// `None` where finding out would cost a search, or offline.
+    pub online: Option<bool>,
+    pub error: Option<String>,
+}
+
+impl Status {
+    pub fn show(&self, style: Style) -> String {
+        let online = self.reviewers.iter().filter(|reviewer| reviewer.online).count();
+        let lead = format!("Council {}: {online} of {} online.", self.version, count(self.reviewers.len(), "reviewer"));
+        let mut blocks = vec![style.strong(&lead)];
+        let mut section = |title: &str, lines: Vec<String>| {
+            if !lines.is_empty() {
+                blocks.push(format!("{}\n- {}", style.heading(2, title), lines.join("\n- ")));
+            }
+        };
+        section("Reviewers", self.reviewers.iter().map(|reviewer| reviewer.show(style)).collect());
+        section("Evidence", self.evidence(style));
+        section("Settings", self.settings(style));
+        section("Advice", self.advice.iter().map(|sentence| style.inline(sentence)).collect());
+        blocks.join("\n\n")
+    }
+
+    fn evidence(&self, style: Style) -> Vec<String> {
+        let search = |service: &SearchHealth| {
+            let state = health(service.online, service.error.as_deref(), style);
+            format!("{}: {state} Searches go to {}.", style.strong(&service.name), style.inline(&service.host))
+        };
+        let mut lines: Vec<String> = self.search.iter().map(search).collect();
+        lines.extend(self.search.is_empty().then(|| "Search is off.".into()));
+        lines.push(match self.project_files {
+            true => "Passages of project files go to the reviewers; COUNCIL_PROJECT_FILES=0 turns that off.".into(),
+            false => "No project file is read, unless it is named on the command line.".into(),
+        });
+        lines.extend(self.offline.then(|| "Offline: nothing is sent to any address but loopback.".into()));
+        lines
+    }
+
+    fn settings(&self, style: Style) -> Vec<String> {
+        let cache = if self.cache { "replies are reused for a day" } else { "no cache" };
+        vec![
+            format!("Depth {}, deadline {} s, {cache}.", self.depth, self.deadline_seconds),
+            format!("Configuration file: {}", self.config_file.as_ref().map_or("none".into(), |path| style.source(path))),
+            format!("Reviews go to {}", style.source(&self.reviews_dir)),
+            format!("Debates go to {}", style.source(&self.debates_dir)),
+        ]
+    }
+}
+
+impl ReviewerHealth {
+    fn show(&self, style: Style) -> String {
+        let model = if self.model.is_empty() { String::new() } else { format!("{}, ", self.model) };
+        let who = style.inline(&format!("({model}family {})", self.family));
+        let sent = self.destination.as_ref().map(|place| format!(" Drafts go to {}.", style.inline(place)));
+        let state = health(Some(self.online), self.error.as_deref(), style);
+        format!("{} {who}: {state}{}", style.strong(&self.name), sent.unwrap_or_default())
+    }
+}
+
+fn health(online: Option<bool>, error: Option<&str>, style: Style) -> String {
+    let state = match online {
+        Some(true) => style.tinted("online", Verdict::Verified),
+        Some(false) => style.tinted("offline", Verdict::Disputed),
+        None => "not asked".into(),
+    };
+    match error {
+        Some(error) => format!("{state}: {}.", style.inline(error.trim_end_matches('.'))),
+        None => format!("{state}."),
+    }
+}
