@@ -1,12 +1,33 @@
 //! Has other models check an assistant's draft, claim by claim.
+//!
+//! This is the library under the `council` program. Use it to run reviews from your own code, or to seat a
+//! [`Reviewer`] of your own.
+//!
+//! ```no_run
+//! use council::{Config, Council, Submission, Verdict};
+//!
+//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+//! let council = Council::new(Config::load(None)?)?;
+//! let reviewed = council.review(Submission::new("Isaac Asimov wrote Dune.").query("Who wrote Dune?")).await?;
+//! for claim in reviewed.record.claims.iter().filter(|claim| claim.verdict == Verdict::Disputed) {
+//!     println!("{} → {:?}", claim.text, claim.correction);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+#![warn(missing_docs)]
 
 mod claims;
+mod cli;
 mod config;
+mod council;
 mod dashboard;
 mod debate;
 mod draft;
 mod eval;
 mod evidence;
+mod mcp;
 mod net;
 mod prompts;
 mod reply;
@@ -16,6 +37,15 @@ mod store;
 mod text;
 
 pub use async_trait::async_trait;
-pub use claims::{Judgement, Origin, Passage, Review, Verdict};
+pub use claims::{
+    Basis, Check, CheckResult, Claim, Finding, Judgement, LinkState, MissedResource, Origin, Passage, Quotation,
+    Review, Span, Verdict,
+};
+#[doc(hidden)]
+pub use cli::run_command_line;
 pub use config::{Config, ConfigError, Depth};
+pub use council::{Council, Reviewed, Submission};
+pub use debate::{Debate, NamedVote, Opinion, Results, Silence, Vote};
+pub use draft::InputError;
+pub use report::{Outcome, Record, ReviewerReport, ReviewerStatus, SourceUse, Warning};
 pub use reviewers::{Chat, Destination, Meter, Question, Reply, ReviewRequest, Reviewer, ReviewerError};

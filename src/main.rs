@@ -1,1 +1,5 @@
-fn main() {}
+//! The `council` program.
+
+fn main() -> std::process::ExitCode {
+    council::run_command_line()
+}

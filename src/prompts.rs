@@ -113,7 +113,8 @@ impl Material {
     /// Adds a block for each passage, which begins with where it is from.
     pub fn with_passages(self, passages: &[Passage]) -> Self {
         passages.iter().fold(self, |material, passage| {
-            let heading = if passage.heading.is_empty() { String::new() } else { format!(", under “{}”", passage.heading) };
+            let heading =
+                if passage.heading.is_empty() { String::new() } else { format!(", under “{}”", passage.heading) };
             material.with("PASSAGE", &format!("From {}{heading}:\n{}", passage.cite(0), passage.text))
         })
     }

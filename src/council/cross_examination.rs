@@ -46,7 +46,8 @@ pub async fn prepare(sitting: &Sitting<'_>, cases: &[Case], depth: Depth, dossie
 
     sitting.announce(&format!("Looking for evidence on {}", count(due.len(), "claim")));
     let unproven = due.iter().filter(|case| case.findings().all(|finding| finding.quote_located != Some(true)));
-    let topics: Vec<Topic> = unproven.map(|case| Topic { claim: case.text.clone(), search: case.search.clone() }).collect();
+    let topics: Vec<Topic> =
+        unproven.map(|case| Topic { claim: case.text.clone(), search: case.search.clone() }).collect();
     dossier.research(&topics, sitting.schedule.within(SEARCH_TIME, SEARCH_SHARE)).await;
     let mut docket = Docket { ids: due.iter().map(|case| case.id).collect(), passages: Vec::new(), left_out };
     if !dossier.is_empty() {
@@ -99,7 +100,8 @@ impl Docket {
         }
         dossier.add(searched);
         warnings.extend((self.left_out > 0).then(|| {
-            let message = format!("Only the {MAX_CLAIMS} most pressing claims were cross-examined; {} were not.", self.left_out);
+            let message =
+                format!("Only the {MAX_CLAIMS} most pressing claims were cross-examined; {} were not.", self.left_out);
             Warning::new("cross_examination_limited", message)
         }));
         warnings
@@ -166,6 +168,7 @@ impl Docket {
 fn on_invented_quotations(seat: &Seat, cases: &[Case]) -> Option<Warning> {
     let has_invented = |case: &&Case| case.findings().any(|it| it.reviewer == seat.name && it.is_thrown_away());
     let claims: Vec<String> = cases.iter().filter(has_invented).map(|case| format!("#{}", case.id)).collect();
-    let message = format!("threw away its ruling on {}, as the words that it quoted are in no passage.", claims.join(", "));
+    let message =
+        format!("threw away its ruling on {}, as the words that it quoted are in no passage.", claims.join(", "));
     (!claims.is_empty()).then(|| Warning::about(&seat.name, "quote_not_found", message))
 }

@@ -69,7 +69,8 @@ impl Council {
         let trip = sitting.schedule.trip(share(&lane, FIRST_TRIP, to == Stage::Opinions));
         lane.hear_opinions(&mut debate, &trip).await;
         if debate.opinions.is_empty() {
-            let mut reasons: Vec<String> = sitting.seats.iter().flat_map(|seat| seat.warnings()).map(|it| it.message).collect();
+            let mut reasons: Vec<String> =
+                sitting.seats.iter().flat_map(|seat| seat.warnings()).map(|it| it.message).collect();
             reasons.extend(debate.absent.first().filter(|_| reasons.is_empty()).map(|absent| absent.reason.clone()));
             return Err(DebateError::NobodySpoke(reasons.join(". ")));
         }
@@ -111,7 +112,8 @@ impl Council {
         mut debate: Debate,
         save: impl FnOnce(&Store, &mut Debate) -> Result<PathBuf, StoreError> + Send + 'static,
     ) -> Held {
-        self.on_disk(move |store| Held { saved: save(store, &mut debate).map_err(|error| error.to_string()), debate }).await
+        self.on_disk(move |store| Held { saved: save(store, &mut debate).map_err(|error| error.to_string()), debate })
+            .await
     }
 
     fn sit_to_debate(&self, seating: &Seating) -> Result<Sitting<'_>, DebateError> {

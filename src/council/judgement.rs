@@ -71,9 +71,11 @@ impl<'a> Lane<'a> {
         self.sitting.announce("The members are voting");
         let pose = |members: &[Member]| {
             let (asked, ballot) = (members.to_vec(), Ballot::new(debate, members));
-            let material = ballot.lettered().fold(self.material(REMINDER_CHARS).with("FINDINGS", findings), |all, (letter, opinion)| {
-                all.with(format!("OPINION {letter}"), opinion)
-            });
+            let material = ballot
+                .lettered()
+                .fold(self.material(REMINDER_CHARS).with("FINDINGS", findings), |all, (letter, opinion)| {
+                    all.with(format!("OPINION {letter}"), opinion)
+                });
             let (described, schema) = (self.described(members, Some(&ballot))?, replies::votes_schema(&ballot));
             let reader: Reader<_> = Arc::new(move |exchange| replies::read_votes(exchange, &asked, &ballot));
             self.pose(Step::Votes, described, &material, schema, reader)
@@ -139,14 +141,22 @@ impl<'a> Lane<'a> {
             for ((seat, members), result) in hands.into_iter().zip(results) {
                 let others: Vec<&Seat> = debaters.iter().copied().filter(|other| other.name != seat.name).collect();
                 match result {
-                    Ok(said) => heard.extend(members.into_iter().zip(said.into_iter().map(|it| it.map(|it| (it, seat))))),
-                    Err(_) if may_move && !others.is_empty() => moved.push((others[moved.len() % others.len()], members)),
-                    Err(loss) => heard.extend(members.into_iter().map(|it| (it, Err(format!("{}: {loss}", seat.name))))),
+                    Ok(said) => {
+                        heard.extend(members.into_iter().zip(said.into_iter().map(|it| it.map(|it| (it, seat)))))
+                    }
+                    Err(_) if may_move && !others.is_empty() => {
+                        moved.push((others[moved.len() % others.len()], members))
+                    }
+                    Err(loss) => {
+                        heard.extend(members.into_iter().map(|it| (it, Err(format!("{}: {loss}", seat.name)))))
+                    }
                 }
             }
             hands = moved;
         }
-        for member in members.iter().filter(|member| heard.iter().all(|(other, _)| other != *member)).collect::<Vec<_>>() {
+        for member in
+            members.iter().filter(|member| heard.iter().all(|(other, _)| other != *member)).collect::<Vec<_>>()
+        {
             heard.push((*member, Err("every reviewer that could speak for the member had failed".into())));
         }
         heard.sort_by_key(|(member, _)| member.id);
@@ -194,7 +204,9 @@ impl<'a> Lane<'a> {
     fn material(&self, draft_chars: usize) -> Material {
         match self.matter {
             Matter::Topic(topic) => Material::default().with("TOPIC", topic),
-            Matter::Draft { query, draft } => Material::default().with("QUERY", query).with("DRAFT", &text::cut(draft, draft_chars)),
+            Matter::Draft { query, draft } => {
+                Material::default().with("QUERY", query).with("DRAFT", &text::cut(draft, draft_chars))
+            }
         }
     }
 }

@@ -90,7 +90,9 @@ fn confidence(claims: &[Claim]) -> Option<f64> {
 fn views(reviewers: &[ReviewerReport]) -> String {
     match reviewers.iter().filter(|reviewer| !reviewer.assessment.is_empty()).collect::<Vec<_>>()[..] {
         [alone] => alone.assessment.clone(),
-        ref several => several.iter().map(|it| format!("{}: {}", it.name, it.assessment)).collect::<Vec<_>>().join("\n\n"),
+        ref several => {
+            several.iter().map(|it| format!("{}: {}", it.name, it.assessment)).collect::<Vec<_>>().join("\n\n")
+        }
     }
 }
 
@@ -101,7 +103,8 @@ fn on_debate(debate: &Debate) -> Vec<Warning> {
     }
     let mut warnings = Vec::new();
     if let Some(first) = debate.absent.first() {
-        let message = format!("{} of {} members gave no opinion ({}).", debate.absent.len(), MEMBERS.len(), first.reason);
+        let message =
+            format!("{} of {} members gave no opinion ({}).", debate.absent.len(), MEMBERS.len(), first.reason);
         warnings.push(Warning::new("members_absent", message));
     }
     if let Some(first) = debate.abstentions.iter().find(|silent| !silent.is_own_choice()) {
@@ -116,7 +119,8 @@ fn on_debate(debate: &Debate) -> Vec<Warning> {
 
 fn on_draft(draft: &str) -> impl Iterator<Item = Warning> {
     let injection = find_injection(draft).map(|found| {
-        let message = format!("The draft seems to address its reviewers (“{}”); that may have swayed them.", found.words);
+        let message =
+            format!("The draft seems to address its reviewers (“{}”); that may have swayed them.", found.words);
         Warning::new("addresses_reviewers", message)
     });
     let masks = draft.matches(MASK).count();

@@ -209,8 +209,12 @@ fn unread(draft: &str, parts: &[Part], read_whole: &[usize]) -> Option<Warning> 
         let end = part.span.start + part.span.of(draft).trim_end().len();
         format!("{} to {}", line_of(part.span.start), line_of(end))
     };
-    let unread: Vec<String> =
-        parts.iter().enumerate().filter(|(index, _)| !read_whole.contains(index)).map(|(_, part)| lines(part)).collect();
+    let unread: Vec<String> = parts
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !read_whole.contains(index))
+        .map(|(_, part)| lines(part))
+        .collect();
     let which = if parts.len() == 1 { "the draft".into() } else { format!("lines {}", unread.join(", ")) };
     let message = format!("No reviewer judged all of {which}, so claims there may be missing from this review.");
     (!unread.is_empty()).then(|| Warning::new("part_unread", message))

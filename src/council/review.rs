@@ -105,8 +105,10 @@ impl Hearing<'_> {
     async fn facts(&self, parts: &[Part], trip: &Trip, share: f64, tell: oneshot::Sender<String>) -> Facts {
         let Self { sitting, dossier, depth, .. } = *self;
         let draft = &self.submission.draft;
-        let (reading, checks) =
-            futures::join!(reading::read(sitting, draft, parts, dossier, trip), dossier.check(sitting.schedule.at(share)));
+        let (reading, checks) = futures::join!(
+            reading::read(sitting, draft, parts, dossier, trip),
+            dossier.check(sitting.schedule.at(share))
+        );
         let reading::Reading { mentions, passages, mut resources, mut warnings, .. } = reading;
         let mut cases = {
             let quotable = Quotable::new(&passages);

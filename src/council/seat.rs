@@ -112,7 +112,8 @@ impl Seat {
         losses.sort_by_key(|(step, _)| !step.is_facts());
         let mut told: Vec<(Step, Loss)> = Vec::new();
         for (step, loss) in losses {
-            let is_same = |other: &Loss| *other == loss || matches!((other, &loss), (Loss::TimedOut(_), Loss::TimedOut(_)));
+            let is_same =
+                |other: &Loss| *other == loss || matches!((other, &loss), (Loss::TimedOut(_), Loss::TimedOut(_)));
             if !told.iter().any(|(at, other)| *at == step || is_same(other)) {
                 told.push((step, loss));
             }

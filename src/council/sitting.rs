@@ -50,7 +50,10 @@ impl Council {
             let mut names = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));
             names.find(|name| taken.insert(name.clone())).unwrap_or_default()
         };
-        self.panel(seating).into_iter().map(|reviewer| Seat::new(unique(text::one_line(reviewer.name())), reviewer)).collect()
+        self.panel(seating)
+            .into_iter()
+            .map(|reviewer| Seat::new(unique(text::one_line(reviewer.name())), reviewer))
+            .collect()
     }
 
     pub(super) fn deadline(&self, seats: &[Seat]) -> Duration {

@@ -23,7 +23,12 @@ impl Council {
             self.bench.advice(&panel),
             self.on_disk(|store| (store.reviews_dir(), store.debates_dir())),
         );
-        let search = search.into_iter().map(|it| SearchHealth { name: it.name, host: it.host, online: it.online, error: it.error });
+        let search = search.into_iter().map(|it| SearchHealth {
+            name: it.name,
+            host: it.host,
+            online: it.online,
+            error: it.error,
+        });
         Status {
             reviewers,
             search: search.collect(),

@@ -56,6 +56,16 @@ impl Debate {
             .collect()
     }
 
+    /// The same debate, with no opinion or reasoning longer than `chars`.
+    pub(crate) fn abridged(&self, chars: usize) -> Self {
+        let mut short = self.clone();
+        let opinions = short.opinions.values_mut().map(|opinion| &mut opinion.opinion);
+        for said in opinions.chain(short.votes.values_mut().map(|vote| &mut vote.reasoning)) {
+            *said = crate::text::cut(said, chars).into_owned();
+        }
+        short
+    }
+
     /// Counts the votes. Everyone tied for the most wins, and with no votes nobody does.
     pub(crate) fn conclude(&mut self, synthesis: Result<String, String>) {
         let vote_counts = self.vote_counts();

@@ -12,8 +12,8 @@ mod wording;
 
 pub use debate::{tally, whole_debate};
 pub use file::review_file;
-pub use record::{Outcome, Record, ReviewerReport, ReviewerStatus, SourceUse, Warning};
 pub use listing::listed;
+pub use record::{Outcome, Record, ReviewerReport, ReviewerStatus, SourceUse, Warning};
 pub use status::{ReviewerHealth, SearchHealth, Status};
 pub use style::Style;
 pub use summary::{TOOL_RESULT_CHARS, summary};

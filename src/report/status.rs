@@ -79,7 +79,10 @@ impl Status {
         let cache = if self.cache { "replies are reused for a day" } else { "no cache" };
         vec![
             format!("Depth {}, deadline {} s, {cache}.", self.depth, self.deadline_seconds),
-            format!("Configuration file: {}", self.config_file.as_ref().map_or("none".into(), |path| style.source(path))),
+            format!(
+                "Configuration file: {}",
+                self.config_file.as_ref().map_or("none".into(), |path| style.source(path))
+            ),
             format!("Reviews go to {}", style.source(&self.reviews_dir)),
             format!("Debates go to {}", style.source(&self.debates_dir)),
         ]

@@ -93,7 +93,8 @@ impl Record {
     /// Which reviewers' answers came from the cache, where any did.
     pub(crate) fn reuse(&self) -> Option<String> {
         let reused = self.reviewers.iter().filter(|reviewer| reviewer.cached_calls > 0);
-        let reused: Vec<String> = reused.map(|it| format!("{} by {}", count(it.cached_calls as usize, "answer"), it.name)).collect();
+        let reused: Vec<String> =
+            reused.map(|it| format!("{} by {}", count(it.cached_calls as usize, "answer"), it.name)).collect();
         (!reused.is_empty()).then(|| format!("Reused from the cache: {}.", reused.join(", ")))
     }
 

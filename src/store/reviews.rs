@@ -33,6 +33,13 @@ pub struct SavedReview {
     pub unreadable: Option<Unreadable>,
 }
 
+impl SavedReview {
+    /// The Markdown as it was saved, or else made anew from the record.
+    pub fn text(&self) -> String {
+        self.markdown.clone().or_else(|| self.record.as_ref().map(crate::report::review_file)).unwrap_or_default()
+    }
+}
+
 /// The files of one review, not yet read.
 #[derive(Debug, Clone)]
 pub struct ReviewFiles {

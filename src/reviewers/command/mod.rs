@@ -3,7 +3,6 @@
 mod preset;
 mod process;
 
-pub use process::INSIDE_REVIEWER;
 use std::path::PathBuf;
 
 use async_trait::async_trait;
@@ -17,6 +16,7 @@ use super::{Destination, Question};
 use crate::config::{Config, ReviewerConfig};
 use crate::text;
 use preset::{PRESETS, Plain, Preset};
+pub use process::INSIDE_REVIEWER;
 use process::{Finished, Program, find};
 
 struct Agent {

@@ -1,0 +1,81 @@
+//! `council list` and `council show`.
+
+use serde_json::json;
+
+use super::output::{self, Formatted, complain};
+use super::{Exit, Settings};
+use crate::report::{self, Style};
+use crate::store::{SavedReview, Store, StoreError, Summary};
+use crate::{dashboard, text};
+
+#[derive(clap::Args)]
+pub struct ListArgs {
+    /// Only reviews that have this text in them
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    search: Option<String>,
+    /// At most this many
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    #[command(flatten)]
+    output: Formatted,
+}
+
+#[derive(clap::Args)]
+pub struct ShowArgs {
+    /// An id from `council list`, or a debate's id
+    id: String,
+    /// How to print it; html is one self-contained page
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: View,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum View {
+    #[default]
+    Text,
+    Json,
+    Html,
+}
+
+pub fn list(args: &ListArgs, settings: &Settings) -> Exit {
+    let listing = Store::new(&settings.load()?).list_reviews(args.search.as_deref(), args.limit);
+    listing.unreadable.iter().for_each(|file| complain("warning", &file.to_string()));
+    args.output.print(&listing.reviews, |style| match (&listing.reviews[..], &args.search) {
+        ([], Some(_)) => "No saved review has that text.".into(),
+        ([], None) => "No review is saved here yet. `council review FILE` makes one.".into(),
+        (all, _) => {
+            all.iter().map(|it| report::listed(&it.id, it.outcome, &it.query, style)).collect::<Vec<_>>().join("\n")
+        }
+    })
+}
+
+pub fn show(args: &ShowArgs, settings: &Settings) -> Exit {
+    let store = Store::new(&settings.load()?);
+    let missing = match store.read_review(&args.id) {
+        Ok(review) => return show_review(&review, args.format),
+        Err(missing @ StoreError::NotFound(_)) => missing,
+        Err(error) => return Err(error.into()),
+    };
+    match (store.read_debate(&args.id), args.format) {
+        (Ok(saved), View::Text) => output::print(&report::whole_debate(&saved.debate, Style::Terminal)),
+        (Ok(saved), View::Json) => output::print_json(&saved.json),
+        (Ok(_), View::Html) => Err("only a review can be written as a page; `council dashboard` shows debates".into()),
+        (Err(broken @ StoreError::Unreadable(_)), _) => Err(broken.into()),
+        (Err(_), _) => Err(missing.into()),
+    }
+}
+
+fn show_review(review: &SavedReview, view: View) -> Exit {
+    review.unreadable.iter().for_each(|file| complain("warning", &file.to_string()));
+    match (view, &review.json) {
+        (View::Text, _) => output::print(text::clean(&review.text()).trim_end()),
+        (View::Html, _) => output::print(&dashboard::standalone(review)?),
+        (View::Json, Some(record)) => output::print_json(record),
+        (View::Json, None) => {
+            let markdown = review.text();
+            let mut listed = json!(Summary::of_markdown(&review.id, &markdown, &review.path));
+            listed["markdown"] = json!(markdown);
+            output::print_json(&listed)
+        }
+    }
+}

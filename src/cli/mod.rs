@@ -1,0 +1,160 @@
+//! The command line: parses a request, calls the council, and prints the result.
+
+mod dashboard;
+mod debate;
+mod eval;
+mod fetch;
+mod history;
+mod output;
+mod review;
+mod serve;
+mod status;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
+
+use crate::config::{Config, ConfigError};
+use crate::council::Council;
+
+/// Bad input, bad configuration, or nothing could be reviewed.
+const TROUBLE: u8 = 2;
+const INTERRUPTED: u8 = 130;
+/// Long enough for a file that is being saved.
+const SHUTDOWN_TIME: Duration = Duration::from_millis(300);
+
+/// How a command ended. An error is printed, and the exit status is [`TROUBLE`].
+type Exit = Result<ExitCode, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Has other models check an assistant's draft, claim by claim, before you trust it.
+#[derive(Parser)]
+#[command(name = "council", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten, next_help_heading = "Settings")]
+    settings: Settings,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Review a draft, and save the review
+    Review(review::Args),
+    /// Have the nine members debate a topic
+    Debate(debate::Args),
+    /// Check the reviewers and the settings, without spending quota
+    Status(status::Args),
+    /// List the saved reviews, newest first
+    List(history::ListArgs),
+    /// Print a saved review or debate
+    Show(history::ShowArgs),
+    /// Read the saved reviews and debates in a browser
+    Dashboard(dashboard::Args),
+    /// Run as an MCP server
+    Serve(serve::Args),
+    /// Score the council on labelled claims
+    Eval(eval::Args),
+    /// Download the embedded reviewer's model
+    Fetch(fetch::Args),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The flags that every command takes.
+#[derive(clap::Args)]
+struct Settings {
+    /// Read this configuration file
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Send nothing to any address but loopback
+    #[arg(long, global = true)]
+    offline: bool,
+    /// Ask again, even where a reply from the last day could be reused
+    #[arg(long, global = true)]
+    no_cache: bool,
+}
+
+impl Settings {
+    fn load(&self) -> Result<Config, ConfigError> {
+        let mut config = Config::load(self.config.as_deref())?;
+        config.offline |= self.offline;
+        config.cache &= !self.no_cache;
+        Ok(config)
+    }
+
+    fn council(&self) -> Result<Council, ConfigError> {
+        Council::new(self.load()?)
+    }
+}
+
+/// The whole of the `council` program.
+pub fn run_command_line() -> ExitCode {
+    let cli = Cli::parse();
+    start_logging();
+    let exit =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(|runtime| {
+            let exit = runtime.block_on(run(cli));
+            // This drops what is still running, which stops the programs that sit as reviewers.
+            runtime.shutdown_timeout(SHUTDOWN_TIME);
+            exit
+        });
+    exit.unwrap_or_else(|error| {
+        output::complain("error", &error.to_string());
+        ExitCode::from(TROUBLE)
+    })
+}
+
+async fn run(Cli { command, settings }: Cli) -> Exit {
+    let work = async {
+        match command {
+            Command::Review(args) => review::run(args, &settings).await,
+            Command::Debate(args) => debate::run(args, &settings).await,
+            Command::Status(args) => status::run(args, &settings).await,
+            Command::List(args) => history::list(&args, &settings),
+            Command::Show(args) => history::show(&args, &settings),
+            Command::Dashboard(args) => dashboard::run(args, &settings).await,
+            Command::Serve(args) => serve::run(args, &settings).await,
+            Command::Eval(args) => eval::run(args, &settings).await,
+            Command::Fetch(args) => fetch::run(args, &settings).await,
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "council", &mut script);
+                output::print(String::from_utf8_lossy(&script).trim_end())
+            }
+        }
+    };
+    tokio::select! {
+        exit = work => exit,
+        () = interruption() => Ok(ExitCode::from(INTERRUPTED)),
+    }
+}
+
+/// Waits for Ctrl-C, or for the system to ask the process to end.
+async fn interruption() {
+    #[cfg(unix)]
+    let asked_to_end =
+        async { tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()).ok()?.recv().await };
+    #[cfg(windows)]
+    let asked_to_end = async { tokio::signal::windows::ctrl_close().ok()?.recv().await };
+    tokio::select! {
+        Ok(()) = tokio::signal::ctrl_c() => {}
+        Some(()) = asked_to_end => {}
+        else => std::future::pending().await,
+    }
+}
+
+/// Only our own events are logged: those of the HTTP and MCP libraries can hold keys and drafts.
+fn start_logging() {
+    if let Some(level) = std::env::var("COUNCIL_LOG").ok().filter(|level| !level.trim().is_empty()) {
+        let ours = Targets::new().with_target("council", level.trim().parse().unwrap_or(LevelFilter::DEBUG));
+        let logger = tracing_subscriber::fmt().with_max_level(LevelFilter::TRACE).with_writer(std::io::stderr);
+        logger.finish().with(ours).init();
+    }
+}

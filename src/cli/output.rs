@@ -1,0 +1,82 @@
+//! Results go to stdout and all else to stderr, with colour and progress only on a terminal.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::Exit;
+use crate::report::Style;
+use crate::reviewers::{Download, Seating};
+use crate::text;
+
+/// The `--format` flag.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Formatted {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+impl Formatted {
+    pub fn print(self, value: &impl Serialize, as_text: impl FnOnce(Style) -> String) -> Exit {
+        match self.format {
+            Format::Text => print(&as_text(Style::Terminal)),
+            Format::Json => print_json(value),
+        }
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Exit {
+    print(&serde_json::to_string_pretty(value)?)
+}
+
+/// A reader that has gone, such as `head`, is no error.
+pub fn print(result: &str) -> Exit {
+    match writeln!(anstream::stdout().lock(), "{result}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the result: {error}").into()),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+pub fn complain(label: &str, message: &str) {
+    let _ = writeln!(anstream::stderr(), "{}: {}", Style::Terminal.strong(label), text::clean(message).trim_end());
+}
+
+/// A line that says what is happening. It is wiped when this is dropped.
+pub struct Spinner(ProgressBar);
+
+impl Spinner {
+    pub fn start() -> Self {
+        if !std::io::stderr().is_terminal() {
+            return Self(ProgressBar::hidden());
+        }
+        let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {wide_msg}");
+        let bar = ProgressBar::new_spinner().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Self(bar)
+    }
+
+    /// The circumstances of a person at a terminal.
+    pub fn seating(&self) -> Seating {
+        let bar = self.0.clone();
+        let progress = Arc::new(move |line: &str| bar.set_message(text::one_line(line)));
+        Seating { sampler: None, download: Download::Allowed, progress }
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

@@ -1,0 +1,88 @@
+//! `council review`.
+
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::output::{Formatted, Spinner};
+use super::{Exit, Settings, TROUBLE};
+use crate::config::Depth;
+use crate::council::Submission;
+use crate::draft::Field;
+use crate::evidence::Access;
+use crate::report::{self, Outcome};
+use crate::text;
+
+/// Past this, a draft is too long in any encoding, so an endless pipe need not be read to its end.
+const MAX_BYTES: usize = 8_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The draft, as text or Markdown; `-` or nothing reads standard input
+    file: Option<PathBuf>,
+    /// The question that the draft answers
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    query: Option<String>,
+    /// A file, folder or URL to check the draft against; may be repeated
+    #[arg(long = "source", value_name = "PATH|URL")]
+    sources: Vec<String>,
+    /// How thorough to be: quick, standard or deep
+    #[arg(long)]
+    depth: Option<Depth>,
+    /// Exit with status 1 on this outcome
+    #[arg(long, value_enum, value_name = "OUTCOME", ignore_case = true)]
+    fail_on: Option<FailOn>,
+    #[command(flatten)]
+    output: Formatted,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FailOn {
+    Disputed,
+}
+
+pub async fn run(args: Args, settings: &Settings) -> Exit {
+    let council = settings.council()?;
+    let file = args.file.filter(|file| file != Path::new("-"));
+    let draft = tokio::task::spawn_blocking(move || read_draft(file.as_deref())).await??;
+    let submission = Submission {
+        query: args.query.unwrap_or_default(),
+        sources: args.sources,
+        depth: args.depth,
+        access: Access::Named,
+        ..Submission::new(draft)
+    };
+    let spinner = Spinner::start();
+    let reviewed = council.review_with(submission, spinner.seating()).await?;
+    drop(spinner);
+    args.output.print(&reviewed.record, |style| report::summary(&reviewed.record, reviewed.path.as_deref(), style))?;
+    Ok(match (reviewed.record.outcome, args.fail_on) {
+        (Outcome::NotReviewed, _) => {
+            super::output::complain("error", "nothing could be reviewed; `council status` says what to fix");
+            ExitCode::from(TROUBLE)
+        }
+        (Outcome::Disputed, Some(FailOn::Disputed)) => ExitCode::FAILURE,
+        _ => ExitCode::SUCCESS,
+    })
+}
+
+fn read_draft(file: Option<&Path>) -> Result<String, String> {
+    let name = file.map_or("standard input".into(), Path::to_string_lossy);
+    let unreadable =
+        |error: std::io::Error| format!("cannot read {name}: {error}; name a text file, or pipe the draft in");
+    let reader: Box<dyn Read> = match file {
+        Some(file) => Box::new(std::fs::File::open(file).map_err(unreadable)?),
+        None if std::io::stdin().is_terminal() => return Err("no draft was given; name a file, or pipe one in".into()),
+        None => Box::new(std::io::stdin()),
+    };
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    let draft =
+        text::decode(&bytes).map_err(|why| format!("cannot review {name}: {why}; pass plain text or Markdown"))?;
+    if bytes.len() == MAX_BYTES {
+        let Field { limit, advice, .. } = Field::DRAFT;
+        let [read, limit] = [draft.chars().count(), limit].map(|number| text::thousands(number as u64));
+        return Err(format!("the draft has {read} characters or more and the limit is {limit}; {advice}"));
+    }
+    Ok(draft)
+}

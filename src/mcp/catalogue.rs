@@ -1,0 +1,89 @@
+//! What the server says of itself. Schemas are flat, with one plain type a field, since some clients take no more.
+
+use rmcp::model::Tool;
+use serde_json::{Map, Value, json};
+
+pub const INSTRUCTIONS: &str = include_str!("instructions.md");
+
+pub fn tools() -> Result<Vec<Tool>, serde_json::Error> {
+    let text = |description: &str| json!({"type": "string", "description": description});
+    let format = json!({"type": "string", "enum": ["text", "json"]});
+    let debate_id = || [("debate_id", text("Default: the current debate"))];
+    let topic = || [("prompt", text("The topic, up to 2,000 characters"))];
+    let mut review = spending(
+        "council_review",
+        "Have other models check your draft answer before the user relies on it. Returns a verdict on each claim, \
+         corrections and an assessment, and saves the full review. Use it unprompted for complex or technical answers.",
+        schema(
+            [
+                ("user_query", text("The user's question")),
+                ("claude_response", text("Your whole draft, word for word")),
+                (
+                    "sources",
+                    json!({"type": "array", "items": {"type": "string"}, "description": "Project files, folders and URLs that you relied on"}),
+                ),
+                ("context", text("Other text that you relied on, such as command output")),
+                (
+                    "depth",
+                    json!({"type": "string", "enum": ["quick", "standard", "deep"], "description": "quick checks the facts alone"}),
+                ),
+                ("format", format.clone()),
+            ],
+            2,
+        ),
+    );
+    // Without this, Claude Code hides the tool behind a search, and it is never called unprompted.
+    review["_meta"] = json!({"anthropic/alwaysLoad": true});
+    let history = [
+        ("id", text("Read this review")),
+        ("search", text("List only reviews with this text")),
+        ("limit", json!({"type": "integer", "description": "Default 20"})),
+    ];
+    serde_json::from_value(json!([
+        review,
+        reading(
+            "council_status",
+            "Check that each reviewer works, without spending quota. Says where drafts and files go, and what to fix.",
+            schema([("format", format)], 0),
+        ),
+        reading("council_history", "List, search or read saved reviews.", schema(history, 0)),
+        spending(
+            "council_debate",
+            "Hold a whole debate on a topic: nine opinions, votes and a synthesis. Show the user all of it.",
+            schema(topic(), 1),
+        ),
+        spending(
+            "start_council_debate",
+            "Start a debate step by step: nine members give their opinions. Then call conduct_voting.",
+            schema(topic(), 1),
+        ),
+        spending(
+            "conduct_voting",
+            "Have the members vote on each other's opinions. Then call get_results.",
+            schema(debate_id(), 0)
+        ),
+        spending(
+            "get_results",
+            "End the debate with its winners, votes and synthesis. Show the user all of it.",
+            schema(debate_id(), 0)
+        ),
+        reading("list_past_debates", "List the saved debates, newest first.", schema([], 0)),
+        reading("view_debate", "Read a saved debate.", schema([("debate_id", text("From list_past_debates"))], 1)),
+        reading("get_current_debate_status", "Say how far the current debate has come.", schema(debate_id(), 0)),
+    ]))
+}
+
+/// The first `required` fields are required.
+fn schema<const N: usize>(fields: [(&str, Value); N], required: usize) -> Value {
+    let properties: Map<String, Value> = fields.into_iter().map(|(name, field)| (name.into(), field)).collect();
+    let required: Vec<&String> = properties.keys().take(required).collect();
+    json!({"type": "object", "properties": properties, "required": required})
+}
+
+fn reading(name: &str, description: &str, schema: Value) -> Value {
+    json!({"name": name, "description": description, "inputSchema": schema, "annotations": {"readOnlyHint": true}})
+}
+
+fn spending(name: &str, description: &str, schema: Value) -> Value {
+    json!({"name": name, "description": description, "inputSchema": schema, "annotations": {"destructiveHint": false}})
+}

@@ -1,0 +1,161 @@
+//! Council of Mine's six tools, with the names, arguments and result shapes that its users rely on.
+
+mod pages;
+pub mod prompts;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use rmcp::model::CallToolResult;
+use serde_json::{Value, json};
+use tokio::sync::Mutex;
+
+use super::tools::{Answer, Call, fitting_debate, plain, refusal};
+use crate::council::{Held, Stage};
+use crate::evidence::Access;
+use crate::store::{SavedDebate, StoreError};
+
+const NO_DEBATE: &str = "No active debate. Call start_council_debate first, or pass a debate_id";
+const NEEDS_ID: &str = "No active debate: over HTTP, pass the debate_id that start_council_debate returned";
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// The debates that are under way.
+#[derive(Default)]
+pub struct Floor {
+    /// Never set over HTTP, where callers would take each other's.
+    current: Mutex<Option<Held>>,
+    /// By debate, so that two calls do not take the same step twice.
+    turns: Mutex<HashMap<String, Weak<Mutex<()>>>>,
+}
+
+impl Floor {
+    pub async fn start(&self, call: Call<'_>) -> Answer {
+        let topic = call.arguments.required("prompt")?;
+        Ok(as_text(
+            async {
+                let held = call.council.start_debate(&topic, Stage::Opinions, &call.seating).await?;
+                let is_remote = call.access == Access::Remote;
+                let page = fitting_debate(&held, |held| pages::opinions(held, is_remote));
+                if !is_remote {
+                    *self.current.lock().await = Some(held);
+                }
+                Ok(page)
+            }
+            .await,
+        ))
+    }
+
+    pub async fn vote(&self, call: Call<'_>) -> Answer {
+        Ok(as_object(self.advance(&call, Stage::Votes).await.map(|Held { debate, .. }| {
+            let named = debate.named_votes().into_iter();
+            let votes =
+                named.map(|it| json!({"voter": it.voter_name, "voted_for": it.voted_for, "reasoning": it.reasoning}));
+            let mut result = json!({
+                "status": "voting_complete",
+                "total_votes": debate.votes.len(),
+                "individual_votes": votes.collect::<Value>(),
+                "next_step": "Call get_results for the winners and the synthesis.",
+            });
+            if !debate.abstentions.is_empty() {
+                result["abstentions"] = json!(debate.abstentions);
+            }
+            result
+        })))
+    }
+
+    pub async fn results(&self, call: Call<'_>) -> Answer {
+        Ok(as_text(self.advance(&call, Stage::Results).await.map(|held| fitting_debate(&held, pages::results))))
+    }
+
+    pub async fn status(&self, call: Call<'_>) -> Answer {
+        Ok(as_object(match self.meant(&call).await {
+            Ok(None) => Ok(json!({"status": "no_active_debate", "message": no_debate(&call)})),
+            Ok(Some(Held { debate, .. })) => Ok(json!({
+                "status": "active",
+                "debate_id": debate.debate_id,
+                "prompt": debate.prompt,
+                "opinions_count": debate.opinions.len(),
+                "votes_count": debate.votes.len(),
+                "has_results": debate.results.is_some(),
+            })),
+            Err(error) => Err(error),
+        }))
+    }
+
+    async fn advance(&self, call: &Call<'_>, to: Stage) -> Result<Held, Failure> {
+        let id = self.meant(call).await?.ok_or(no_debate(call))?.debate.debate_id;
+        let turn = self.turn(&id).await;
+        let _turn = turn.lock().await;
+        // Read again, since the call before this one may have taken a step.
+        let held = self.find(call, id.clone()).await?;
+        if held.debate.format.is_none() && held.debate.results.is_none() {
+            return Err(StoreError::Foreign(id).into());
+        }
+        let held = call.council.continue_debate(held, to, &call.seating).await?;
+        let mut current = self.current.lock().await;
+        if current.as_ref().is_some_and(|current| current.debate.debate_id == id) {
+            *current = held.debate.results.is_none().then(|| held.clone());
+        }
+        Ok(held)
+    }
+
+    /// The debate that the call names, or else the current one.
+    async fn meant(&self, call: &Call<'_>) -> Result<Option<Held>, Failure> {
+        match call.arguments.optional("debate_id")? {
+            Some(id) => self.find(call, id).await.map(Some),
+            None => Ok(self.current.lock().await.clone()),
+        }
+    }
+
+    async fn find(&self, call: &Call<'_>, id: String) -> Result<Held, Failure> {
+        let current = self.current.lock().await.clone().filter(|held| held.debate.debate_id == id);
+        match current {
+            Some(held) => Ok(held),
+            None => read(call, id).await.map(|saved| Held { debate: saved.debate, saved: Ok(saved.path) }),
+        }
+    }
+
+    async fn turn(&self, id: &str) -> Arc<Mutex<()>> {
+        let mut turns = self.turns.lock().await;
+        turns.retain(|_, turn| turn.strong_count() > 0);
+        let turn = turns.get(id).and_then(Weak::upgrade).unwrap_or_default();
+        turns.insert(id.into(), Arc::downgrade(&turn));
+        turn
+    }
+}
+
+pub async fn list(call: Call<'_>) -> Answer {
+    let debates = call.council.on_disk(|store| store.list_debates()).await;
+    Ok(as_object(Ok(json!({"total_debates": debates.len(), "debates": debates}))))
+}
+
+pub async fn view(call: Call<'_>) -> Answer {
+    let id = call.arguments.required("debate_id")?;
+    Ok(as_object(read(&call, id).await.map(|saved| saved.json)))
+}
+
+async fn read(call: &Call<'_>, id: String) -> Result<SavedDebate, Failure> {
+    call.council.on_disk(move |store| store.read_debate(&id)).await.map_err(|error| match error {
+        StoreError::InvalidId => "Invalid debate_id format; use an id from list_past_debates".into(),
+        StoreError::NotFound(id) => format!("Debate {id} not found; use an id from list_past_debates").into(),
+        other => other.into(),
+    })
+}
+
+fn no_debate(call: &Call<'_>) -> &'static str {
+    if call.access == Access::Remote { NEEDS_ID } else { NO_DEBATE }
+}
+
+fn as_text(page: Result<String, Failure>) -> CallToolResult {
+    let mut result = page.map_or_else(|error| refusal(&error.to_string()), plain);
+    result.structured_content = result.content[0].as_text().map(|content| json!({"result": content.text}));
+    result
+}
+
+fn as_object(object: Result<Value, Failure>) -> CallToolResult {
+    object.map_or_else(
+        |error| CallToolResult::structured_error(json!({"error": error.to_string()})),
+        CallToolResult::structured,
+    )
+}

@@ -1,0 +1,81 @@
+//! The two text results, under the headings that Council of Mine's users and scripts look for.
+
+use crate::council::Held;
+use crate::debate::{Debate, MEMBERS, Member, Opinion};
+use crate::report::Style;
+
+pub fn opinions(held: &Held, needs_id: bool) -> String {
+    let debate = &held.debate;
+    let mut blocks = opening("🏛️  COUNCIL OF MINE DEBATE", debate);
+    blocks.push(heading("COUNCIL MEMBER OPINIONS"));
+    blocks.extend(MEMBERS.into_iter().filter_map(|member| entry(debate, member, false)));
+    blocks.push(format!("✅ {} of {} members have given their opinion.", debate.opinions.len(), MEMBERS.len()));
+    let with_id = if needs_id { " with this debate_id" } else { "" };
+    blocks.push(format!("Next step: call conduct_voting{with_id}, and then get_results."));
+    closed(blocks, held)
+}
+
+pub fn results(held: &Held) -> String {
+    let debate = &held.debate;
+    let results = debate.results.clone().unwrap_or_default();
+    let mut blocks = opening("🏛️  COUNCIL DECISION RESULTS", debate);
+    blocks.push(heading("💭 ALL COUNCIL MEMBER OPINIONS"));
+    blocks.extend(MEMBERS.into_iter().filter_map(|member| entry(debate, member, true)));
+    blocks.push(heading("🏆 WINNING OPINION(S)"));
+    let winner = |opinion: &Opinion| entry(debate, Member::with_id(opinion.member_id)?, true);
+    blocks.extend(results.winners.iter().filter_map(winner));
+    blocks.extend(results.winners.is_empty().then(|| "No vote was cast, so there is no winner.".into()));
+    blocks.push(heading("🎯 COUNCIL SYNTHESIS"));
+    blocks
+        .push(shown(&results.synthesis_error.map_or(results.synthesis, |why| format!("There is no synthesis: {why}"))));
+    blocks.push(heading("🗳️  ALL VOTES & REASONING"));
+    for vote in debate.named_votes() {
+        blocks.push(format!("{} → {}\nReasoning: {}", vote.voter_name, vote.voted_for, shown(&vote.reasoning)));
+    }
+    for silent in &debate.abstentions {
+        blocks.push(shown(&format!("{} abstained: {}", silent.member_name, silent.reason)));
+    }
+    blocks.push(heading("📊 STATISTICS"));
+    blocks.push(format!(
+        "Total votes cast: {}\nNumber of winners: {}",
+        results.total_votes_cast,
+        results.winners.len()
+    ));
+    closed(blocks, held)
+}
+
+fn opening(title: &str, debate: &Debate) -> Vec<String> {
+    vec![
+        heading(title),
+        format!("Debate ID: {}", shown(&debate.debate_id)),
+        format!("TOPIC: {}", shown(&debate.prompt)),
+    ]
+}
+
+fn closed(mut blocks: Vec<String>, held: &Held) -> String {
+    blocks.extend(held.saved.as_ref().err().map(|why| format!("The debate is not saved: {}.", shown(why))));
+    blocks.join("\n\n")
+}
+
+fn heading(title: &str) -> String {
+    format!("{0}\n{title}\n{0}", "=".repeat(80))
+}
+
+fn entry(debate: &Debate, member: Member, with_votes: bool) -> Option<String> {
+    let mut lines = vec![format!("{} {}", member.emblem, member.name.to_uppercase())];
+    let said = match debate.opinions.get(&member.id) {
+        Some(opinion) => {
+            let votes = debate.vote_counts().get(&member.id).copied().unwrap_or(0);
+            lines.extend(with_votes.then(|| format!("Votes received: {votes}")));
+            opinion.opinion.clone()
+        }
+        None => format!("Absent: {}", debate.absent.iter().find(|absent| absent.member_id == member.id)?.reason),
+    };
+    lines.extend(["-".repeat(80), shown(&said)]);
+    Some(lines.join("\n"))
+}
+
+/// On one line, so that it cannot forge a heading, and safe for a client that renders it as Markdown.
+fn shown(text: &str) -> String {
+    Style::Markdown.inline(text)
+}

@@ -1,0 +1,13 @@
+//! The MCP server: parses a call, hands it to the council, and shapes the result.
+
+mod arguments;
+mod catalogue;
+mod council_of_mine;
+mod job;
+mod resources;
+mod sampling;
+mod server;
+mod stdio;
+mod tools;
+
+pub use stdio::serve_stdio;

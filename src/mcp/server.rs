@@ -1,0 +1,140 @@
+//! Answers each kind of MCP request.
+
+use std::sync::Arc;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, GetPromptRequestParams, GetPromptResponse, Implementation,
+    ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio_util::sync::CancellationToken;
+
+use super::arguments::Arguments;
+use super::council_of_mine::{self, Floor, prompts};
+use super::job::{Job, WaitingRoom};
+use super::tools::{self, Call, refusal};
+use super::{catalogue, resources};
+use crate::config::ConfigError;
+use crate::council::Council;
+use crate::evidence::Access;
+use crate::reviewers::Seating;
+use crate::text;
+
+type Context = RequestContext<RoleServer>;
+type Page = Option<PaginatedRequestParams>;
+
+/// The tools that ask models.
+const SPENDING: [&str; 5] =
+    ["council_review", "council_debate", "start_council_debate", "conduct_voting", "get_results"];
+
+#[derive(Clone)]
+pub struct Server(Arc<State>);
+
+struct State {
+    council: Result<Council, ConfigError>,
+    /// `Remote` over HTTP, where there is no sampling and no current debate either.
+    access: Access,
+    floor: Floor,
+    waiting: WaitingRoom,
+    /// Cancelled when nobody is left to read a result.
+    deserted: CancellationToken,
+}
+
+impl Server {
+    pub fn new(council: Result<Council, ConfigError>, access: Access, deserted: CancellationToken) -> Self {
+        Self(Arc::new(State { council, access, floor: Floor::default(), waiting: WaitingRoom::default(), deserted }))
+    }
+
+    fn council(&self) -> Result<&Council, ErrorData> {
+        let broken =
+            |problem| ErrorData::internal_error(format!("{problem}. Restart the server once that is fixed"), None);
+        self.0.council.as_ref().map_err(broken)
+    }
+
+    async fn run(self, tool: String, arguments: Arguments, seating: Seating) -> CallToolResult {
+        let State { access, floor, deserted, .. } = &*self.0;
+        let answer = async {
+            let council = self.council().map_err(|error| error.message)?;
+            let call = Call { council, arguments, seating, access: *access };
+            match tool.as_str() {
+                "council_review" => tools::review(call).await,
+                "council_status" => tools::status(call).await,
+                "council_history" => tools::history(call).await,
+                "council_debate" => tools::debate(call).await,
+                "start_council_debate" => floor.start(call).await,
+                "conduct_voting" => floor.vote(call).await,
+                "get_results" => floor.results(call).await,
+                "get_current_debate_status" => floor.status(call).await,
+                "list_past_debates" => council_of_mine::list(call).await,
+                "view_debate" => council_of_mine::view(call).await,
+                _ => Err(format!("no tool is named `{}`; see tools/list", text::cut(&tool, 60)).into()),
+            }
+        };
+        tokio::select! {
+            biased;
+            answer = answer => answer.unwrap_or_else(|error| refusal(&error.to_string())),
+            () = deserted.cancelled(), if SPENDING.contains(&tool.as_str()) => refusal("the client closed the connection"),
+        }
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build();
+        ServerConfig::new(capabilities)
+            .with_server_info(Implementation::new("council", env!("CARGO_PKG_VERSION")))
+            .with_instructions(catalogue::INSTRUCTIONS)
+    }
+
+    async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
+        let tools = catalogue::tools().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        Ok(ListToolsResult::with_all_items(tools))
+    }
+
+    async fn call_tool(&self, call: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+        let job = match &call.request_state {
+            Some(handle) => self.0.waiting.resume(handle, &call.name, call.input_responses.unwrap_or_default()),
+            None => {
+                #[allow(deprecated)]
+                let is_offered = context.client_capabilities().is_some_and(|offered| offered.sampling.is_some());
+                let arguments = Arguments(call.arguments.unwrap_or_default());
+                let work = |seating| self.clone().run(call.name.to_string(), arguments, seating);
+                Some(Job::start(&call.name, is_offered && self.0.access != Access::Remote, work))
+            }
+        };
+        Ok(match job {
+            Some(job) => job.attend(&context, &self.0.waiting).await,
+            None => refusal("that requestState is unknown or has expired; council_history has what was found").into(),
+        })
+    }
+
+    async fn list_prompts(&self, _: Page, _: Context) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(prompts::list()))
+    }
+
+    async fn get_prompt(&self, request: GetPromptRequestParams, _: Context) -> Result<GetPromptResponse, ErrorData> {
+        prompts::get(&request.name, &Arguments(request.arguments.unwrap_or_default())).map(Into::into)
+    }
+
+    async fn list_resources(&self, page: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
+        match self.council() {
+            Ok(council) => resources::list(council, page.and_then(|page| page.cursor).as_deref()).await,
+            // Clients list resources as they connect, and some give up on a server that fails then.
+            Err(_) => Ok(ListResourcesResult::default()),
+        }
+    }
+
+    async fn list_resource_templates(&self, _: Page, _: Context) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::with_all_items(vec![resources::template()]))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: Context,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        resources::read(self.council()?, &request.uri).await.map(Into::into)
+    }
+}

@@ -1,0 +1,107 @@
+//! Council's own four tools.
+
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde::Serialize;
+
+use super::arguments::Arguments;
+use crate::council::{Council, Held, Stage, Submission};
+use crate::evidence::Access;
+use crate::report::{self, Outcome, Style, TOOL_RESULT_CHARS};
+use crate::reviewers::Seating;
+use crate::store::SavedReview;
+use crate::text;
+
+const LISTED_BY_DEFAULT: usize = 20;
+const DO_NOT_RETRY: &str = "Do not retry: the same call would fail the same way. Tell the user that the answer is \
+    unchecked, and why.";
+
+/// The error is shown to the model as text.
+pub type Answer = Result<CallToolResult, Box<dyn std::error::Error + Send + Sync>>;
+
+/// One call of a tool.
+pub struct Call<'a> {
+    pub council: &'a Council,
+    pub arguments: Arguments,
+    pub seating: Seating,
+    pub access: Access,
+}
+
+pub fn plain(text: impl Into<String>) -> CallToolResult {
+    CallToolResult::success(vec![ContentBlock::text(text)])
+}
+
+pub fn refusal(message: &str) -> CallToolResult {
+    CallToolResult::error(vec![ContentBlock::text(format!("Error: {}", text::cut(&text::clean(message), 4_000)))])
+}
+
+/// Claude Code hides the text of a result that has structured content too, so that is added only when asked for.
+fn with_json(text: String, value: &impl Serialize, wanted: bool) -> Answer {
+    let mut result = plain(text);
+    result.structured_content = wanted.then(|| serde_json::to_value(value)).transpose()?;
+    Ok(result)
+}
+
+pub async fn review(Call { council, arguments, seating, access }: Call<'_>) -> Answer {
+    let wants_json = arguments.wants_json()?;
+    let submission = Submission {
+        query: arguments.required("user_query")?,
+        sources: arguments.list("sources")?,
+        context: arguments.optional("context")?.unwrap_or_default(),
+        depth: arguments.optional("depth")?.map(|depth| depth.parse()).transpose()?,
+        access,
+        ..Submission::new(arguments.required("claude_response")?)
+    };
+    let reviewed = council.review_with(submission, seating).await?;
+    let has_failed = reviewed.record.outcome == Outcome::NotReviewed;
+    let report = if has_failed { format!("{}\n\n{DO_NOT_RETRY}", reviewed.summary()) } else { reviewed.summary() };
+    let mut result = with_json(report, &reviewed.record, wants_json)?;
+    result.is_error = Some(has_failed);
+    Ok(result)
+}
+
+pub async fn status(call: Call<'_>) -> Answer {
+    let wants_json = call.arguments.wants_json()?;
+    let status = call.council.status(&call.seating).await;
+    with_json(status.show(Style::Markdown), &status, wants_json)
+}
+
+pub async fn history(Call { council, arguments, .. }: Call<'_>) -> Answer {
+    if let Some(id) = arguments.optional("id")? {
+        return Ok(plain(fitting_review(&council.on_disk(move |store| store.read_review(&id)).await?)));
+    }
+    let (search, limit) = (arguments.optional("search")?, arguments.count("limit")?.unwrap_or(LISTED_BY_DEFAULT));
+    let nothing = if search.is_some() { "No saved review has that text." } else { "No review is saved yet." };
+    let listing = council.on_disk(move |store| store.list_reviews(search.as_deref(), Some(limit))).await;
+    let mut lines = vec![if listing.reviews.is_empty() { nothing } else { "Saved reviews, newest first:" }.to_string()];
+    lines.extend(listing.reviews.iter().map(|it| report::listed(&it.id, it.outcome, &it.query, Style::Markdown)));
+    lines.extend(listing.unreadable.iter().map(|file| format!("- {}", Style::Markdown.inline(&file.to_string()))));
+    Ok(plain(text::cut(&lines.join("\n"), TOOL_RESULT_CHARS - 1)))
+}
+
+/// The whole file where it fits in a result, and otherwise what does, with the file's path.
+fn fitting_review(saved: &SavedReview) -> String {
+    let whole = text::clean(&saved.text());
+    match &saved.record {
+        _ if whole.chars().count() < TOOL_RESULT_CHARS => whole,
+        Some(record) => report::summary(record, Some(&saved.path), Style::Markdown),
+        None => {
+            let path = Style::Markdown.source(&text::cut(&saved.path.to_string_lossy(), 1_000));
+            format!("{}\n\nFull review: {path}", text::cut(&whole, TOOL_RESULT_CHARS - 1_100))
+        }
+    }
+}
+
+pub async fn debate(call: Call<'_>) -> Answer {
+    let held = call.council.start_debate(&call.arguments.required("prompt")?, Stage::Results, &call.seating).await?;
+    Ok(plain(fitting_debate(&held, |held| held.show(Style::Markdown))))
+}
+
+/// All of the debate where it fits in a result. Otherwise every member is still heard, more briefly.
+pub fn fitting_debate(held: &Held, show: impl Fn(&Held) -> String) -> String {
+    let note = format!("\n\nThis is shortened. view_debate has all of {}.", held.debate.debate_id);
+    let shortened =
+        [900, 200].into_iter().map(|chars| show(&Held { debate: held.debate.abridged(chars), ..held.clone() }) + &note);
+    let mut versions = std::iter::once(show(held)).chain(shortened);
+    let fitting = versions.find(|version| version.chars().count() < TOOL_RESULT_CHARS);
+    fitting.unwrap_or_else(|| text::cut(&show(held), TOOL_RESULT_CHARS - 200).into_owned() + &note)
+}
