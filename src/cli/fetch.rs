@@ -1,10 +1,23 @@
 //! `council fetch`.
 
+use serde_json::json;
+
+use super::output::{Formatted, Spinner};
 use super::{Exit, Settings};
+use crate::reviewers::fetch_models;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    output: Formatted,
+}
 
-pub async fn run(_args: Args, _settings: &Settings) -> Exit {
-    Err("this command is not built yet".into())
+pub async fn run(args: Args, settings: &Settings) -> Exit {
+    let config = settings.load()?;
+    let spinner = Spinner::start();
+    let folders = fetch_models(&config, &spinner.seating().progress).await?;
+    drop(spinner);
+    let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
+    let lines: Vec<_> = folders.iter().map(|folder| format!("The model is ready in {folder}")).collect();
+    args.output.print(&json!({"folders": folders}), |_| lines.join("\n"))
 }

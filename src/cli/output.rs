@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::report::Style;
-use crate::reviewers::{Download, Seating};
+use crate::reviewers::{DOWNLOADING, Download, Seating};
 use crate::text;
 
 /// The `--format` flag.
@@ -67,10 +67,19 @@ impl Spinner {
         Self(bar)
     }
 
+    /// Takes the line away while something else is printed.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
+    }
+
     /// The circumstances of a person at a terminal.
     pub fn seating(&self) -> Seating {
         let bar = self.0.clone();
-        let progress = Arc::new(move |line: &str| bar.set_message(text::one_line(line)));
+        let progress = Arc::new(move |line: &str| match line.strip_prefix(DOWNLOADING) {
+            // A download takes long enough that a log should show it too.
+            Some(what) if bar.is_hidden() => complain("downloading", what.trim_start()),
+            _ => bar.set_message(text::one_line(line)),
+        });
         Seating { sampler: None, download: Download::Allowed, progress }
     }
 }

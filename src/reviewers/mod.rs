@@ -6,6 +6,7 @@ mod cache;
 mod chat;
 mod command;
 mod complaint;
+#[cfg_attr(not(feature = "embedded"), path = "embedded/absent.rs")]
 mod embedded;
 mod family;
 mod gate;
@@ -26,7 +27,8 @@ pub use bench::Bench;
 pub(crate) use chat::{Acceptance, Step};
 pub use chat::{Chat, Question, Reply};
 pub use command::INSIDE_REVIEWER;
+pub use embedded::fetch_models;
 pub use meter::Meter;
 pub use reviewer::{Destination, ReviewRequest, Reviewer, ReviewerError};
 pub use sampler::{Sampled, Sampler, SamplingRequest};
-pub use seating::{Download, Progress, Seating};
+pub use seating::{DOWNLOADING, Download, Progress, Seating};

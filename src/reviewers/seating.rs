@@ -7,6 +7,9 @@ use super::Sampler;
 /// Takes a line for the user about what is happening now.
 pub type Progress = Arc<dyn Fn(&str) + Send + Sync>;
 
+/// How each line of progress about a download begins.
+pub const DOWNLOADING: &str = "Downloading";
+
 /// The circumstances of one request.
 #[derive(Clone)]
 pub struct Seating {

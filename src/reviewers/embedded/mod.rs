@@ -1,22 +1,20 @@
-//! The reviewer that runs inside the process.
+//! The reviewer that runs inside the process: a small model that tells whether a sentence follows from a passage.
+//!
+//! `reviewer` seats it. `docket` takes a draft through `windows`, `shortlist` and `judge`, and `classifier` runs the
+//! model. A build without the `embedded` feature has `absent.rs` in place of all this.
 
-use std::sync::Arc;
+mod classifier;
+mod deberta;
+mod docket;
+mod download;
+mod figures;
+mod judge;
+mod kernels;
+mod model;
+mod prose;
+mod reviewer;
+mod shortlist;
+mod table;
+mod windows;
 
-use super::{Reviewer, ReviewerError, Seating};
-use crate::config::{Config, ReviewerConfig};
-
-/// Keeps the model loaded between reviews.
-#[derive(Default)]
-pub struct Shelf {}
-
-impl Shelf {
-    /// Seats the embedded reviewer. `named` is its settings where the user asked for it.
-    pub fn reviewer(
-        &self,
-        _config: &Config,
-        _named: Option<&ReviewerConfig>,
-        _seating: &Seating,
-    ) -> Result<Arc<dyn Reviewer>, ReviewerError> {
-        Err(ReviewerError::new("this build has no embedded reviewer; set GEMINI_API_KEY to seat Gemini"))
-    }
-}
+pub use reviewer::{Shelf, fetch_models};

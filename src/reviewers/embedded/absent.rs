@@ -1,0 +1,27 @@
+//! What stands in for the embedded reviewer in a build without the `embedded` feature.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::config::{Config, ReviewerConfig};
+use crate::reviewers::{Progress, Reviewer, ReviewerError, Seating};
+
+const ABSENT: &str = "this build has no embedded reviewer; set GEMINI_API_KEY to seat Gemini";
+
+#[derive(Default)]
+pub struct Shelf {}
+
+impl Shelf {
+    pub fn reviewer(
+        &self,
+        _config: &Config,
+        _named: Option<&ReviewerConfig>,
+        _seating: &Seating,
+    ) -> Result<Arc<dyn Reviewer>, ReviewerError> {
+        Err(ReviewerError::new(ABSENT))
+    }
+}
+
+pub async fn fetch_models(_config: &Config, _progress: &Progress) -> Result<Vec<PathBuf>, ReviewerError> {
+    Err(ReviewerError::new(ABSENT))
+}

@@ -1,0 +1,142 @@
+//! Compares numbers and versions in code, because the model reads 512 and 521 as much the same.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::{Match, Regex};
+use unicode_segmentation::UnicodeSegmentation;
+
+const SPELT: [&str; 13] =
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+
+static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
+    let digits = r"[0-9]{1,3}(?:,[0-9]{3})+\b(?:\.[0-9]+)?|[0-9]+(?:\.[0-9]+)*";
+    Regex::new(&format!(r"{digits}|(?i-u:\b(?:{})\b)", SPELT.join("|"))).expect("the pattern is valid")
+});
+
+static SPAN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[0-9] ?(?:to|through|until|[-–]|\.\.=?) ?v?[0-9]").expect("the pattern is valid"));
+
+/// Words that make a figure a bound or an estimate, which another figure may well agree with.
+const HEDGES: &str = "about above almost approximately around below between earlier fewer greater higher later least \
+    less lower more most nearly newer older over roughly under up";
+
+struct Figure<'a> {
+    written: &'a str,
+    range: Range<usize>,
+    /// The same for `1,000` and `1000`, `1.80.0` and `1.80`, `two` and `2`.
+    value: String,
+    /// As in `u32` or `sha256`, which are no quantities.
+    is_in_name: bool,
+}
+
+fn figures<'a>(text: &'a str) -> Vec<Figure<'a>> {
+    let value = |written: &str| match SPELT.iter().position(|word| word.eq_ignore_ascii_case(written)) {
+        Some(number) => number.to_string(),
+        None => written.replace(',', "").trim_end_matches(".0").into(),
+    };
+    let figure = |found: Match<'a>| {
+        let before = text[..found.start()].rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        let is_in_name = !["", "v", "V"].contains(&before);
+        Figure { written: found.as_str(), range: found.range(), value: value(found.as_str()), is_in_name }
+    };
+    FIGURE.find_iter(text).map(figure).collect()
+}
+
+/// The figures of `text` that `other` lacks. "One" and "zero" are more often words than figures, and are let be.
+fn absent<'a>(text: &'a str, other: &str) -> Vec<Figure<'a>> {
+    let others = figures(other);
+    let is_idiom = |figure: &Figure| SPELT[..2].iter().any(|word| word.eq_ignore_ascii_case(figure.written));
+    let is_absent = |figure: &Figure| !others.iter().any(|other| other.value == figure.value);
+    figures(text).into_iter().filter(|figure| !is_idiom(figure) && is_absent(figure)).collect()
+}
+
+pub fn has_any(text: &str) -> bool {
+    !absent(text, "").is_empty()
+}
+
+/// The first figure of the claim that the evidence lacks.
+pub fn unsupported<'a>(claim: &'a str, evidence: &str) -> Option<&'a str> {
+    absent(claim, evidence).first().map(|figure| figure.written)
+}
+
+/// A claim's figure, and the one that the evidence has in its place.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Swap {
+    pub claimed: String,
+    pub found: String,
+    value: String,
+}
+
+impl Swap {
+    /// Only where the claim has one figure that the evidence lacks, and it is plain which figure rivals it.
+    pub fn between(claim: &str, evidence: &str) -> Option<Self> {
+        let [claimed] = &absent(claim, evidence)[..] else { return None };
+        let mut rivals = absent(evidence, claim);
+        rivals.retain(|rival| rival.is_in_name == claimed.is_in_name);
+        if rivals.len() > 1 {
+            let (before, after) = neighbours(claim, claimed);
+            rivals.retain(|rival| {
+                let beside = neighbours(evidence, rival);
+                (before.is_some() && beside.0 == before) || (after.is_some() && beside.1 == after)
+            });
+        }
+        let [found] = &rivals[..] else { return None };
+        Some(Self { claimed: claimed.written.into(), found: found.written.into(), value: claimed.value.clone() })
+    }
+
+    /// The text with the evidence's figure, if the claimed one stands in it just once.
+    pub fn apply(&self, text: &str) -> Option<String> {
+        let places: Vec<_> = figures(text).into_iter().filter(|figure| figure.value == self.value).collect();
+        let [place] = &places[..] else { return None };
+        Some(format!("{}{}{}", &text[..place.range.start], self.found, &text[place.range.end..]))
+    }
+}
+
+fn neighbours(text: &str, figure: &Figure) -> (Option<String>, Option<String>) {
+    let (before, after) = (&text[..figure.range.start], &text[figure.range.end..]);
+    (before.unicode_words().next_back().map(str::to_lowercase), after.unicode_words().next().map(str::to_lowercase))
+}
+
+/// Whether two different figures could both be right: "over 100" and "120", "3.9" and "3.8 to 3.12".
+/// Where both texts set a lowest version, they cannot.
+pub fn may_agree(claim: &str, evidence: &str) -> bool {
+    let has = |text: &str, list: &str| {
+        text.unicode_words().any(|word| list.split(' ').any(|listed| word.eq_ignore_ascii_case(listed)))
+    };
+    let is_floor = |text| has(text, "greater higher later newer minimum oldest");
+    let is_hedged =
+        |text: &str| has(text, HEDGES) || SPAN.is_match(text) || text.contains(['+', '~', '<', '>', '≤', '≥']);
+    (is_hedged(claim) || is_hedged(evidence)) && !(is_floor(claim) && is_floor(evidence))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_figure_is_the_same_however_it_is_written() {
+        for (claim, evidence, expected) in [
+            ("It holds 1,000 rows", "The limit is 1000.", None),
+            ("It needs Rust 1.80", "Requires v1.80.0", None),
+            ("It has Two modes and one flag", "There are 2 modes", None),
+            ("It holds 521 rows", "It holds 512 rows", Some("521")),
+            ("It needs Python 3.10", "It needs Python 3.1", Some("3.10")),
+            ("It waits 30 s", "It waits 300 s", Some("30")),
+        ] {
+            assert_eq!(unsupported(claim, evidence), expected, "{claim}");
+        }
+    }
+
+    #[test]
+    fn a_figure_is_replaced_only_by_its_plain_rival() {
+        for (claim, evidence, expected) in [
+            ("Größe: **521** rows", "It holds 512 rows", Some("Größe: **512** rows")),
+            ("It makes 5 attempts", "After 30 seconds or 3 attempts it stops", Some("It makes 3 attempts")),
+            ("The limit is 5", "Choose 3, 4, or 6 here", None),
+            ("It holds 5 rows of 7", "It holds 6 rows of 8", None),
+        ] {
+            assert_eq!(Swap::between(claim, evidence).and_then(|swap| swap.apply(claim)).as_deref(), expected);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Turns the model's scores for a sentence into a verdict.
+
+use super::classifier::Scores;
+use super::figures::{self, Swap};
+use super::shortlist::Candidate;
+use crate::claims::{Judgement, Origin, Passage, Verdict};
+
+// The model sees a contradiction between any two unrelated facts about one subject. So the less of the claim a window
+// covers, the surer the model must be. The bars were chosen on benches/claims/tuning.jsonl.
+const ENTAILED: [Bar; 2] = [Bar { score: 0.8, coverage: 0.0 }, Bar { score: 0.6, coverage: 0.75 }];
+const CONTRADICTED: [Bar; 2] = [Bar { score: 0.97, coverage: ON_TOPIC }, Bar { score: 0.995, coverage: 0.33 }];
+const PERHAPS_ENTAILED: [Bar; 1] = [Bar { score: 0.3, coverage: 0.0 }];
+const PERHAPS_CONTRADICTED: [Bar; 1] = [Bar { score: 0.8, coverage: ON_TOPIC }];
+const ON_TOPIC: f32 = 0.5;
+/// A window with this share of the claim's terms is taken at its word; otherwise the rest are read too.
+const CLOSE: f32 = 0.6;
+
+/// The least that the model's score and the window's coverage must both be.
+struct Bar {
+    score: f32,
+    coverage: f32,
+}
+
+/// One sentence of the draft, and what the model has said of it so far.
+pub struct Case {
+    quote: String,
+    claim: String,
+    readings: Vec<Reading>,
+}
+
+/// One pair for the model.
+struct Reading {
+    candidate: Candidate,
+    premise: String,
+    hypothesis: String,
+    /// Set where the hypothesis is the claim with the window's figure in place of its own.
+    swap: Option<Swap>,
+    scores: Option<Scores>,
+}
+
+impl Reading {
+    fn clears(&self, bars: &[Bar], score: fn(Scores) -> f32) -> bool {
+        let score = self.scores.map_or(0.0, score);
+        bars.iter().any(|bar| score >= bar.score && self.candidate.coverage >= bar.coverage)
+    }
+
+    fn proves(&self) -> bool {
+        self.clears(&ENTAILED, |scores| if scores.is_cut() { 0.0 } else { scores.entailment })
+            && figures::unsupported(&self.hypothesis, &self.premise).is_none()
+    }
+
+    fn contradicts(&self) -> bool {
+        self.clears(&CONTRADICTED, |scores| scores.contradiction)
+    }
+}
+
+impl Case {
+    /// `quote` is the draft's own words, and `claim` the same without marks.
+    pub fn new(quote: &str, claim: String, candidates: Vec<Candidate>) -> Self {
+        let reading = |candidate: &Candidate, hypothesis, swap| Reading {
+            premise: candidate.window.premise(),
+            candidate: candidate.clone(),
+            hypothesis,
+            swap,
+            scores: None,
+        };
+        let amended = candidates.iter().filter(|candidate| candidate.coverage >= ON_TOPIC).find_map(|candidate| {
+            let swap = Swap::between(&claim, &candidate.window.words)?;
+            Some(reading(candidate, swap.apply(&claim)?, Some(swap)))
+        });
+        let readings =
+            candidates.iter().map(|candidate| reading(candidate, claim.clone(), None)).chain(amended).collect();
+        Self { quote: quote.into(), claim, readings }
+    }
+
+    pub fn passages(&self) -> impl Iterator<Item = &Passage> {
+        self.readings.iter().map(|reading| &reading.candidate.passage)
+    }
+
+    /// The pairs to score next; none once the verdict is known. Most true sentences need only the best window.
+    pub fn questions(&self) -> Vec<(&str, &str)> {
+        let open = match self.readings.first() {
+            Some(best) if best.scores.is_none() => &self.readings[..1],
+            Some(best) if !best.proves() || best.candidate.coverage < CLOSE => &self.readings[1..],
+            _ => &[],
+        };
+        let unread = open.iter().filter(|reading| reading.scores.is_none());
+        unread.map(|reading| (reading.premise.as_str(), reading.hypothesis.as_str())).collect()
+    }
+
+    /// Takes the scores for [`Case::questions`], as far as there are any.
+    pub fn answer(&mut self, scores: &mut impl Iterator<Item = Scores>) {
+        let asked = self.questions().len();
+        for reading in self.readings.iter_mut().filter(|reading| reading.scores.is_none()).take(asked) {
+            reading.scores = scores.next();
+            tracing::trace!(reading.premise, reading.hypothesis, reading.candidate.coverage, ?reading.scores);
+        }
+    }
+
+    /// The verdict, and the passage that it rests on.
+    pub fn judgement(&self, is_english: bool) -> (Judgement, Option<&Passage>) {
+        let Some((mut verdict, mut reason, reading)) = self.finding() else {
+            let reason = "No passage that was read settles this.";
+            return (Judgement::new(&self.quote, Verdict::Unverifiable, reason), None);
+        };
+        let Candidate { window, passage, .. } = &reading.candidate;
+        if verdict == Verdict::Disputed && passage.origin > Origin::Project {
+            verdict = Verdict::NeedsManualCheck;
+            reason += " It is from the web, where this reviewer is often wrong.";
+        } else if verdict == Verdict::Disputed && !is_english {
+            verdict = Verdict::NeedsManualCheck;
+            reason += " This reviewer was trained on English only.";
+        }
+        let swap = reading.swap.as_ref().filter(|_| verdict == Verdict::Disputed);
+        let judgement = Judgement {
+            claim: self.claim.clone(),
+            correction: swap.and_then(|swap| swap.apply(&self.quote)),
+            evidence: Some(window.quote.clone()),
+            ..Judgement::new(&self.quote, verdict, reason)
+        };
+        (judgement, Some(passage))
+    }
+
+    fn finding(&self) -> Option<(Verdict, String, &Reading)> {
+        let direct = || self.readings.iter().filter(|reading| reading.swap.is_none());
+        let against = direct().find(|reading| reading.contradicts());
+        if let Some(proof) = direct().find(|reading| reading.proves()) {
+            return Some(match against.filter(|against| against.candidate.coverage >= proof.candidate.coverage) {
+                Some(against) => (
+                    Verdict::NeedsManualCheck,
+                    "One passage supports this, but another contradicts it.".into(),
+                    against,
+                ),
+                None => (Verdict::Verified, "The passage supports this.".into(), proof),
+            });
+        }
+        let amended = self
+            .readings
+            .iter()
+            .filter(|reading| reading.proves())
+            .find_map(|reading| Some((reading, reading.swap.as_ref()?)));
+        if let Some((reading, swap)) = amended {
+            let is_elsewhere = direct().any(|other| figures::unsupported(&swap.claimed, &other.premise).is_none());
+            let is_certain = against.is_some()
+                || !(is_elsewhere || figures::may_agree(&self.claim, &reading.candidate.window.words));
+            let verdict = if is_certain { Verdict::Disputed } else { Verdict::NeedsManualCheck };
+            return Some((
+                verdict,
+                format!("The passage has {} where the draft has {}.", swap.found, swap.claimed),
+                reading,
+            ));
+        }
+        if let Some(against) = against {
+            return Some((Verdict::Disputed, "The passage contradicts this.".into(), against));
+        }
+        if let Some(doubt) = direct().find(|it| it.clears(&PERHAPS_CONTRADICTED, |scores| scores.contradiction)) {
+            return Some((Verdict::NeedsManualCheck, "The passage may contradict this.".into(), doubt));
+        }
+        let nearest = direct().find(|reading| reading.clears(&PERHAPS_ENTAILED, |scores| scores.entailment))?;
+        let reason = match figures::unsupported(&self.claim, &nearest.premise) {
+            Some(figure) => format!("The passage comes close, but {figure} is not in it."),
+            None => "The passage comes close, but may not say all of this.".into(),
+        };
+        Some((Verdict::NeedsManualCheck, reason, nearest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::shortlist::shortlist;
+    use super::super::windows::windows;
+    use super::*;
+    use crate::claims::Verdict::{Disputed, NeedsManualCheck, Unverifiable, Verified};
+
+    const AGREES: (f32, f32) = (0.99, 0.0);
+    const DENIES: (f32, f32) = (0.0, 0.99);
+    const SHRUGS: (f32, f32) = (0.0, 0.0);
+
+    /// The model gives `scores` for the claim as it stands, and agrees with any amended claim.
+    fn heard(claim: &str, passage: &str, origin: Origin, scores: (f32, f32)) -> Case {
+        let passage = Passage::new("a.md", passage, origin);
+        let cut = windows(&passage, None).into_iter().map(|window| (window, &passage)).collect();
+        let mut case = Case::new(claim, claim.into(), shortlist(claim, cut));
+        while !case.questions().is_empty() {
+            let score = |(_, hypothesis): (&str, &str)| {
+                let (entailment, contradiction) = if hypothesis == claim { scores } else { AGREES };
+                Scores { entailment, contradiction, tokens: 20 }
+            };
+            let scores: Vec<_> = case.questions().into_iter().map(score).collect();
+            case.answer(&mut scores.into_iter());
+        }
+        case
+    }
+
+    #[test]
+    fn code_has_the_last_word_on_figures_and_topic() {
+        let passage = "The cache holds 512 entries.";
+        for (claim, scores, verdict, correction) in [
+            ("The cache holds 512 entries.", AGREES, Verified, None),
+            ("The cache holds 521 entries.", AGREES, Disputed, Some("The cache holds 512 entries.")),
+            ("The cache holds over 500 entries.", AGREES, NeedsManualCheck, None),
+            ("The cache holds over 900 entries.", DENIES, Disputed, Some("The cache holds over 512 entries.")),
+            ("The cache holds no entries.", DENIES, Disputed, None),
+            ("The cache was designed in Norway by students.", DENIES, Unverifiable, None),
+            ("The cache holds entries in order.", SHRUGS, Unverifiable, None),
+        ] {
+            let (judgement, _) = heard(claim, passage, Origin::Given, scores).judgement(true);
+            assert_eq!((judgement.verdict, judgement.correction.as_deref()), (verdict, correction), "{claim}");
+            assert_eq!(judgement.evidence.as_deref(), (verdict != Unverifiable).then_some(passage));
+        }
+    }
+
+    #[test]
+    fn it_disputes_only_english_on_the_users_own_sources() {
+        for (origin, is_english, verdict) in [
+            (Origin::Project, true, Disputed),
+            (Origin::Linked, true, NeedsManualCheck),
+            (Origin::Search, true, NeedsManualCheck),
+            (Origin::Given, false, NeedsManualCheck),
+        ] {
+            let case = heard("The cache is shared.", "The cache is not shared.", origin, DENIES);
+            assert_eq!(case.judgement(is_english).0.verdict, verdict, "{origin:?}");
+        }
+    }
+}

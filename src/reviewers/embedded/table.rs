@@ -1,0 +1,96 @@
+//! Puts a table's rows into words. A cell means little without the name of its column.
+
+use super::prose::plain;
+use crate::claims::Passage;
+
+const TICKS: [char; 4] = ['✓', '✔', '✅', '☑'];
+const CROSSES: [char; 4] = ['✗', '✘', '❌', '×'];
+
+/// Something that a row says.
+#[derive(Debug, PartialEq)]
+pub struct Statement {
+    pub words: String,
+    /// For a tick or a cross, its column. The model would take any column's tick for the one that a claim is about.
+    pub only_about: Option<String>,
+}
+
+/// The whole row and, where it has several values, each of them alone. Ticks and crosses become sentences.
+pub fn statements(head: Option<&str>, row: &str) -> Vec<Statement> {
+    let (cells, has_marks) = (cells(row), row.contains(TICKS) || row.contains(CROSSES));
+    let general = |words| Statement { words, only_about: None };
+    let Some(columns) = head.map(self::cells).filter(|columns| columns.len() == cells.len()) else {
+        // With no head, nothing tells whose a tick or a gap is.
+        let is_readable = !has_marks && !cells.iter().any(String::is_empty);
+        return is_readable.then(|| general(cells.join("; "))).into_iter().collect();
+    };
+    let (mut statements, mut named) = (Vec::new(), Vec::new());
+    for (column, cell) in columns.iter().zip(&cells) {
+        if cell.starts_with(TICKS) || cell.starts_with(CROSSES) || (has_marks && cell.is_empty()) {
+            let verb = if cell.starts_with(TICKS) { "is" } else { "is not" };
+            let words = format!("{} {verb} available for {column}.", cells[0]);
+            statements.push(Statement { words, only_about: (columns.len() > 2).then(|| column.clone()) });
+        } else if !cell.is_empty() {
+            named.push(if column.is_empty() { cell.clone() } else { format!("{column}: {cell}") });
+        }
+    }
+    let values = named.iter().skip(1).filter(|_| named.len() > 2);
+    statements.extend(values.map(|value| general(format!("{}; {value}", named[0]))));
+    statements.extend((named.len() > usize::from(has_marks)).then(|| general(named.join("; "))));
+    statements
+}
+
+/// Whether the passage starts in the middle of a table.
+pub fn lacks_head(passage: &Passage) -> bool {
+    passage.text.starts_with('|') && !passage.text.lines().nth(1).is_some_and(is_rule)
+}
+
+/// The head of the table that the passage continues, if it is in one of the others.
+pub fn head_among(passage: &Passage, others: &[Passage]) -> Option<String> {
+    let is_above = |other: &&Passage| {
+        other.source == passage.source && other.heading == passage.heading && other.line < passage.line
+    };
+    let last_head = |other: &Passage| {
+        let lines: Vec<&str> = other.text.lines().collect();
+        Some((other.line, lines.windows(2).rfind(|pair| is_rule(pair[1]))?[0].to_string()))
+    };
+    others.iter().filter(is_above).filter_map(last_head).max().map(|(_, head)| head)
+}
+
+fn is_rule(line: &str) -> bool {
+    line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: ".contains(c))
+}
+
+fn cells(row: &str) -> Vec<String> {
+    let row = row.trim().replace("\\|", "¦");
+    let row = row.strip_prefix('|').unwrap_or(&row);
+    // Alone, a cell such as `-` or `1.` would be read as a list and lose its text.
+    let words = |cell: &str| Some(plain(cell)).filter(|words| !words.is_empty()).unwrap_or_else(|| cell.trim().into());
+    row.strip_suffix('|').unwrap_or(row).split('|').map(words).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::claims::Origin;
+
+    #[test]
+    fn a_cell_is_read_with_its_row_and_column() {
+        let head = Some("| | Free | Team |");
+        for (head, row, expected) in [
+            (head, "| SSO | | ✓ |", &["SSO is not available for Free.", "SSO is available for Team."][..]),
+            (head, "| Seats | 3 | **9** |", &["Seats; Free: 3", "Seats; Team: 9", "Seats; Free: 3; Team: 9"]),
+            (None, "| Seats | 3 | 9 |", &["Seats; 3; 9"]),
+            (None, "| SSO | | ✓ |", &[]),
+        ] {
+            assert_eq!(statements(head, row).into_iter().map(|it| it.words).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn a_table_that_was_cut_finds_the_nearest_head_above() {
+        let at = |line, text| Passage { line: Some(line), ..Passage::new("a.md", text, Origin::Given) };
+        let all = [at(1, "|a|\n|-|"), at(5, "Text\n\n|b|\n|-|\n|1|"), at(10, "|2|\n|3|"), at(20, "|c|\n|-|")];
+        assert_eq!(all.each_ref().map(lacks_head), [false, false, true, false]);
+        assert_eq!(head_among(&all[2], &all).as_deref(), Some("|b|"));
+    }
+}

@@ -1,0 +1,240 @@
+//! Cuts passages into the short stretches that the model reads. Its time grows with every word, and its accuracy falls.
+
+use std::ffi::OsStr;
+use std::ops::Range;
+use std::path::Path;
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::prose::{Prose, parser, plain};
+use super::table::{self, Statement};
+use crate::claims::Passage;
+use crate::text;
+
+/// The most bytes in a window, not counting link addresses and other marks.
+const LONGEST: usize = 400;
+
+/// One or two sentences, a list item, a table row or a few lines of code.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Window {
+    /// The passage's own words.
+    pub quote: String,
+    /// The same without marks.
+    pub words: String,
+    /// What they stand under: the subject, the heading, and the line that introduces a list.
+    pub context: String,
+    /// Code, or other text that is cut by lines because it has no sentences.
+    pub is_code: bool,
+    /// What a claim must mention for the window to bear on it.
+    pub only_about: Option<String>,
+}
+
+impl Window {
+    /// What the model reads.
+    pub fn premise(&self) -> String {
+        if self.context.is_empty() { self.words.clone() } else { format!("{}: {}", self.context, self.words) }
+    }
+}
+
+/// `table_head` is that of the table which the passage continues, if it does.
+pub fn windows(passage: &Passage, table_head: Option<&str>) -> Vec<Window> {
+    // A title's badges may have been cut short, and would then be read as words.
+    let title = passage.heading.split("![").next().unwrap_or_default().trim_end_matches('[');
+    let (subject, heading) = (subject(&passage.source), plain(title));
+    let mut cutter = Cutter { source: &passage.text, subject, heading, ..Cutter::default() };
+    if is_code(&passage.source) {
+        cutter.lines(0..passage.text.len());
+        return cutter.windows;
+    }
+    let mut prose = Prose::default();
+    let mut events = parser(&passage.text).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        if prose.take_in(&event, range.clone()) {
+            continue;
+        }
+        cutter.prose(&std::mem::take(&mut prose));
+        match event {
+            Event::Start(Tag::List(_)) => cutter.start_list(range),
+            Event::End(TagEnd::List(_)) => drop(cutter.lead_ins.pop()),
+            // The rest of a table whose head is in an earlier passage.
+            Event::Start(Tag::Paragraph) if passage.text[range.clone()].starts_with('|') => {
+                events.find(|(event, _)| *event == Event::End(TagEnd::Paragraph));
+                cutter.rows(table_head, pieces(&passage.text, range, '\n'));
+            }
+            Event::Start(tag @ (Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::HtmlBlock | Tag::Table(_))) => {
+                events.find(|(event, _)| *event == Event::End(tag.to_end()));
+                match tag {
+                    Tag::Heading { .. } => cutter.subheading(range),
+                    Tag::Table(_) => cutter.table(range),
+                    _ => cutter.lines(range),
+                }
+            }
+            _ => {}
+        }
+    }
+    cutter.windows
+}
+
+fn is_code(source: &str) -> bool {
+    const PROSE: [&str; 11] = ["md", "markdown", "mdx", "txt", "text", "rst", "adoc", "org", "html", "htm", "pdf"];
+    let is_prose = |extension: &OsStr| PROSE.iter().any(|prose| extension.eq_ignore_ascii_case(prose));
+    !source.contains("://") && Path::new(source).extension().is_some_and(|extension| !is_prose(extension))
+}
+
+/// A README seldom repeats the name of what it describes, and a claim about it nearly always does.
+pub fn subject(source: &str) -> String {
+    let mut parts = source.rsplit(['/', '\\']);
+    let is_readme = parts.next().is_some_and(|file| file.to_lowercase().starts_with("readme"));
+    let folder = parts.next().filter(|_| is_readme).unwrap_or_default();
+    let is_version = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+    folder.split('-').take_while(|word| !is_version(word)).collect::<Vec<_>>().join("-")
+}
+
+#[derive(Default)]
+struct Cutter<'a> {
+    source: &'a str,
+    subject: String,
+    heading: String,
+    last_sentence: String,
+    /// For each open list, the sentence that introduced it.
+    lead_ins: Vec<String>,
+    windows: Vec<Window>,
+}
+
+impl Cutter<'_> {
+    fn prose(&mut self, prose: &Prose) {
+        let sentences = prose.sentences();
+        for (range, words) in &sentences {
+            self.last_sentence.clone_from(words);
+            if self.add(range.clone(), words.clone(), false).is_none() {
+                self.lines(range.clone());
+            }
+        }
+        for pair in sentences.windows(2) {
+            self.add(pair[0].0.start..pair[1].0.end, format!("{} {}", pair[0].1, pair[1].1), false);
+        }
+    }
+
+    fn subheading(&mut self, heading: Range<usize>) {
+        let title = plain(&self.source[heading]);
+        if !self.heading.ends_with(&title) {
+            self.heading = title;
+        }
+        self.last_sentence.clear();
+    }
+
+    fn start_list(&mut self, list: Range<usize>) {
+        let lead_in = std::mem::take(&mut self.last_sentence);
+        self.lead_ins.push(text::head(lead_in.trim_end_matches([':', '.']), 160).into());
+        self.add(list.clone(), plain(&self.source[list]), false);
+    }
+
+    fn table(&mut self, table: Range<usize>) {
+        let mut rows = pieces(self.source, table, '\n');
+        let head = rows.next().map(|head| &self.source[head]);
+        self.rows(head, rows.skip(1));
+    }
+
+    fn rows(&mut self, head: Option<&str>, rows: impl Iterator<Item = Range<usize>>) {
+        for row in rows {
+            for Statement { words, only_about } in table::statements(head, &self.source[row.clone()]) {
+                if let Some(window) = self.add(row.clone(), words, false) {
+                    window.only_about = only_about;
+                }
+            }
+        }
+    }
+
+    /// Code, and text with no sentence ends: each line, alone and with the next.
+    fn lines(&mut self, block: Range<usize>) {
+        let mut lines: Vec<Range<usize>> = Vec::new();
+        for line in pieces(self.source, block, '\n').filter(|line| !self.source[line.clone()].starts_with("```")) {
+            let first = lines.len();
+            for word in pieces(self.source, line, ' ') {
+                match lines[first..].last_mut() {
+                    Some(open) if word.end - open.start <= LONGEST / 2 => open.end = word.end,
+                    _ => lines.push(word),
+                }
+            }
+        }
+        for range in lines.iter().cloned().chain(lines.windows(2).map(|pair| pair[0].start..pair[1].end)) {
+            self.add(range.clone(), text::one_line(&self.source[range]), true);
+        }
+    }
+
+    /// The new window, unless the words are too many or none.
+    fn add(&mut self, range: Range<usize>, words: String, is_code: bool) -> Option<&mut Window> {
+        if words.len() > LONGEST || !words.chars().any(char::is_alphanumeric) {
+            return None;
+        }
+        let is_named = self.heading.to_lowercase().contains(&self.subject.to_lowercase());
+        let subject = if is_named { "" } else { &self.subject };
+        let above = [subject, text::head(&self.heading, 120), self.lead_ins.last().map_or("", String::as_str)];
+        let context = above.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+        self.windows.push(Window {
+            quote: self.source[range].trim().into(),
+            words,
+            context,
+            is_code,
+            only_about: None,
+        });
+        self.windows.last_mut()
+    }
+}
+
+/// The parts of a range that each end in the separator.
+fn pieces(source: &str, range: Range<usize>, separator: char) -> impl Iterator<Item = Range<usize>> {
+    source[range.clone()].split_inclusive(separator).scan(range.start, |start, piece| {
+        *start += piece.len();
+        Some(*start - piece.len()..*start)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::claims::Origin;
+
+    fn cut(source: &str, text: &str) -> Vec<Window> {
+        windows(&Passage { heading: "Limits".into(), ..Passage::new(source, text, Origin::Given) }, None)
+    }
+
+    #[test]
+    fn a_window_keeps_what_it_stands_under() {
+        for (source, text, expected) in [
+            (
+                "a.md",
+                "## Limits\nIt is **fast**. See\n[this](http://x.y/?a).",
+                &["Limits: It is fast.", "Limits: See this.", "Limits: It is fast. See this."][..],
+            ),
+            (
+                "a.md",
+                "Runs on:\n- Linux\n- BSD",
+                &["Limits: Runs on:", "Limits: Runs on: Linux; BSD", "Limits: Runs on: Linux", "Limits: Runs on: BSD"],
+            ),
+            ("a.md", "| Plan | Seats |\n|---|---|\n| Free | 3 |", &["Limits: Plan: Free; Seats: 3"]),
+            ("a.toml", "# Seconds\nwait = 5", &["Limits: # Seconds", "Limits: wait = 5", "Limits: # Seconds wait = 5"]),
+            (
+                "vendor/my-lib-1.2.0/README.md",
+                "[![Build](a.svg)](b)\n\nIt is small.",
+                &["my-lib: Limits: It is small."],
+            ),
+        ] {
+            assert_eq!(cut(source, text).iter().map(Window::premise).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_quote_is_the_passages_own_words(text in r"([ \t\n.*_`|#>!\[\]()<\\é脑-]|\n- |\. A|&amp;|\n```\n|\n\|-\|\n|word){0,60}") {
+            for window in cut("a.md", &text) {
+                prop_assert!(text.contains(&window.quote) && !window.quote.is_empty());
+            }
+        }
+    }
+}
