@@ -1,10 +1,68 @@
 //! `council eval`.
 
-use super::{Exit, Settings};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::output::{Formatted, Spinner, complain};
+use super::{Exit, Settings, TROUBLE};
+use crate::config::Depth;
+use crate::eval::{Dataset, Event, Run};
+use crate::text;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Labelled drafts, one a line: {"draft": "…", "claims": [{"text": "…", "label": true}]}
+    #[arg(value_name = "FILE.jsonl")]
+    file: PathBuf,
+    /// Take only the first N drafts
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+    /// How thorough to be: quick, standard or deep
+    #[arg(long)]
+    depth: Option<Depth>,
+    /// Start over, even where an unfinished run could be resumed
+    #[arg(long)]
+    fresh: bool,
+    #[command(flatten)]
+    output: Formatted,
+}
 
-pub async fn run(_args: Args, _settings: &Settings) -> Exit {
-    Err("this command is not built yet".into())
+pub async fn run(args: Args, settings: &Settings) -> Exit {
+    let council = settings.council()?;
+    let dataset = tokio::task::spawn_blocking(move || Dataset::read(&args.file)).await??;
+    let run = Run {
+        council: &council,
+        dataset: &dataset,
+        limit: args.limit.map_or(usize::MAX, NonZeroUsize::get),
+        depth: args.depth.unwrap_or(council.config().depth),
+        is_fresh: args.fresh,
+    };
+    let spinner = Spinner::start();
+    let scorecard = run.score(&spinner.seating(), |event| spinner.suspend(|| tell(event))).await?;
+    drop(spinner);
+    let printed = args.output.print(&scorecard, |_| scorecard.to_string().trim_end().into())?;
+    if scorecard.not_reviewed == scorecard.drafts {
+        complain("error", "nothing could be reviewed; the warnings above say what to fix");
+        return Ok(ExitCode::from(TROUBLE));
+    }
+    Ok(printed)
+}
+
+fn tell(event: Event) {
+    match event {
+        Event::Resumed { done, total } => {
+            complain(
+                "resuming",
+                &format!("{done} of {} were done before; --fresh starts over", text::count(total, "draft")),
+            );
+        }
+        Event::Reviewed { number, total, record } => {
+            complain(&format!("{number}/{total}"), &record.counts());
+            record.warnings.iter().for_each(|warning| complain("warning", &text::one_line(&warning.message)));
+        }
+        Event::CannotResume(why) => {
+            complain("warning", &format!("this run cannot be resumed: {why}; set XDG_CACHE_HOME to a writable folder"));
+        }
+    }
 }

@@ -1,0 +1,74 @@
+//! Takes the drafts through the council one at a time, so that a quota is not spent in a burst and the times are true.
+
+use super::dataset::{Dataset, Row};
+use super::journal::Journal;
+use super::score::Scorecard;
+use crate::config::Depth;
+use crate::council::{Council, Submission};
+use crate::report::{Record, ReviewerStatus};
+use crate::reviewers::Seating;
+
+pub struct Run<'a> {
+    pub council: &'a Council,
+    pub dataset: &'a Dataset,
+    /// How many drafts to take from the top of the file.
+    pub limit: usize,
+    pub depth: Depth,
+    /// Whether to throw away what an earlier run left.
+    pub is_fresh: bool,
+}
+
+/// Something that the user should hear of while the run goes on.
+pub enum Event<'a> {
+    Resumed { done: usize, total: usize },
+    Reviewed { number: usize, total: usize, record: &'a Record },
+    CannotResume(std::io::Error),
+}
+
+impl Run<'_> {
+    /// The error names a draft that the council refuses.
+    pub async fn score(&self, seating: &Seating, tell: impl Fn(Event)) -> Result<Scorecard, String> {
+        let rows = &self.dataset.rows[..self.limit.min(self.dataset.rows.len())];
+        let journal = Journal::new(self.council.config(), self.dataset, self.depth);
+        if self.is_fresh {
+            journal.forget();
+        }
+        let (mut earlier, total) = (journal.read(), rows.len());
+        if let done @ 1.. = earlier.range(..total).count() {
+            tell(Event::Resumed { done, total });
+        }
+        let (mut records, mut is_writable) = (Vec::new(), true);
+        for (index, row) in rows.iter().enumerate() {
+            if let Some(record) = earlier.remove(&index) {
+                records.push(record);
+                continue;
+            }
+            let reviewed = self.council.review_with(self.submission(row), seating.clone()).await;
+            let record = reviewed.map_err(|error| format!("draft {}: {error}", index + 1))?.record;
+            if is_writable
+                && is_whole(&record)
+                && let Err(error) = journal.add(index, &record)
+            {
+                is_writable = false;
+                tell(Event::CannotResume(error));
+            }
+            tell(Event::Reviewed { number: index + 1, total, record: &record });
+            records.push(record);
+        }
+        if total == self.dataset.rows.len() && records.iter().all(is_whole) {
+            journal.forget();
+        }
+        Ok(Scorecard::new(rows, &records))
+    }
+
+    /// The file may be a stranger's, so its sources get no more access than an assistant's.
+    fn submission(&self, row: &Row) -> Submission {
+        let submission = Submission::new(&row.draft).query(&row.query).depth(self.depth);
+        Submission { sources: row.sources.clone(), given: row.passages(), save: false, ..submission }
+    }
+}
+
+/// A draft on which a reviewer failed, perhaps for want of quota, is asked again by the next run.
+fn is_whole(record: &Record) -> bool {
+    record.reviewers.iter().all(|reviewer| reviewer.status == ReviewerStatus::Ok)
+}
