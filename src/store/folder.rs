@@ -105,17 +105,20 @@ impl Folder {
 
 /// A folder that we create ignores itself in git. One that was there already is the user's to decide about.
 fn create(folder: &Path) -> io::Result<()> {
-    if let Some(parent) = folder.parent() {
-        fs::create_dir_all(parent)?;
+    if folder.is_dir() {
+        return Ok(());
     }
-    match fs::create_dir(folder) {
-        Ok(()) => fs::write(folder.join(".gitignore"), "*\n").inspect_err(|_| {
-            // Left behind, the folder would pass for the user's own and never be ignored.
-            let _ = fs::remove_file(folder.join(".gitignore"));
-            let _ = fs::remove_dir(folder);
-        }),
-        Err(_) if folder.is_dir() => Ok(()),
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(io::Error::other("it is not a folder")),
-        Err(error) => Err(error),
+    if name::exists(folder) && !folder.is_dir() {
+        return Err(io::Error::other("it is not a folder"));
     }
+    // Made under another name: left without its `.gitignore`, it would pass for the user's own and never be ignored.
+    let hidden = folder.with_file_name(format!(".{}.part", uuid::Uuid::new_v4()));
+    let made = fs::create_dir_all(&hidden)
+        .and_then(|()| fs::write(hidden.join(".gitignore"), "*\n"))
+        .and_then(|()| fs::rename(&hidden, folder));
+    made.or_else(|error| {
+        let _ = fs::remove_dir_all(&hidden);
+        // Another process may have been first.
+        if folder.is_dir() { Ok(()) } else { Err(error) }
+    })
 }
