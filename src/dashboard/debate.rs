@@ -78,8 +78,12 @@ impl<'a> Proceedings<'a> {
         let with_reason =
             |what: String, why: Option<&str>| why.map_or(format!("{what}."), |why| format!("{what}: {why}"));
         let absent = members.iter().filter(|member| member.opinion.is_none());
-        let mut failures: Vec<String> =
-            absent.map(|member| with_reason(format!("{} gave no opinion", member.name), member.absence)).collect();
+        let absence = |member: &Seat| {
+            // Council of Mine put a failed call on the ballot like any opinion.
+            let votes = if member.votes > 0 { ", so the votes for it mean nothing" } else { "" };
+            with_reason(format!("{} gave no opinion{votes}", member.name), member.absence)
+        };
+        let mut failures: Vec<String> = absent.map(absence).collect();
         failures.extend(match &debate.results {
             None => Some("The debate is unfinished: its votes have not been counted.".into()),
             Some(_) if synthesis.is_some() => None,

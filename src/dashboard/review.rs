@@ -63,6 +63,7 @@ fn render(review: &SavedReview, standalone: Value) -> Result<String, PageError> 
         standalone,
         record => Serde(record),
         headline => record.headline(),
+        lone_doubts => record.claims.iter().filter(|claim| claim.correction.is_some() && record.is_lone_doubt(claim)).count(),
         check_counts => record.check_counts(),
         tally => Serde(Tally::of(record)),
         failures => Serde(failures(record).chain(broken).collect::<Vec<_>>()),

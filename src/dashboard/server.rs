@@ -53,6 +53,7 @@ pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
         .route("/", get(list_reviews))
         .route("/reviews", get(Redirect::temporary("/")))
         .route("/reviews/{id}", get(show_review))
+        .route("/reviews/{id}/shared", get(share_review))
         .route("/debates", get(list_debates))
         .route("/debates/{id}", get(show_debate))
         .route("/reviewers", get(show_reviewers))
@@ -90,6 +91,15 @@ async fn list_debates(State(dashboard): Shared, Query(form): Query<Form>) -> Res
 
 async fn show_review(State(dashboard): Shared, Path(id): Path<String>) -> Response {
     blocking(move || Ok(review::page(&dashboard.store.read_review(&id)?)?)).await
+}
+
+/// Always a download: under the dashboard's policy, the page's own style and script would not run.
+async fn share_review(State(dashboard): Shared, Path(id): Path<String>) -> Response {
+    let mut response = blocking(move || Ok(review::standalone(&dashboard.store.read_review(&id)?)?)).await;
+    if response.status().is_success() {
+        response.headers_mut().insert(header::CONTENT_DISPOSITION, HeaderValue::from_static("attachment"));
+    }
+    response
 }
 
 async fn show_debate(State(dashboard): Shared, Path(id): Path<String>) -> Response {
