@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use reqwest::redirect::Policy;
-use reqwest::{Client, ClientBuilder, Method, RequestBuilder, Response};
+use reqwest::{Certificate, Client, ClientBuilder, Method, RequestBuilder, Response};
 use url::{Host, Url};
 
 /// Wikipedia and crates.io refuse or throttle a client that gives no contact address.
@@ -27,7 +27,8 @@ impl From<reqwest::Error> for NetError {
     /// Keeps the root cause and the host. The rest of the URL is left out, since it may carry a token.
     fn from(error: reqwest::Error) -> Self {
         let host = error.url().and_then(Url::host_str).unwrap_or("the server").to_string();
-        let step = if error.is_connect() { "cannot connect to" } else { "lost the connection to" };
+        let step =
+            if error.is_connect() || error.is_builder() { "cannot connect to" } else { "lost the connection to" };
         let error = error.without_url();
         let cause = std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).last();
         let cause = cause.map(ToString::to_string).unwrap_or_default();
@@ -73,8 +74,16 @@ impl Net {
 /// The settings that all our clients share. Proxy variables and the system's roots are honoured.
 pub fn client_builder() -> ClientBuilder {
     // An error only means that a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with no tool beyond a C compiler")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none())
+    let builder = Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none());
+    // Elsewhere the system's verifier reads the variable by itself.
+    if cfg!(any(windows, target_vendor = "apple")) { builder.tls_certs_merge(named_roots()) } else { builder }
+}
+
+fn named_roots() -> Vec<Certificate> {
+    let bundle = std::env::var_os("SSL_CERT_FILE").and_then(|path| std::fs::read(path).ok());
+    bundle.and_then(|bundle| Certificate::from_pem_bundle(&bundle).ok()).unwrap_or_default()
 }
 
 pub fn is_loopback(url: &Url) -> bool {
