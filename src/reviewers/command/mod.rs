@@ -3,7 +3,8 @@
 mod preset;
 mod process;
 
-use std::path::PathBuf;
+use std::fs::Metadata;
+use std::path::Path;
 
 use async_trait::async_trait;
 use chrono::Utc;
@@ -48,10 +49,8 @@ pub fn route(seat: &ReviewerConfig, config: &Config) -> Result<Route, String> {
     }
     let (name, arguments) = seat.command.split_first().map_or((preset.program(), &[][..]), |(name, rest)| (name, rest));
     let path = find(name, &config.env)?;
-    let account = text::digest(
-        [preset.program(), &path.to_string_lossy()].into_iter().chain(arguments.iter().map(String::as_str)),
-    );
-    let name = PathBuf::from(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let account = digest(preset, &path, arguments);
+    let name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
     let agent = Agent {
         program: Program { path, arguments: arguments.to_vec(), env: config.env.clone() },
         preset,
@@ -59,6 +58,14 @@ pub fn route(seat: &ReviewerConfig, config: &Config) -> Result<Route, String> {
         account,
     };
     Ok(Route { provider: Box::new(agent), model: seat.model.clone().unwrap_or_default(), vendor: preset.vendor() })
+}
+
+/// Changes when the program or a script among its arguments is edited, so that its old replies are not reused.
+fn digest(preset: &dyn Preset, program: &Path, arguments: &[String]) -> String {
+    let edited = |word: &Path| word.metadata().ok().filter(Metadata::is_file)?.modified().ok();
+    let words = std::iter::once(program).chain(arguments.iter().map(Path::new));
+    let words: Vec<_> = words.map(|word| (word, edited(word))).collect();
+    text::digest([preset.program(), &format!("{words:?}")])
 }
 
 impl Agent {
