@@ -70,6 +70,7 @@ impl Manner {
         let about = |words: &[&str], next: Option<Self>| next.filter(|_| complaint.mentions(words));
         match complaint.cause(Utc::now()) {
             Cause::Route => older,
+            Cause::Model if complaint.mentions(&["/responses"]) => older,
             Cause::Size => about(ABOUT_CAP, smaller).or(about(&["requested"], smaller)),
             // OpenRouter has routes to the model, but none that takes all that was asked for.
             Cause::Model if complaint.mentions(&["requested parameters"]) => effortless.or(looser),

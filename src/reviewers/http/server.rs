@@ -238,4 +238,16 @@ mod tests {
         }
         assert_eq!(read("compatible", "localhost:8000/v1"), None);
     }
+
+    #[test]
+    fn a_key_that_the_file_chose_ignores_the_vendors_address_variable() {
+        let variables = [("OLLAMA_HOST", "stray"), ("LAB_KEY", "abc")];
+        let env: Env = variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let host = |seat| Server::new(&OLLAMA, &seat, &env, &Net::new(true)).unwrap().host();
+        assert_eq!(host(ReviewerConfig::default()), "stray:11434");
+        assert_eq!(
+            host(ReviewerConfig { api_key_env: Some("LAB_KEY".into()), ..Default::default() }),
+            "127.0.0.1:11434"
+        );
+    }
 }

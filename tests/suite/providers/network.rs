@@ -1,0 +1,83 @@
+//! A company's proxy and TLS root, and offline mode.
+
+use std::io::{self, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
+
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
+
+use super::rig::{Trial, assert_answered, assert_failed, rig, seating};
+use super::vendors::{COMPATIBLE, Scene};
+use crate::support::sandbox::Sandbox;
+use crate::support::stand_in::{Heard, StandIn};
+
+/// A self-signed certificate for `lab.invalid`, with its key, which protects nothing.
+const CERTIFICATE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/providers/lab.invalid.pem");
+
+/// The name is reserved and never resolves, so only a proxy can answer for it.
+fn remote(scheme: &str) -> Sandbox {
+    rig(&format!("[[reviewers]]\nkind = 'compatible'\nmodel = 'm'\nbase_url = '{scheme}://lab.invalid/v1'"))
+        .without("COUNCIL_OFFLINE")
+}
+
+fn answering() -> StandIn {
+    StandIn::in_turn(vec![(COMPATIBLE.says)(Scene::Success)])
+}
+
+#[test]
+fn a_proxy_carries_requests_to_other_machines() {
+    let proxy = answering();
+    assert_answered(&remote("http").env("HTTP_PROXY", proxy.url()).quick(), 1);
+    assert_eq!(proxy.heard()[0].headers["host"], "lab.invalid");
+}
+
+#[test]
+fn a_server_on_this_machine_is_reached_without_the_proxy() {
+    let (proxy, server) = (answering(), answering());
+    assert_answered(&seating(COMPATIBLE, &server, "").env("HTTP_PROXY", proxy.url()).quick(), 1);
+    assert!(proxy.heard().is_empty());
+}
+
+#[test]
+fn offline_mode_sends_nothing_even_to_a_proxy_on_this_machine() {
+    let proxy = answering();
+    let record = remote("http").env("HTTP_PROXY", proxy.url()).quick_with(&["--offline"]);
+    assert_failed(&record, "offline mode sends nothing to lab.invalid");
+    assert_eq!(record["reviewers"][0]["calls"], 0);
+    assert!(proxy.heard().is_empty());
+}
+
+/// A proxy that opens each tunnel and answers inside it, as a company's does. Returns its address.
+fn intercepting_proxy() -> String {
+    #[allow(deprecated, reason = "it is the provider that the binary has")]
+    let config = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let (chain, key) = (CertificateDer::from_pem_file(CERTIFICATE), PrivateKeyDer::from_pem_file(CERTIFICATE));
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let config = Arc::new(config.with_single_cert(vec![chain.unwrap()], key.unwrap()).unwrap());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            // A client that does not trust the certificate hangs up.
+            let _ = intercept(stream, config.clone());
+        }
+    });
+    address
+}
+
+fn intercept(mut stream: TcpStream, config: Arc<ServerConfig>) -> io::Result<()> {
+    Heard::read(&mut stream)?;
+    stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+    let mut tunnel = StreamOwned::new(ServerConnection::new(config).unwrap(), stream);
+    Heard::read(&mut tunnel)?;
+    (COMPATIBLE.says)(Scene::Success).write(tunnel)
+}
+
+#[test]
+fn a_companys_root_is_trusted_once_it_is_named() {
+    let council = remote("https").env("HTTPS_PROXY", intercepting_proxy());
+    assert_failed(&council.quick(), "SSL_CERT_FILE");
+    assert_answered(&council.env("SSL_CERT_FILE", CERTIFICATE).quick(), 1);
+}
