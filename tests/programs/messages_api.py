@@ -1,8 +1,8 @@
 """A stand-in for Anthropic's Messages API, so that the real Claude Code can run with no account.
 
-    with MessagesApi(lambda request: [text("Hello")]) as api:
-        subprocess.run([claude, "-p", "Hi"], env=api.environment(home))
-    assert "Hi" in text_of(api.requests[0]["messages"])
+with MessagesApi(lambda request: [text("Hello")]) as api:
+    subprocess.run([claude, "-p", "Hi"], env=api.environment(home))
+assert "Hi" in text_of(api.requests[0]["messages"])
 """
 
 from __future__ import annotations
