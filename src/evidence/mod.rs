@@ -19,4 +19,3 @@ pub use desk::{Evidence, Inquiry};
 pub use dossier::Dossier;
 pub use project::Access;
 pub use research::Topic;
-pub use search::ServiceStatus;

@@ -50,8 +50,8 @@ pub struct Citation {
     pub span: Span,
     /// The paragraph or list item around it.
     context: String,
-    /// What is set like a title on its line.
-    titles: Vec<String>,
+    /// The part of its line where its title may stand.
+    line: String,
 }
 
 impl Citation {
@@ -62,10 +62,11 @@ impl Citation {
             part.iter().filter(|term| whole.contains(term)).count() * 4 >= part.len() * 3
         };
         let main_title = title.split(':').next().unwrap_or(title);
-        if is_mostly_in(main_title, &self.context) || self.titles.iter().any(|given| is_mostly_in(given, title)) {
+        let titles = titles(&self.line);
+        if is_mostly_in(main_title, &self.context) || titles.iter().any(|given| is_mostly_in(given, title)) {
             return None;
         }
-        self.titles.iter().map(String::as_str).find(|given| !is_mostly_in(given, journal))
+        titles.into_iter().find(|given| !is_mostly_in(given, journal))
     }
 }
 
@@ -93,7 +94,7 @@ pub fn find(outline: &Outline<'_>) -> Vec<Citation> {
         let own = others.fold(line.start..line.end, |own, (_, _, at)| {
             if at.start < span.start { at.end.min(span.start)..span.end } else { own.start..span.end }
         });
-        Citation { scheme: *scheme, id: id.clone(), span: *span, context: context.into(), titles: titles(&draft[own]) }
+        Citation { scheme: *scheme, id: id.clone(), span: *span, context: context.into(), line: draft[own].into() }
     };
     found.iter().enumerate().map(cite).collect()
 }
@@ -143,7 +144,7 @@ fn surroundings(draft: &str, span: Span) -> (&str, &str) {
     (around(&starts_item), around(&|_| true))
 }
 
-fn titles(line: &str) -> Vec<String> {
+fn titles(line: &str) -> Vec<&str> {
     let is_title = |text: &&str| {
         let words: Vec<&str> = text.split_whitespace().collect();
         let names_authors = text.contains("et al")
@@ -157,7 +158,7 @@ fn titles(line: &str) -> Vec<String> {
     let set_apart = TITLE.captures_iter(line.trim_start().trim_start_matches("* "));
     let set_apart = set_apart
         .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().trim_matches(['"', '*', ',', '.'])));
-    set_apart.filter(is_title).map(String::from).collect()
+    set_apart.filter(is_title).collect()
 }
 
 #[cfg(test)]

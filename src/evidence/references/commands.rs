@@ -78,11 +78,13 @@ fn in_prose(line: &str, outline: &Outline<'_>) -> Vec<Package> {
             return alone;
         }
     }
+    if ELSEWHERE.split(' ').any(|flag| line.contains(flag)) {
+        return Vec::new();
+    }
     let in_sentence = words.windows(3).filter(|words| words.iter().all(is_prose)).filter_map(|words| {
         let name = words[2].trim_end_matches(['.', ',', ')', ':', '?', '!']);
         let is_technical = name.contains(|c: char| c.is_ascii_digit() || "-_@=".contains(c));
-        let is_private = ELSEWHERE.split(' ').any(|flag| line.contains(flag));
-        installed(&[words[0], words[1], name], outline.draft).filter(|_| is_technical && !is_private)
+        installed(&[words[0], words[1], name], outline.draft).filter(|_| is_technical)
     });
     in_sentence.flatten().collect()
 }

@@ -106,10 +106,15 @@ fn in_toml(block: &Block<'_>, draft: &str, is_about_cargo: bool) -> Vec<Package>
 fn entries(mut lines: &[&str], draft: &str) -> Vec<(String, Value, Span)> {
     let mut entries = Vec::new();
     while let Some(first) = lines.first() {
-        let is_open = first.matches(['[', '{']).count() > first.matches([']', '}']).count();
-        let lengths = (1..=lines.len().min(if is_open { MAX_ENTRY_LINES } else { 1 })).filter(|_| first.contains('='));
-        let mut lengths = lengths.filter(|length| !is_open || lines[length - 1].contains([']', '}']));
-        let read = lengths.find_map(|length| Some((length, lines[..length].join("\n").parse::<Table>().ok()?)));
+        let mut depth = 0;
+        let closes = |line: &&str| {
+            depth += line.matches(['[', '{']).count() as isize - line.matches([']', '}']).count() as isize;
+            depth <= 0
+        };
+        let length = lines.iter().take(MAX_ENTRY_LINES).position(closes).map_or(1, |last| last + 1);
+        let parse = |length: usize| Some((length, lines[..length].join("\n").parse::<Table>().ok()?));
+        // A bracket in a comment opens nothing.
+        let read = first.contains('=').then(|| parse(length).or_else(|| parse(1))).flatten();
         let (length, table) = read.unwrap_or((1, Table::new()));
         let span = span_of(first.trim(), draft).start..span_of(lines[length - 1].trim_end(), draft).end;
         entries.extend(table.into_iter().map(|(key, value)| (key, value, span.clone().into())));
@@ -128,8 +133,10 @@ fn dependency(registry: Registry, name: &str, value: &Value, span: Span) -> Opti
 
 /// A list of Python requirements.
 fn listed(list: &Value, span: Span, draft: &str) -> Vec<Package> {
+    let mut from = span.start;
     let requirement = |text: &str| {
-        let at = span.start + span.of(draft).find(text)?;
+        let at = from + draft[from..span.end].find(text)?;
+        from = at + text.len();
         Package::parse(Registry::Pypi, text, (at..at + text.len()).into())
     };
     list.as_array().into_iter().flatten().filter_map(Value::as_str).filter_map(requirement).collect()

@@ -164,6 +164,7 @@ mod tests {
                  [dev-dependencies.slip]\nversion = \"2\"\n[features]\nfast = []\n```",
                 "Crates:kiln=1.2.3 Crates:glaze^0.4 Crates:slip^2",
             ),
+            ("```toml\n[dependencies]\nkiln = \"1\" # [sic\nglaze = \"2\"\n```", "Crates:kiln^1 Crates:glaze^2"),
             ("In Cargo.toml:\n```toml\nkiln = \"1.2\"\nrust-version = \"1.80\"\n```", "Crates:kiln^1.2"),
             (
                 "```toml\n[project]\ndependencies = [\n \"kiln>=2; os_name == 'nt'\",\n]\nkeywords = [\"clay\"]\n```",

@@ -29,6 +29,12 @@ impl PathReference {
 pub fn find(outline: &Outline<'_>) -> Vec<PathReference> {
     let mut paths = paths_in(outline.draft);
     paths.retain(|path| !matches!(outline.zone(path.span.start), Zone::Block | Zone::Markup));
+    // In a sentence, `Mozilla/Readability.js` is a repository.
+    let is_repository = |path: &PathReference| {
+        let is_owned = |(owner, name): (&str, &str)| owner.starts_with(char::is_uppercase) && is_product(name);
+        path.line.is_none() && path.path.split_once('/').is_some_and(|parts| is_owned(parts) && !parts.1.contains('/'))
+    };
+    paths.retain(|path| outline.zone(path.span.start) != Zone::Prose || !is_repository(path));
     // The text of a link to the web names a site, or a file of some other project.
     for (_, source) in outline.links.iter().filter(|(destination, _)| destination.contains("://")) {
         let link = span_of(source, outline.draft);
@@ -105,8 +111,7 @@ mod tests {
 
     #[test]
     fn other_projects_files_are_not_the_drafts() {
-        let draft =
-            "[kiln.rs](https://kiln.dev) and [clay/Glaze.js](https://kiln.dev/g) on Docs.rs\n```\nat src/a.rs:3\n```";
+        let draft = "[kiln.rs](https://kiln.dev) and [clay/Glaze.js](https://kiln.dev/g) on Docs.rs, like Clay/Slip.js\n```\nat src/a.rs:3\n```";
         assert_eq!(find(&Outline::of(draft)), []);
     }
 

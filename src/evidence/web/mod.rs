@@ -4,6 +4,6 @@ mod address;
 mod api;
 mod pages;
 
-pub use address::{carries_token, is_local, without_token};
+pub use address::{is_local, without_token};
 pub use api::{Answer, Api, Limits, Service};
 pub use pages::{Pages, passages};
