@@ -1,1 +1,60 @@
-//! Tests of the evidence.
+//! Evidence, from the caller's sources to the record. Each service's wire format is tested in `src/evidence/tests`.
+
+mod bounds;
+mod checks;
+mod privacy;
+mod rulings;
+mod sources;
+
+use serde_json::{Value, json};
+
+use crate::support::model::{Asked, Model};
+use crate::support::sandbox::Sandbox;
+use crate::support::stand_in::StandIn;
+
+const SERVICES: &str = "wikipedia tavily brave searxng perplexity pypi npm crates crossref arxiv doi";
+
+/// A model that gives each line of the draft this verdict.
+fn judging_all(verdict: &'static str) -> Model {
+    Model::new(move |asked| each_line(asked, verdict))
+}
+
+fn each_line(asked: &Asked, verdict: &str) -> Value {
+    if asked.step != "review" {
+        return asked.usual();
+    }
+    let claim = |line: &str| json!({"quote": line, "verdict": verdict, "reason": "So I recall."});
+    json!({"claims": asked.blocks("DRAFT")[0].text.lines().map(claim).collect::<Value>()})
+}
+
+fn seated(model: &Model) -> Sandbox {
+    Sandbox::new().seat(model, &[("ada", "one")]).config("cache = false")
+}
+
+/// Lets links lead to the server, and puts each service there, under a path of its name.
+fn with_web(sandbox: Sandbox, web: &StandIn) -> Sandbox {
+    let url = web.url();
+    let endpoints: String = SERVICES.split(' ').map(|name| format!("{name} = '{url}/{name}'\n")).collect();
+    sandbox.config(&format!("[evidence]\nallow_private_hosts = ['{url}']\n[evidence.endpoints]\n{endpoints}"))
+}
+
+/// All the material that the model was sent.
+fn sent(model: &Model) -> String {
+    model.asked().into_iter().map(|asked| asked.user).collect()
+}
+
+fn column(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|entry| entry[field].clone()).collect()
+}
+
+/// The messages of the warnings with this code.
+fn warnings(record: &Value, code: &str) -> Vec<String> {
+    let with_code = record["warnings"].as_array().unwrap().iter().filter(|warning| warning["code"] == code);
+    with_code.map(|warning| warning["message"].as_str().unwrap().into()).collect()
+}
+
+#[track_caller]
+fn assert_skipped(record: &Value, source: &str, why: &str) {
+    let skipped = warnings(record, "source_skipped");
+    assert!(skipped.iter().any(|message| message.contains(source) && message.contains(why)), "{source}: {skipped:#?}");
+}

@@ -1,0 +1,62 @@
+//! Which files may be read, and for whom.
+
+use serde_json::json;
+
+use super::{column, judging_all, seated, sent};
+use crate::support::model::Model;
+use crate::support::sandbox::Sandbox;
+
+const DRAFT: &str = "The kiln takes a load of 20 kg.";
+const PRIVATE: &str = "The kiln takes a PRIVATE load.";
+/// Each file that is out of bounds, with the reason that is given.
+const OUT_OF_BOUNDS: &[(&str, &str)] = &[
+    ("../home/outside.md", "outside the project"),
+    ("build/out.md", "git ignores it"),
+    ("docs/local.md", "git ignores it"),
+    ("excluded.md", "git ignores it"),
+    (".git/notes.md", "git ignores it"),
+    (".env", "may hold keys"),
+    ("server.pem", "may hold keys"),
+    #[cfg(unix)]
+    ("docs/to-outside.md", "outside the project"),
+    #[cfg(unix)]
+    ("docs/to-ignored.md", "git ignores it"),
+];
+
+fn project(model: &Model) -> Sandbox {
+    let sandbox = seated(model)
+        .file("docs/open.md", "The kiln takes a load of 12 kg.")
+        .file(".gitignore", "build/\n")
+        .file("docs/.gitignore", "\u{feff}local.md\r\n")
+        .file(".git/info/exclude", "excluded.md\n");
+    #[cfg(unix)]
+    for (link, target) in [("docs/to-outside.md", "../../home/outside.md"), ("docs/to-ignored.md", "../build/out.md")] {
+        std::os::unix::fs::symlink(target, sandbox.project().join(link)).unwrap();
+    }
+    OUT_OF_BOUNDS.iter().fold(sandbox, |sandbox, (path, _)| sandbox.file(path, PRIVATE))
+}
+
+#[test]
+fn neither_a_folder_nor_the_drafts_words_lead_out_of_bounds() {
+    let model = judging_all("VERIFIED");
+    let draft: String = OUT_OF_BOUNDS.iter().map(|(path, _)| format!("The load is in `{path}:9`.\n")).collect();
+    let sandbox = project(&model);
+    // The second review would find the first one's files.
+    for _ in 0..2 {
+        let record = sandbox.review(&draft, &["--depth", "quick", "--source", "."]);
+        assert_eq!(column(&record["sources"], "source"), json!(["docs/open.md"]));
+        assert_eq!(record["checks"], json!([]));
+    }
+    assert!(!sent(&model).contains("PRIVATE"));
+}
+
+#[test]
+fn the_command_line_reads_any_file_that_the_user_names() {
+    let model = judging_all("VERIFIED");
+    let sandbox = project(&model).env("COUNCIL_PROJECT_FILES", "0");
+    for (path, _) in OUT_OF_BOUNDS {
+        let record = sandbox.review(&format!("{DRAFT} See docs/open.md."), &["--depth", "quick", "--source", path]);
+        assert_eq!(column(&record["sources"], "sent"), json!([true]), "{path}");
+        assert!(model.asked().last().unwrap().user.contains(PRIVATE), "{path}");
+    }
+}

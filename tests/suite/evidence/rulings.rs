@@ -1,0 +1,116 @@
+//! Cross-examination: from a doubt, through search and a ruling, to a quotation that code located.
+
+use serde_json::{Value, json};
+
+use super::{column, each_line, judging_all, seated, warnings, with_web};
+use crate::support::model::{Asked, Model};
+use crate::support::sandbox::Sandbox;
+use crate::support::stand_in::{Heard, Said, StandIn};
+
+const DRAFT: &str = "Porcelain is fired at 600 degrees.";
+const FACT: &str = "Porcelain is fired at 1,300 degrees.";
+const PAGE: &str = "https://kiln.example/porcelain";
+
+fn disputing(quote: &str) -> Value {
+    json!({"rulings": [{"claim": 1, "quote": quote, "verdict": "DISPUTED", "reason": "Hotter.", "correction": FACT}]})
+}
+
+/// Gives the first verdict from memory, and then disputes the claim with the quotation.
+fn coming_round(first: &'static str, quote: &'static str) -> Model {
+    Model::new(move |asked| if asked.step == "rulings" { disputing(quote) } else { each_line(asked, first) })
+}
+
+fn cross_examinations(model: &Model) -> Vec<Asked> {
+    model.asked().into_iter().filter(|asked| asked.step == "rulings").collect()
+}
+
+fn with_notes(sandbox: Sandbox) -> Sandbox {
+    sandbox.env("COUNCIL_SEARCH", "none").file("notes.md", format!("# Firing\n\nGo slowly.\n{FACT}\n"))
+}
+
+/// Every search service finds the fact.
+fn search(heard: &Heard) -> Said {
+    let found = |field: &str| json!({"results": [{"title": "Porcelain", "url": PAGE, field: FACT}]});
+    Said::ok(match heard.path.split('/').nth(1).unwrap() {
+        "wikipedia" => json!({"query": {"pages": [{"title": "Porcelain", "extract": FACT, "fullurl": PAGE}]}}),
+        "brave" => json!({"web": found("description")}),
+        "perplexity" => found("snippet"),
+        _ => found("content"),
+    })
+}
+
+#[test]
+fn a_located_quotation_overturns_a_verdict_and_is_shown_with_its_line() {
+    let model = coming_round("VERIFIED", "Porcelain  is fired at\n1,300 degrees");
+    let sandbox = with_notes(seated(&model));
+    let record = sandbox.review(DRAFT, &["--depth", "deep", "--source", "notes.md"]);
+    let claim = &record["claims"][0];
+    assert_eq!([&claim["verdict"], &claim["basis"]], ["DISPUTED", "evidence"], "{claim:#}");
+    assert_eq!(column(&claim["findings"], "verdict"), json!(["VERIFIED", "DISPUTED"]));
+    assert_eq!([&claim["evidence"][0]["source"], &record["corrected_draft"]], ["notes.md:4", FACT]);
+    let shown = sandbox.run(&["show", record["id"].as_str().unwrap()], "").stdout;
+    assert!(shown.contains("notes.md:4") && shown.contains("fired at 1,300 degrees"), "{shown}");
+}
+
+#[test]
+fn a_ruling_whose_quotation_is_in_no_passage_is_thrown_away() {
+    for quote in ["Porcelain is fired at 1,400 degrees.", "Porcelain is not fired at 1,300 degrees.", DRAFT] {
+        let model = coming_round("VERIFIED", quote);
+        let record = with_notes(seated(&model)).review(DRAFT, &["--depth", "deep", "--source", "notes.md"]);
+        let claim = &record["claims"][0];
+        assert_eq!([&claim["verdict"], &claim["basis"]], ["VERIFIED", "memory"], "{quote}: {claim:#}");
+        assert_eq!(warnings(&record, "quote_not_found").len(), 1, "{record:#}");
+    }
+}
+
+#[test]
+fn a_located_quotation_against_the_majority_calls_for_a_manual_check() {
+    let model = Model::new(|asked| match (asked.model.as_str(), asked.step.as_str()) {
+        ("ada", "rulings") => disputing(FACT),
+        ("ada", _) => each_line(asked, "UNVERIFIABLE"),
+        _ => each_line(asked, "VERIFIED"),
+    });
+    let sandbox = with_notes(seated(&model)).seat(&model, &[("bo", "two"), ("cy", "three")]);
+    let record = sandbox.review(DRAFT, &["--source", "notes.md"]);
+    assert_eq!(record["claims"][0]["verdict"], "NEEDS_MANUAL_CHECK", "{record:#}");
+    assert_eq!(cross_examinations(&model).len(), 3);
+}
+
+#[test]
+fn each_search_service_can_settle_a_doubt() {
+    for service in ["wikipedia", "tavily", "brave", "searxng", "perplexity"] {
+        let (model, web) = (coming_round("UNVERIFIABLE", FACT), StandIn::new(search));
+        let sandbox = with_web(seated(&model), &web).env("BRAVE_API_KEY", "b-1").env("PERPLEXITY_API_KEY", "p-1");
+        let sandbox = sandbox.env("COUNCIL_SEARCH", service);
+        let record = sandbox.review(DRAFT, &[]);
+        assert_eq!(record["claims"][0]["evidence"][0]["source"], PAGE, "{service}: {record:#}");
+        assert!(sandbox.run(&["status"], "").stdout.to_lowercase().contains(service));
+        assert!(web.heard().iter().all(|heard| heard.path.starts_with(&format!("/{service}/"))));
+    }
+}
+
+#[test]
+fn a_page_that_the_draft_links_to_is_evidence() {
+    let (model, web) = (coming_round("UNVERIFIABLE", FACT), StandIn::new(|_| Said::text(200, FACT)));
+    let page = format!("{}/firing", web.url());
+    let sandbox = with_web(seated(&model), &web).env("COUNCIL_SEARCH", "none");
+    let record = sandbox.review(&format!("[Porcelain]({page}) is fired at 600 degrees."), &[]);
+    assert_eq!(record["claims"][0]["evidence"][0]["source"], page, "{record:#}");
+    assert_eq!(web.heard().len(), 1);
+}
+
+#[test]
+fn with_nothing_contested_there_is_no_search_and_no_call() {
+    let (model, web) = (judging_all("VERIFIED"), StandIn::new(search));
+    assert_eq!(with_web(seated(&model), &web).review(DRAFT, &[])["outcome"], "clean");
+    assert!(web.heard().is_empty() && cross_examinations(&model).is_empty());
+}
+
+#[test]
+fn a_failed_search_decides_nothing_and_leaves_nothing_new_to_show() {
+    let (model, web) = (judging_all("UNVERIFIABLE"), StandIn::new(|_| Said::text(500, "Down")));
+    let record = with_web(seated(&model), &web).review(DRAFT, &[]);
+    assert_eq!(record["claims"][0]["verdict"], "UNVERIFIABLE");
+    assert!(warnings(&record, "search_failed")[0].contains("Wikipedia"));
+    assert!(cross_examinations(&model).is_empty());
+}
