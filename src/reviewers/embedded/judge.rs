@@ -2,6 +2,7 @@
 
 use super::classifier::Scores;
 use super::figures::{self, Swap};
+use super::prose::code_names;
 use super::shortlist::Candidate;
 use crate::claims::{Judgement, Origin, Passage, Verdict};
 
@@ -35,6 +36,8 @@ struct Reading {
     hypothesis: String,
     /// Set where the hypothesis is the claim with the window's figure in place of its own.
     swap: Option<Swap>,
+    /// A name from the claim's code spans that the premise lacks. The model takes `no-store` for `no-cache`.
+    lacks: Option<String>,
     scores: Option<Scores>,
 }
 
@@ -46,6 +49,7 @@ impl Reading {
 
     fn proves(&self) -> bool {
         self.clears(&ENTAILED, |scores| if scores.is_cut() { 0.0 } else { scores.entailment })
+            && self.lacks.is_none()
             && figures::unsupported(&self.hypothesis, &self.premise).is_none()
     }
 
@@ -57,12 +61,11 @@ impl Reading {
 impl Case {
     /// `quote` is the draft's own words, and `claim` the same without marks.
     pub fn new(quote: &str, claim: String, candidates: Vec<Candidate>) -> Self {
-        let reading = |candidate: &Candidate, hypothesis, swap| Reading {
-            premise: candidate.window.premise(),
-            candidate: candidate.clone(),
-            hypothesis,
-            swap,
-            scores: None,
+        let names = code_names(quote);
+        let reading = |candidate: &Candidate, hypothesis, swap| {
+            let premise = candidate.window.premise();
+            let lacks = names.iter().find(|name| !premise.to_lowercase().contains(*name)).cloned();
+            Reading { candidate: candidate.clone(), premise, hypothesis, swap, lacks, scores: None }
         };
         let amended = candidates.iter().filter(|candidate| candidate.coverage >= ON_TOPIC).find_map(|candidate| {
             let swap = Swap::between(&claim, &candidate.window.words)?;
@@ -125,7 +128,8 @@ impl Case {
         let direct = || self.readings.iter().filter(|reading| reading.swap.is_none());
         let against = direct().find(|reading| reading.contradicts());
         if let Some(proof) = direct().find(|reading| reading.proves()) {
-            return Some(match against.filter(|against| against.candidate.coverage >= proof.candidate.coverage) {
+            let is_as_close = |it: &&Reading| it.lacks.is_none() && it.candidate.coverage >= proof.candidate.coverage;
+            return Some(match against.filter(is_as_close) {
                 Some(against) => (
                     Verdict::NeedsManualCheck,
                     "One passage supports this, but another contradicts it.".into(),
@@ -157,8 +161,8 @@ impl Case {
             return Some((Verdict::NeedsManualCheck, "The passage may contradict this.".into(), doubt));
         }
         let nearest = direct().find(|reading| reading.clears(&PERHAPS_ENTAILED, |scores| scores.entailment))?;
-        let reason = match figures::unsupported(&self.claim, &nearest.premise) {
-            Some(figure) => format!("The passage comes close, but {figure} is not in it."),
+        let reason = match figures::unsupported(&self.claim, &nearest.premise).or(nearest.lacks.as_deref()) {
+            Some(missing) => format!("The passage comes close, but “{missing}” is not in it."),
             None => "The passage comes close, but may not say all of this.".into(),
         };
         Some((Verdict::NeedsManualCheck, reason, nearest))
@@ -193,13 +197,15 @@ mod tests {
     }
 
     #[test]
-    fn code_has_the_last_word_on_figures_and_topic() {
+    fn code_has_the_last_word_on_figures_names_and_topic() {
         let passage = "The cache holds 512 entries.";
         for (claim, scores, verdict, correction) in [
             ("The cache holds 512 entries.", AGREES, Verified, None),
             ("The cache holds 521 entries.", AGREES, Disputed, Some("The cache holds 512 entries.")),
             ("The cache holds over 500 entries.", AGREES, NeedsManualCheck, None),
             ("The cache holds over 900 entries.", DENIES, Disputed, Some("The cache holds over 512 entries.")),
+            ("The `cache` holds 512 entries.", AGREES, Verified, None),
+            ("The `disk-cache` holds entries.", AGREES, NeedsManualCheck, None),
             ("The cache holds no entries.", DENIES, Disputed, None),
             ("The cache was designed in Norway by students.", DENIES, Unverifiable, None),
             ("The cache holds entries in order.", SHRUGS, Unverifiable, None),

@@ -27,6 +27,17 @@ pub fn plain(markdown: &str) -> String {
     text::one_line(&prose.words)
 }
 
+/// The names in a text's code spans, in lower case: `no-cache`, and both halves of `Rng::new()`.
+pub fn code_names(markdown: &str) -> Vec<String> {
+    let spans = parser(markdown.trim()).filter_map(|event| match event {
+        Event::Code(code) => Some(code.to_lowercase()),
+        _ => None,
+    });
+    let spans = spans.collect::<Vec<_>>().join(" ");
+    let names = spans.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).map(|name| name.trim_matches('-'));
+    names.filter(|name| name.contains(char::is_alphabetic)).map(Into::into).collect()
+}
+
 /// The words of one block, and where each run of them stands in the source.
 #[derive(Default)]
 pub struct Prose {
