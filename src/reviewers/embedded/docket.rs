@@ -4,7 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::classifier::{Classifier, Failure};
 use super::judge::Case;
-use super::prose::plain;
+use super::prose::{plain, split_before_lowercase};
 use super::shortlist::shortlist;
 use super::table;
 use super::windows::windows;
@@ -31,7 +31,8 @@ pub struct Statement {
 }
 
 pub fn statements(draft: &str) -> Vec<Statement> {
-    let quotes = draft::sentences(draft).into_iter().map(|span| span.of(draft));
+    let sentences = draft::sentences(draft).into_iter().map(|span| span.of(draft));
+    let quotes = sentences.flat_map(|it| split_before_lowercase(it).into_iter().map(|range| it[range].trim_end()));
     let all = quotes.map(|quote| Statement { quote: quote.into(), words: plain(quote) });
     all.filter(|statement| states_something(&statement.words)).collect()
 }
@@ -107,4 +108,17 @@ impl Docket {
 fn table_head(passage: &Passage, dossier: &Dossier) -> Option<String> {
     let same_section = table::lacks_head(passage).then(|| dossier.best(&passage.heading, 4 * PASSAGES))?;
     table::head_among(passage, &same_section)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_sentences_that_state_something_are_judged() {
+        let draft = "Let me explain it all. It is very fast. ripgrep skips some files, e.g. hidden ones.\n\n\
+                     Do you want more? Great! The flags are these:\n\n- Port **80**";
+        let found: Vec<_> = statements(draft).into_iter().map(|statement| statement.words).collect();
+        assert_eq!(found, ["It is very fast.", "ripgrep skips some files, e.g. hidden ones.", "Port 80"]);
+    }
 }

@@ -21,6 +21,8 @@ static SPAN: LazyLock<Regex> =
 const HEDGES: &str = "about above almost approximately around below between earlier fewer greater higher later least \
     less lower more most nearly newer older over roughly under up";
 
+const OPEN_ENDED: &str = "greater higher later least minimum msrv newer oldest";
+
 struct Figure<'a> {
     written: &'a str,
     range: Range<usize>,
@@ -85,6 +87,15 @@ impl Swap {
         Some(Self { claimed: claimed.written.into(), found: found.written.into(), value: claimed.value.clone() })
     }
 
+    /// Whether the evidence sets a lowest version or a range, and the claim only picks a version above its start.
+    pub fn stays_within(&self, claim: &str, evidence: &str) -> bool {
+        let parts =
+            |figure: &str| figure.split('.').map(|part| part.replace(',', "").parse::<u64>().ok()).collect::<Vec<_>>();
+        let is_open =
+            has(evidence, OPEN_ENDED) || evidence.contains(&format!("{}+", self.found)) || SPAN.is_match(evidence);
+        is_open && !is_floor(claim) && !SPAN.is_match(claim) && parts(&self.claimed) > parts(&self.found)
+    }
+
     /// The text with the evidence's figure, if the claimed one stands in it just once.
     pub fn apply(&self, text: &str) -> Option<String> {
         let places: Vec<_> = figures(text).into_iter().filter(|figure| figure.value == self.value).collect();
@@ -101,13 +112,17 @@ fn neighbours(text: &str, figure: &Figure) -> (Option<String>, Option<String>) {
 /// Whether two different figures could both be right: "over 100" and "120", "3.9" and "3.8 to 3.12".
 /// Where both texts set a lowest version, they cannot.
 pub fn may_agree(claim: &str, evidence: &str) -> bool {
-    let has = |text: &str, list: &str| {
-        text.unicode_words().any(|word| list.split(' ').any(|listed| word.eq_ignore_ascii_case(listed)))
-    };
-    let is_floor = |text| has(text, "greater higher later newer minimum oldest");
     let is_hedged =
         |text: &str| has(text, HEDGES) || SPAN.is_match(text) || text.contains(['+', '~', '<', '>', '≤', '≥']);
     (is_hedged(claim) || is_hedged(evidence)) && !(is_floor(claim) && is_floor(evidence))
+}
+
+fn is_floor(text: &str) -> bool {
+    has(text, OPEN_ENDED) || has(text, "need needs require required requires")
+}
+
+fn has(text: &str, list: &str) -> bool {
+    text.unicode_words().any(|word| list.split(' ').any(|listed| word.eq_ignore_ascii_case(listed)))
 }
 
 #[cfg(test)]

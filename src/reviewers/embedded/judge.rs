@@ -8,7 +8,7 @@ use crate::claims::{Judgement, Origin, Passage, Verdict};
 
 // The model sees a contradiction between any two unrelated facts about one subject. So the less of the claim a window
 // covers, the surer the model must be. The bars were chosen on benches/claims/tuning.jsonl.
-const ENTAILED: [Bar; 2] = [Bar { score: 0.8, coverage: 0.0 }, Bar { score: 0.6, coverage: 0.75 }];
+const ENTAILED: [Bar; 1] = [Bar { score: 0.8, coverage: 0.0 }];
 const CONTRADICTED: [Bar; 2] = [Bar { score: 0.97, coverage: ON_TOPIC }, Bar { score: 0.995, coverage: 0.33 }];
 const PERHAPS_ENTAILED: [Bar; 1] = [Bar { score: 0.3, coverage: 0.0 }];
 const PERHAPS_CONTRADICTED: [Bar; 1] = [Bar { score: 0.8, coverage: ON_TOPIC }];
@@ -67,12 +67,15 @@ impl Case {
             let lacks = names.iter().find(|name| !premise.to_lowercase().contains(*name)).cloned();
             Reading { candidate: candidate.clone(), premise, hypothesis, swap, lacks, scores: None }
         };
-        let amended = candidates.iter().filter(|candidate| candidate.coverage >= ON_TOPIC).find_map(|candidate| {
-            let swap = Swap::between(&claim, &candidate.window.words)?;
-            Some(reading(candidate, swap.apply(&claim)?, Some(swap)))
-        });
-        let readings =
-            candidates.iter().map(|candidate| reading(candidate, claim.clone(), None)).chain(amended).collect();
+        let mut readings: Vec<_> = candidates.iter().map(|candidate| reading(candidate, claim.clone(), None)).collect();
+        for candidate in candidates.iter().filter(|candidate| candidate.coverage >= ON_TOPIC) {
+            if let Some(swap) = Swap::between(&claim, &candidate.window.words)
+                && let Some(amended) = swap.apply(&claim)
+                && readings.iter().all(|earlier| earlier.hypothesis != amended)
+            {
+                readings.push(reading(candidate, amended, Some(swap)));
+            }
+        }
         Self { quote: quote.into(), claim, readings }
     }
 
@@ -138,21 +141,17 @@ impl Case {
                 None => (Verdict::Verified, "The passage supports this.".into(), proof),
             });
         }
-        let amended = self
-            .readings
-            .iter()
-            .filter(|reading| reading.proves())
-            .find_map(|reading| Some((reading, reading.swap.as_ref()?)));
-        if let Some((reading, swap)) = amended {
+        let mut amended = self.readings.iter().filter(|it| it.proves()).filter_map(|it| Some((it, it.swap.as_ref()?)));
+        // Where two figures would each make the claim true, neither is offered as its correction.
+        if let (Some((reading, swap)), None) = (amended.next(), amended.next()) {
+            let (claim, evidence) = (&self.claim, &reading.candidate.window.words);
+            let is_denied = direct().any(|it| it.clears(&PERHAPS_CONTRADICTED, |scores| scores.contradiction));
             let is_elsewhere = direct().any(|other| figures::unsupported(&swap.claimed, &other.premise).is_none());
-            let is_certain = against.is_some()
-                || !(is_elsewhere || figures::may_agree(&self.claim, &reading.candidate.window.words));
+            let is_plain = !is_elsewhere && !figures::may_agree(claim, evidence);
+            let is_certain = (is_denied || is_plain) && !swap.stays_within(claim, evidence);
             let verdict = if is_certain { Verdict::Disputed } else { Verdict::NeedsManualCheck };
-            return Some((
-                verdict,
-                format!("The passage has {} where the draft has {}.", swap.found, swap.claimed),
-                reading,
-            ));
+            let reason = format!("The passage has {} where the draft has {}.", swap.found, swap.claimed);
+            return Some((verdict, reason, reading));
         }
         if let Some(against) = against {
             return Some((Verdict::Disputed, "The passage contradicts this.".into(), against));
@@ -213,6 +212,18 @@ mod tests {
             let (judgement, _) = heard(claim, passage, Origin::Given, scores).judgement(true);
             assert_eq!((judgement.verdict, judgement.correction.as_deref()), (verdict, correction), "{claim}");
             assert_eq!(judgement.evidence.as_deref(), (verdict != Unverifiable).then_some(passage));
+        }
+    }
+
+    #[test]
+    fn a_version_above_the_lowest_is_never_disputed() {
+        for (claim, verdict) in [
+            ("It runs on Python 3.11.", NeedsManualCheck),
+            ("It runs on Python 3.7.", Disputed),
+            ("It runs on Python 3.11 or later.", Disputed),
+        ] {
+            let case = heard(claim, "It runs on Python 3.9 or later.", Origin::Given, DENIES);
+            assert_eq!(case.judgement(true).0.verdict, verdict, "{claim}");
         }
     }
 

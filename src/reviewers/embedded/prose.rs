@@ -1,11 +1,16 @@
 //! Markdown without its marks, which cost the model time and tell it nothing.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::text;
+
+const ABBREVIATIONS: &str =
+    "a.k.a a.m al approx ca cf co corp e.g eg etc excl i.e ie inc incl jr ltd max min no p.m resp u.k u.s vs";
 
 type AnyLink = for<'a> fn(BrokenLink<'a>) -> Option<(pulldown_cmark::CowStr<'a>, pulldown_cmark::CowStr<'a>)>;
 
@@ -25,6 +30,20 @@ pub fn plain(markdown: &str) -> String {
         }
     }
     text::one_line(&prose.words)
+}
+
+/// Unicode's rules start no sentence with a small letter, but tools' names often do: "It is fast. libc is not needed."
+pub fn split_before_lowercase(text: &str) -> Vec<Range<usize>> {
+    static FULL_STOP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\s(\S{2,})\.\s+([`*]*[a-z])").expect("the pattern is valid"));
+    let is_abbreviation = |word: &str| {
+        let word = word.trim_start_matches('(').to_lowercase();
+        word.ends_with('.') || ABBREVIATIONS.split(' ').any(|known| known == word)
+    };
+    let stops = FULL_STOP.captures_iter(text).filter(|found| !is_abbreviation(&found[1]));
+    let starts = stops.filter_map(|found| Some(found.get(2)?.start()));
+    let bounds: Vec<usize> = std::iter::once(0).chain(starts).chain([text.len()]).collect();
+    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 /// The names in a text's code spans, in lower case: `no-cache`, and both halves of `Rng::new()`.
@@ -88,6 +107,9 @@ impl Prose {
             let to = if last.is_literal { inside(last, end) } else { last.source.end };
             (from < to).then(|| (from..to, text::one_line(words)))
         };
-        self.words.split_sentence_bound_indices().filter_map(sentence).collect()
+        let pieces = self.words.split_sentence_bound_indices().flat_map(|(start, piece)| {
+            split_before_lowercase(piece).into_iter().map(move |range| (start + range.start, &piece[range]))
+        });
+        pieces.filter_map(sentence).collect()
     }
 }

@@ -66,6 +66,7 @@ pub fn windows(passage: &Passage, table_head: Option<&str>) -> Vec<Window> {
                 match tag {
                     Tag::Heading { .. } => cutter.subheading(range),
                     Tag::Table(_) => cutter.table(range),
+                    Tag::CodeBlock(_) => cutter.code_block(range),
                     _ => cutter.lines(range),
                 }
             }
@@ -95,7 +96,8 @@ struct Cutter<'a> {
     source: &'a str,
     subject: String,
     heading: String,
-    last_sentence: String,
+    /// Where it starts, and its words.
+    last_sentence: Option<(usize, String)>,
     /// For each open list, the sentence that introduced it.
     lead_ins: Vec<String>,
     windows: Vec<Window>,
@@ -104,15 +106,30 @@ struct Cutter<'a> {
 impl Cutter<'_> {
     fn prose(&mut self, prose: &Prose) {
         let sentences = prose.sentences();
-        for (range, words) in &sentences {
-            self.last_sentence.clone_from(words);
-            if self.add(range.clone(), words.clone(), false).is_none() {
+        let term = sentences.first().and_then(|(_, words)| defined_term(words)).filter(|_| !self.lead_ins.is_empty());
+        let under_term = |index, words: &str| match term {
+            Some(term) if index > 0 => format!("{term}: {words}"),
+            _ => words.to_string(),
+        };
+        for (index, (range, words)) in sentences.iter().enumerate() {
+            self.last_sentence = Some((range.start, words.clone()));
+            if self.add(range.clone(), under_term(index, words), false).is_none() {
                 self.lines(range.clone());
             }
         }
-        for pair in sentences.windows(2) {
-            self.add(pair[0].0.start..pair[1].0.end, format!("{} {}", pair[0].1, pair[1].1), false);
+        for (index, pair) in sentences.windows(2).enumerate() {
+            self.add(pair[0].0.start..pair[1].0.end, under_term(index, &format!("{} {}", pair[0].1, pair[1].1)), false);
         }
+    }
+
+    /// "Run the tests with:" and the command under it make one sentence.
+    fn code_block(&mut self, block: Range<usize>) {
+        if let Some((start, lead_in)) = self.last_sentence.take().filter(|(_, words)| words.ends_with(':')) {
+            let code = self.source[block.clone()].lines().filter(|line| !line.trim_start().starts_with("```"));
+            let code = text::one_line(&code.collect::<Vec<_>>().join(" "));
+            self.add(start..block.end, format!("{lead_in} {code}"), false);
+        }
+        self.lines(block);
     }
 
     fn subheading(&mut self, heading: Range<usize>) {
@@ -120,11 +137,11 @@ impl Cutter<'_> {
         if !self.heading.ends_with(&title) {
             self.heading = title;
         }
-        self.last_sentence.clear();
+        self.last_sentence = None;
     }
 
     fn start_list(&mut self, list: Range<usize>) {
-        let lead_in = std::mem::take(&mut self.last_sentence);
+        let (_, lead_in) = self.last_sentence.take().unwrap_or_default();
         self.lead_ins.push(text::head(lead_in.trim_end_matches([':', '.']), 160).into());
         self.add(list.clone(), plain(&self.source[list]), false);
     }
@@ -182,6 +199,12 @@ impl Cutter<'_> {
     }
 }
 
+/// What a list item such as `limit - The most results.` is about. Its later sentences seldom say so again.
+fn defined_term(sentence: &str) -> Option<&str> {
+    let (first, rest) = sentence.split_once(' ')?;
+    first.strip_suffix(':').or_else(|| ["- ", "– ", "— "].iter().any(|dash| rest.starts_with(dash)).then_some(first))
+}
+
 /// The parts of a range that each end in the separator.
 fn pieces(source: &str, range: Range<usize>, separator: char) -> impl Iterator<Item = Range<usize>> {
     source[range.clone()].split_inclusive(separator).scan(range.start, |start, piece| {
@@ -216,6 +239,21 @@ mod tests {
                 &["Limits: Runs on:", "Limits: Runs on: Linux; BSD", "Limits: Runs on: Linux", "Limits: Runs on: BSD"],
             ),
             ("a.md", "| Plan | Seats |\n|---|---|\n| Free | 3 |", &["Limits: Plan: Free; Seats: 3"]),
+            (
+                "a.md",
+                "Test with:\n```sh\nmake check\n```",
+                &["Limits: Test with:", "Limits: Test with: make check", "Limits: make check"],
+            ),
+            (
+                "a.md",
+                "- `n` - Rows. Default: 5",
+                &[
+                    "Limits: n - Rows. Default: 5",
+                    "Limits: n - Rows.",
+                    "Limits: n: Default: 5",
+                    "Limits: n - Rows. Default: 5",
+                ],
+            ),
             ("a.toml", "# Seconds\nwait = 5", &["Limits: # Seconds", "Limits: wait = 5", "Limits: # Seconds wait = 5"]),
             (
                 "vendor/my-lib-1.2.0/README.md",
