@@ -13,10 +13,10 @@ mod write;
 
 use std::path::PathBuf;
 
-pub use debates::{DebateSummary, SavedDebate};
+pub use debates::SavedDebate;
 use folder::Folder;
 pub use reviews::{ReviewFiles, SavedReview};
-pub use summary::{Listing, Skimmed, Summary};
+pub use summary::{Skimmed, Summary};
 
 use crate::config::Config;
 

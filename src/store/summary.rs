@@ -100,9 +100,19 @@ impl Summary {
 impl Skimmed {
     /// The form in which a search and the searched text are compared.
     pub fn fold(text: &str) -> String {
-        // Lower-casing spells a sigma by its place in the word, which a search for part of the word cannot know.
-        let lower = text.to_lowercase();
-        if lower.contains('ς') { lower.replace('ς', "σ") } else { lower }
+        // `str::to_lowercase` is slow from the first curly quote on, so runs of ASCII are copied whole.
+        let (mut folded, mut rest) = (String::with_capacity(text.len()), text);
+        while let Some(end) = rest.bytes().position(|byte| !byte.is_ascii()) {
+            folded += &rest[..end];
+            let mut chars = rest[end..].chars();
+            // A sigma is spelt by its place in the word, which a search for part of the word cannot know.
+            folded
+                .extend(chars.next().into_iter().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c }));
+            rest = chars.as_str();
+        }
+        folded += rest;
+        folded.make_ascii_lowercase();
+        folded
     }
 
     /// Everything that people and models wrote in the review, [folded](Self::fold).

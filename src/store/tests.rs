@@ -4,6 +4,7 @@ use std::path::Path;
 use serde_json::json;
 use tempfile::TempDir;
 
+use super::summary::Listing;
 use super::*;
 use crate::debate::Debate;
 use crate::report::Record;
