@@ -19,7 +19,7 @@ pub fn web_address(address: &str) -> Option<String> {
 
 /// Each claim's words are in `<mark>`, followed by a numbered link to `#claim-N`.
 pub fn render(source: &str, claims: &[Claim]) -> String {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let events: Vec<_> = Parser::new_ext(source, options).into_offset_iter().collect();
     let marks = marks::place(source, &events, claims);
     let mut writer = Writer { source, marks: &marks, untagged: &marks, ..Writer::default() };
@@ -60,6 +60,7 @@ impl Writer<'_> {
             Event::SoftBreak => self.text("\n", range),
             Event::HardBreak => self.html += "<br>",
             Event::Rule => self.html += "<hr>",
+            Event::TaskListMarker(is_done) => self.html += if is_done { "☑ " } else { "☐ " },
             // The rest belong to extensions that are off.
             _ => {}
         }
@@ -140,9 +141,10 @@ impl Writer<'_> {
     }
 
     fn text(&mut self, text: &str, range: Range<usize>) {
-        for (piece, span) in marks::pieces(self.source, text, range, self.marks) {
+        let marks = marks::covering(range.clone().into(), self.marks);
+        for (piece, span) in marks::pieces(self.source, text, range, &marks) {
             self.tags_up_to(span.start);
-            let covering = marks::covering(span, self.marks);
+            let covering = marks::covering(span, &marks);
             let ids: Vec<String> = covering.iter().map(|mark| mark.id.to_string()).collect();
             let (piece, ids) = (HtmlEscape(piece), ids.join(" "));
             self.html += &match covering.first().map(|mark| Look::of(mark.verdict).class) {
@@ -161,7 +163,7 @@ impl Writer<'_> {
         {
             let Look { class, sign, label } = Look::of(*verdict);
             self.html += &format!(
-                r##"<a class="tag {class}" id="mark-{id}" href="#claim-{id}" dir="ltr" aria-label="Claim {id}: {label}">{sign}{id}</a>"##
+                r##"<a class="tag {class}" id="mark-{id}" href="#claim-{id}" dir="ltr" aria-label="Claim {id}: {label}">{sign}&thinsp;{id}</a>"##
             );
             self.untagged = rest;
         }
@@ -181,8 +183,13 @@ mod tests {
 
     /// The page's text with marks as `[…]` and numbered links as `#N`.
     fn outline(html: &str) -> String {
-        let steps =
-            [("<mark[^>]*>", "["), ("</mark>", "]"), (r#"<a class="tag[^>]*>."#, "#"), ("<[^>]*>", ""), (r"\]\[", "")];
+        let steps = [
+            ("<mark[^>]*>", "["),
+            ("</mark>", "]"),
+            (r#"<a class="tag[^>]*>.&thinsp;"#, "#"),
+            ("<[^>]*>", ""),
+            (r"\]\[", ""),
+        ];
         steps.iter().fold(html.into(), |text, (from, to)| Regex::new(from).unwrap().replace_all(&text, *to).into())
     }
 
@@ -203,6 +210,12 @@ mod tests {
             let start = draft.find(words).unwrap();
             assert_eq!(outline(&render(draft, &[claim(1, start..start + words.len(), Verdict::Disputed)])), expected);
         }
+    }
+
+    #[test]
+    fn a_claim_about_a_tables_row_is_numbered_in_that_row() {
+        let html = render("|a|\n|-|\n| b |\n\nAfter.", &[claim(1, 8..13, Verdict::Disputed)]);
+        assert!(html.contains("1</a></td></tr>"), "{html}");
     }
 
     #[test]

@@ -16,22 +16,28 @@ pub struct Mark {
 
 /// The claims that fit the draft, by where they end.
 pub fn place(draft: &str, events: &[(Event<'_>, Range<usize>)], claims: &[Claim]) -> Vec<Mark> {
-    let place_one = |claim: &Claim| {
-        let words = Some(claim.span.of(draft)).filter(|words| !words.is_empty())?;
-        let is_shown = events.iter().any(|(event, range)| {
-            matches!(event, Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_))
-                && claim.span.overlap(range.clone().into()) > 0
-        });
-        // A link's address is not on the page, so a claim about it marks the link's text.
-        let links = events.iter().filter(|_| !is_shown).filter_map(|(event, range)| match event {
+    let (mut shown, mut links): (Vec<Span>, Vec<(&str, Span)>) = Default::default();
+    for (event, range) in events {
+        match event {
+            Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_) => shown.push(range.clone().into()),
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                Some((dest_url, range.clone().into()))
+                links.push((dest_url, range.clone().into()));
             }
-            _ => None,
-        });
-        let around = links.clone().find(|(_, link)| claim.span.overlap(*link) > 0);
-        let link = around.or_else(|| links.clone().find(|(address, _)| address.as_ref() == words));
-        Some(Mark { id: claim.id, verdict: claim.verdict, span: link.map_or(claim.span, |(_, link)| link) })
+            _ => {}
+        }
+    }
+    let place_one = |&Claim { id, verdict, span, .. }: &Claim| {
+        let words = Some(span.of(draft)).filter(|words| !words.is_empty())?;
+        let last = shown[..shown.partition_point(|text| text.start < span.end)].last();
+        let span = match last.filter(|last| last.overlap(span) > 0) {
+            // It ends with its last words. After a table's closing `|`, its number would stand in the next block.
+            Some(last) => Span { end: span.end.min(last.end), ..span },
+            // A link's address is not on the page, so a claim about it marks the link's text.
+            None => (links.iter().find(|(_, link)| link.overlap(span) > 0))
+                .or_else(|| links.iter().find(|(address, _)| *address == words))
+                .map_or(span, |(_, link)| *link),
+        };
+        Some(Mark { id, verdict, span })
     };
     let mut marks: Vec<Mark> = claims.iter().filter_map(place_one).collect();
     marks.sort_by_key(|mark| mark.span.end);
