@@ -1,0 +1,72 @@
+"""The real dashboard on a scratch project, and a Chromium page that must stay free of errors."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import saved
+from playwright.sync_api import BrowserContext, Page, sync_playwright
+
+QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@dataclass
+class Site:
+    project: Path
+    origin: str
+
+    def council(self, *arguments: str) -> str:
+        command = [os.environ["COUNCIL_BIN"], *arguments, "--offline"]
+        return subprocess.check_output(command, cwd=self.project, env={"HOME": str(self.project)}, encoding="utf-8")
+
+
+@contextmanager
+def serving(project: Path) -> Iterator[Site]:
+    command = [os.environ["COUNCIL_BIN"], "dashboard", "--port", "0", "--offline"]
+    with subprocess.Popen(command, cwd=project, env={"HOME": str(project)}, stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout
+            yield Site(project, process.stdout.readline().decode().strip().rstrip("/"))
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Site]:
+    with serving(tmp_path_factory.mktemp("project")) as site:
+        saved.fill(site.project, site.origin)
+        yield site
+
+
+@pytest.fixture
+def empty_site(tmp_path: Path) -> Iterator[Site]:
+    with serving(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def window(site: Site) -> Iterator[BrowserContext]:
+    """One for all the tests, since the dashboard keeps nothing in the browser."""
+    chromium = shutil.which("chromium")
+    assert chromium, "These tests need chromium on PATH."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
+        context = browser.new_context(base_url=site.origin, permissions=["clipboard-read", "clipboard-write"])
+        # Chromium takes the window down with its last tab, and a new one is slow to open.
+        context.new_page()
+        yield context
+
+
+@pytest.fixture
+def page(window: BrowserContext) -> Iterator[Page]:
+    with window.new_page() as page:
+        errors: list[str] = []
+        page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
+        page.on("pageerror", lambda error: errors.append(error.message))
+        yield page
+        assert errors == []
