@@ -16,5 +16,5 @@ pub use listing::listed;
 pub use record::{Outcome, Record, ReviewerReport, ReviewerStatus, SourceUse, Warning};
 pub use status::{ReviewerHealth, SearchHealth, Status};
 pub use style::Style;
-pub use summary::{TOOL_RESULT_CHARS, summary};
+pub use summary::{TOOL_RESULT_CHARS, problem, summary};
 pub use wording::{EMBEDDED_FAMILY, duration};

@@ -66,7 +66,8 @@ impl Page {
     }
 }
 
-fn problem(record: &Record, claim: &Claim, style: Style) -> String {
+/// A claim as an item of a list, with its correction and all that its verdict rests on.
+pub fn problem(record: &Record, claim: &Claim, style: Style) -> String {
     let show = |text: &str| style.inline(&cut(text, 500));
     let verdict = style.tinted(&claim.verdict.to_string(), claim.verdict);
     let mut lines = vec![format!("- {verdict} #{}: {} ({})", claim.id, show(&claim.text), record.grounds(claim))];
