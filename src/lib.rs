@@ -27,6 +27,7 @@ mod debate;
 mod draft;
 mod eval;
 mod evidence;
+mod hook;
 mod mcp;
 mod net;
 mod prompts;

@@ -5,6 +5,7 @@ mod debate;
 mod eval;
 mod fetch;
 mod history;
+mod hook;
 mod output;
 mod review;
 mod serve;
@@ -15,10 +16,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
+use tokio::runtime::Builder;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-use crate::config::{Config, ConfigError};
+use crate::config::{Config, ConfigError, plugin};
 use crate::council::Council;
 
 /// Bad input, bad configuration, or nothing could be reviewed.
@@ -56,6 +58,8 @@ enum Command {
     Dashboard(dashboard::Args),
     /// Run as an MCP server
     Serve(serve::Args),
+    /// Review Claude's answer as a Stop hook of Claude Code's
+    Hook,
     /// Score the council on labelled claims
     Eval(eval::Args),
     /// Download the embedded reviewer's model
@@ -65,6 +69,13 @@ enum Command {
         /// The shell that will read it
         shell: clap_complete::Shell,
     },
+}
+
+impl Command {
+    /// Such a server uses every core, and finishes its work when it is interrupted.
+    fn serves_http(&self) -> bool {
+        matches!(self, Self::Serve(args) if args.http.is_some())
+    }
 }
 
 /// The flags that every command takes.
@@ -79,11 +90,15 @@ struct Settings {
     /// Ask again, even where a reply from the last day could be reused
     #[arg(long, global = true)]
     no_cache: bool,
+    /// Read the options of the Claude Code plugin, which passes this flag
+    #[arg(long, global = true, hide = true)]
+    plugin: bool,
 }
 
 impl Settings {
     fn load(&self) -> Result<Config, ConfigError> {
-        let mut config = Config::load(self.config.as_deref())?;
+        let file = self.config.as_deref();
+        let mut config = if self.plugin { plugin::load(file) } else { Config::load(file) }?;
         config.offline |= self.offline;
         config.cache &= !self.no_cache;
         Ok(config)
@@ -96,15 +111,26 @@ impl Settings {
 
 /// The whole of the `council` program.
 pub fn run_command_line() -> ExitCode {
-    let cli = Cli::parse();
+    if hook::is_called() { hook::never_blocking(parse_and_run) } else { parse_and_run() }
+}
+
+fn parse_and_run() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { ExitCode::from(TROUBLE) } else { ExitCode::SUCCESS };
+        }
+    };
     start_logging();
-    let exit =
-        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Into::into).and_then(|runtime| {
-            let exit = runtime.block_on(run(cli));
-            // This drops what is still running, which stops the programs that sit as reviewers.
-            runtime.shutdown_timeout(SHUTDOWN_TIME);
-            exit
-        });
+    let mut runtime =
+        if cli.command.serves_http() { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let exit = runtime.enable_all().build().map_err(Into::into).and_then(|runtime| {
+        let exit = runtime.block_on(run(cli));
+        // This drops what is still running, which stops the programs that sit as reviewers.
+        runtime.shutdown_timeout(SHUTDOWN_TIME);
+        exit
+    });
     exit.unwrap_or_else(|error| {
         output::complain("error", &error.to_string());
         ExitCode::from(TROUBLE)
@@ -112,6 +138,7 @@ pub fn run_command_line() -> ExitCode {
 }
 
 async fn run(Cli { command, settings }: Cli) -> Exit {
+    let ends_itself = command.serves_http();
     let work = async {
         match command {
             Command::Review(args) => review::run(args, &settings).await,
@@ -121,6 +148,7 @@ async fn run(Cli { command, settings }: Cli) -> Exit {
             Command::Show(args) => history::show(&args, &settings),
             Command::Dashboard(args) => dashboard::run(args, &settings).await,
             Command::Serve(args) => serve::run(args, &settings).await,
+            Command::Hook => hook::run(&settings).await,
             Command::Eval(args) => eval::run(args, &settings).await,
             Command::Fetch(args) => fetch::run(args, &settings).await,
             Command::Completions { shell } => {
@@ -132,7 +160,7 @@ async fn run(Cli { command, settings }: Cli) -> Exit {
     };
     tokio::select! {
         exit = work => exit,
-        () = interruption() => Ok(ExitCode::from(INTERRUPTED)),
+        () = interruption(), if !ends_itself => Ok(ExitCode::from(INTERRUPTED)),
     }
 }
 

@@ -2,16 +2,47 @@
 
 use std::process::ExitCode;
 
+use tokio_util::sync::CancellationToken;
+
 use super::output::complain;
-use super::{Exit, Settings};
-use crate::mcp;
+use super::{Exit, INTERRUPTED, Settings, interruption};
+use crate::mcp::{self, HttpServer};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Serve streamable HTTP at /mcp on this address, such as 127.0.0.1:8080, in place of stdio
+    #[arg(long, value_name = "ADDR")]
+    pub http: Option<String>,
+}
 
-pub async fn run(_args: Args, settings: &Settings) -> Exit {
+pub async fn run(args: Args, settings: &Settings) -> Exit {
+    if let Some(address) = args.http {
+        return over_http(&address, settings).await;
+    }
     // A client shows little of a server that would not start, so each call says what to fix instead.
     let council = settings.council().inspect_err(|problem| complain("warning", &problem.to_string()));
     mcp::serve_stdio(council).await?;
     Ok(ExitCode::SUCCESS)
+}
+
+async fn over_http(address: &str, settings: &Settings) -> Exit {
+    let stop = CancellationToken::new();
+    let second_interruption = async {
+        interruption().await;
+        stop.cancel();
+        complain("stopping", "finishing the reviews in flight; interrupt again to drop them");
+        interruption().await;
+    };
+    let serving = async {
+        let server = HttpServer::bind(settings.council()?, address).await?;
+        complain("listening", &server.description()?);
+        server.serve(stop.clone()).await?;
+        Ok(ExitCode::SUCCESS)
+    };
+    tokio::select! {
+        // Signals are listened for before the address is announced.
+        biased;
+        () = second_interruption => Ok(ExitCode::from(INTERRUPTED)),
+        exit = serving => exit,
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{ConfigError, Depth, EvidenceConfig, ReviewerConfig};
+use super::{ConfigError, Depth, EvidenceConfig, HttpConfig, ReviewerConfig};
 use crate::text;
 
 /// Far above any real file, and a guard against `--config /dev/zero`.
@@ -23,6 +23,7 @@ pub struct File {
     pub debates_dir: Option<String>,
     pub reviewers: Vec<ReviewerConfig>,
     pub evidence: EvidenceConfig,
+    pub http: HttpConfig,
 }
 
 impl File {

@@ -6,6 +6,8 @@ mod depth;
 mod env;
 mod evidence;
 mod file;
+mod http;
+pub mod plugin;
 mod reviewer;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +20,7 @@ pub use depth::Depth;
 pub use env::{Env, KeyProblem};
 pub use evidence::{EvidenceConfig, SearchService};
 use file::File;
+pub use http::HttpConfig;
 pub use reviewer::ReviewerConfig;
 
 /// Every `COUNCIL_*` variable, so that a misspelt one can be pointed out.
@@ -53,6 +56,7 @@ pub struct Config {
     /// Empty where the user named nobody.
     pub(crate) panel: Vec<ReviewerConfig>,
     pub(crate) evidence: EvidenceConfig,
+    pub(crate) http: HttpConfig,
     pub(crate) prompts_dir: Option<PathBuf>,
     pub(crate) project_dir: PathBuf,
     pub(crate) reviews_dir: PathBuf,
@@ -66,8 +70,7 @@ pub struct Config {
 impl Config {
     /// Reads the process's environment, and `file` or else the user's own configuration file if there is one.
     pub fn load(file: Option<&Path>) -> Result<Self, ConfigError> {
-        let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        Self::from_variables(file, std::env::vars_os().map(|(name, value)| (lossy(name), lossy(value))))
+        Self::from_variables(file, process_variables())
     }
 
     /// Like [`Config::load`], with these variables in place of the process's environment.
@@ -106,6 +109,7 @@ impl Config {
                 None => file.reviewers,
             },
             evidence: file.evidence,
+            http: file.http,
             prompts_dir: file.prompts_dir.map(|folder| beside_file.join(expand(&folder, &env))),
             reviews_dir: in_project("COUNCIL_REVIEWS_DIR", &file.reviews_dir, "reviews"),
             debates_dir: in_project("COUNCIL_DEBATES_DIR", &file.debates_dir, "debates"),
@@ -116,6 +120,11 @@ impl Config {
             env,
         })
     }
+}
+
+fn process_variables() -> impl Iterator<Item = (String, String)> {
+    let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+    std::env::vars_os().map(move |(name, value)| (lossy(name), lossy(value)))
 }
 
 fn refuse_misspelt(env: &Env) -> Result<(), ConfigError> {

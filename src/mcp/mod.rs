@@ -3,11 +3,14 @@
 mod arguments;
 mod catalogue;
 mod council_of_mine;
+mod http;
 mod job;
+mod queue;
 mod resources;
 mod sampling;
 mod server;
 mod stdio;
 mod tools;
 
+pub use http::HttpServer;
 pub use stdio::serve_stdio;

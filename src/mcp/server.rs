@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use super::arguments::Arguments;
 use super::council_of_mine::{self, Floor, prompts};
 use super::job::{Job, WaitingRoom};
+use super::queue::Queue;
 use super::tools::{self, Call, refusal};
 use super::{catalogue, resources};
 use crate::config::ConfigError;
@@ -38,13 +39,23 @@ struct State {
     access: Access,
     floor: Floor,
     waiting: WaitingRoom,
+    queue: Option<Arc<Queue>>,
     /// Cancelled when nobody is left to read a result.
     deserted: CancellationToken,
 }
 
 impl Server {
-    pub fn new(council: Result<Council, ConfigError>, access: Access, deserted: CancellationToken) -> Self {
-        Self(Arc::new(State { council, access, floor: Floor::default(), waiting: WaitingRoom::default(), deserted }))
+    /// For the one client that started the process.
+    pub fn local(council: Result<Council, ConfigError>, deserted: CancellationToken) -> Self {
+        let (floor, waiting) = Default::default();
+        Self(Arc::new(State { council, access: Access::Project, floor, waiting, queue: None, deserted }))
+    }
+
+    /// For any number of clients on other machines.
+    pub fn remote(council: Council, queue: Arc<Queue>) -> Self {
+        let (floor, waiting, deserted) = Default::default();
+        let (council, queue) = (Ok(council), Some(queue));
+        Self(Arc::new(State { council, access: Access::Remote, floor, waiting, queue, deserted }))
     }
 
     fn council(&self) -> Result<&Council, ErrorData> {
@@ -54,9 +65,14 @@ impl Server {
     }
 
     async fn run(self, tool: String, arguments: Arguments, seating: Seating) -> CallToolResult {
-        let State { access, floor, deserted, .. } = &*self.0;
+        let State { access, floor, queue, deserted, .. } = &*self.0;
+        let spends = SPENDING.contains(&tool.as_str());
         let answer = async {
             let council = self.council().map_err(|error| error.message)?;
+            let _turn = match queue {
+                Some(queue) if spends => Some(queue.turn(&seating.progress).await?),
+                _ => None,
+            };
             let call = Call { council, arguments, seating, access: *access };
             match tool.as_str() {
                 "council_review" => tools::review(call).await,
@@ -75,7 +91,7 @@ impl Server {
         tokio::select! {
             biased;
             answer = answer => answer.unwrap_or_else(|error| refusal(&error.to_string())),
-            () = deserted.cancelled(), if SPENDING.contains(&tool.as_str()) => refusal("the client closed the connection"),
+            () = deserted.cancelled(), if spends => refusal("the client closed the connection"),
         }
     }
 }

@@ -11,13 +11,12 @@ use tokio_util::sync::CancellationToken;
 use super::server::Server;
 use crate::config::ConfigError;
 use crate::council::Council;
-use crate::evidence::Access;
 
 /// Returns when the client closes the pipe.
 pub async fn serve_stdio(council: Result<Council, ConfigError>) -> Result<(), String> {
     let ended = CancellationToken::new();
     let (input, output) = rmcp::transport::io::stdio_pipes();
-    let server = Server::new(council, Access::Project, ended.clone());
+    let server = Server::local(council, ended.clone());
     match server.serve((Watched { input, ended }, output)).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

@@ -1,0 +1,46 @@
+//! `council hook`.
+
+use std::io::IsTerminal;
+use std::panic::{UnwindSafe, catch_unwind};
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use super::{Cli, Exit, Settings, output};
+use crate::config::plugin;
+use crate::hook::{self, Event, Notice};
+use crate::reviewers::INSIDE_REVIEWER;
+
+pub async fn run(settings: &Settings) -> Exit {
+    let event = tokio::task::spawn_blocking(read_event).await?;
+    let is_off = std::env::var_os(INSIDE_REVIEWER).is_some() || (settings.plugin && !plugin::reviews_every_answer());
+    let notice = match event {
+        _ if is_off => Notice::default(),
+        Ok(event) => hook::respond(event, || settings.council()).await,
+        Err(why) => Notice::unchecked(&why),
+    };
+    output::print(&notice.to_json().to_string())
+}
+
+fn read_event() -> Result<Event, String> {
+    if std::io::stdin().is_terminal() {
+        return Err("this command is for Claude Code to run; use `council review` at a terminal".into());
+    }
+    Event::read(std::io::stdin())
+}
+
+/// Whether the command line names this command, even if it is otherwise wrong.
+pub fn is_called() -> bool {
+    let cli = Cli::command();
+    let command = std::env::args_os().skip(1).find(|word| cli.find_subcommand(word).is_some());
+    command.is_some_and(|name| name == "hook")
+}
+
+/// Succeeds whatever becomes of the program, because Claude Code takes status 2 as an order to block.
+pub fn never_blocking(program: impl FnOnce() -> ExitCode + UnwindSafe) -> ExitCode {
+    if catch_unwind(program).ok() != Some(ExitCode::SUCCESS) {
+        let notice = Notice::unchecked("`council hook` failed; check its flags in Claude Code's settings");
+        let _ = output::print(&notice.to_json().to_string());
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,35 @@
+//! The options of the Claude Code plugin, which arrive as variables.
+//!
+//! The plugin cannot set our own variables, since an option that is left blank would wipe out the user's value.
+
+use std::path::Path;
+
+use super::{Config, ConfigError, Env, ReviewerConfig, process_variables};
+
+const PREFIX: &str = "CLAUDE_PLUGIN_OPTION_";
+/// Each option in .claude-plugin/plugin.json, and the variable that it replaces.
+const OPTIONS: [(&str, &str); 3] =
+    [("REVIEWERS", "COUNCIL_REVIEWERS"), ("GEMINI_API_KEY", "GEMINI_API_KEY"), ("OPENAI_API_KEY", "OPENAI_API_KEY")];
+
+pub fn reviews_every_answer() -> bool {
+    std::env::var(format!("{PREFIX}REVIEW_EVERY_ANSWER")).is_ok_and(|value| value == "true")
+}
+
+/// Like [`Config::load`], with the options that are filled in on top.
+pub fn load(file: Option<&Path>) -> Result<Config, ConfigError> {
+    let env: Env = process_variables().collect();
+    let option = |name: &str| env.get(&format!("{PREFIX}{name}"));
+    let filled = OPTIONS.iter().filter_map(|(name, variable)| Some((*variable, option(name)?)));
+    let variables = env.iter().filter(|(name, _)| !name.starts_with(PREFIX)).chain(filled);
+    let mut config = Config::from_variables(file, variables.map(|(name, value)| (name.into(), value.into())))?;
+    if config.panel.is_empty() {
+        // Claude Code passes on its whole environment, where a key may be meant for something else.
+        let kinds = match (option("GEMINI_API_KEY"), option("OPENAI_API_KEY")) {
+            (Some(_), Some(_)) => ["gemini", "openai"].as_slice(),
+            (None, Some(_)) => &["openai"],
+            (_, None) => &["gemini"],
+        };
+        config.panel = kinds.iter().map(|kind| ReviewerConfig::from_entry(kind, &[])).collect();
+    }
+    Ok(config)
+}

@@ -1,0 +1,127 @@
+//! The turn that led to an answer: what the user asked, and what Claude's tools returned.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::Event;
+use super::transcript::{Row, rows_from_end};
+use crate::draft::{Field, mask_secrets};
+use crate::text;
+
+/// Of one tool's output, this much is kept from each end.
+const END_CHARS: usize = 15_000;
+/// The arguments that say what a tool was used on.
+const SUBJECTS: [&str; 5] = ["command", "file_path", "url", "query", "pattern"];
+/// Claude Code and editors add such blocks to what the user typed.
+const ADDED_BLOCKS: [&str; 2] = ["<system-reminder>", "<ide_"];
+
+#[derive(Default)]
+pub struct Turn {
+    pub question: String,
+    /// Newest first.
+    outputs: Vec<Output>,
+    /// Places in `outputs`, by the id of a call that is still to be read.
+    awaited: HashMap<String, usize>,
+}
+
+struct Output {
+    call: String,
+    text: String,
+    is_error: bool,
+}
+
+impl Turn {
+    /// Nothing where the council has already had its say in this turn. Without a transcript, the turn is empty.
+    pub fn unless_reviewed(event: &Event) -> Option<Self> {
+        let mut turn = Self::default();
+        let rows = event.transcript_path.iter().flat_map(|path| rows_from_end(path)).filter(|row| !row.is_sidechain);
+        // The transcript may lag behind the event, and then ends with the turn before.
+        let is_earlier =
+            |row: &Row| row.prompt_id.as_ref().zip(event.prompt_id.as_ref()).is_some_and(|(its, ours)| its != ours);
+        for row in rows.take_while(|row| !is_earlier(row)) {
+            let content = &row.message.content;
+            match row.kind.as_str() {
+                "assistant" => {
+                    for call in blocks(content, "tool_use") {
+                        // Clients put the server's name before the tool's.
+                        if turn.note_call(call) && string(&call["name"]).ends_with("council_review") {
+                            return None;
+                        }
+                    }
+                }
+                "user" if blocks(content, "tool_result").next().is_some() => {
+                    blocks(content, "tool_result").rev().for_each(|result| turn.note_result(result));
+                }
+                "user" if !row.is_meta && !row.is_compact_summary => {
+                    turn.question = as_typed(content);
+                    break;
+                }
+                _ => {}
+            }
+        }
+        Some(turn).filter(|turn| !turn.question.starts_with("/council:"))
+    }
+
+    /// As much as a review takes, in order. The latest output is the likeliest to be behind the answer.
+    pub fn tool_output(&self) -> String {
+        let mut room = Field::CONTEXT.limit;
+        let sections = self.outputs.iter().filter(|output| !output.text.trim().is_empty()).map(Output::section);
+        let mut fitting: Vec<String> = sections
+            .take_while(|section| room.checked_sub(section.chars().count()).inspect(|left| room = *left).is_some())
+            .collect();
+        fitting.reverse();
+        fitting.concat()
+    }
+
+    fn note_result(&mut self, result: &Value) {
+        self.awaited.insert(string(&result["tool_use_id"]).into(), self.outputs.len());
+        let text = texts(&result["content"]).join("\n");
+        self.outputs.push(Output { call: "a tool".into(), text, is_error: result["is_error"] == true });
+    }
+
+    /// Tells whether the call succeeded.
+    fn note_call(&mut self, call: &Value) -> bool {
+        let Some(place) = self.awaited.remove(string(&call["id"])) else { return false };
+        let subject = SUBJECTS.iter().find_map(|name| call["input"][name].as_str()).unwrap_or_default();
+        self.outputs[place].call = format!("{} {subject}", string(&call["name"]));
+        !self.outputs[place].is_error
+    }
+}
+
+impl Output {
+    /// Secrets are masked first, since a cut could leave a part of one that is no longer recognised.
+    fn section(&self) -> String {
+        let call = text::one_line(&mask_secrets(&self.call));
+        let cleaned = text::clean(&self.text);
+        let whole = mask_secrets(&cleaned);
+        let (head, rest) = whole.split_at(text::head(&whole, END_CHARS).len());
+        let tail = &rest[rest.char_indices().nth_back(END_CHARS).map_or(0, |(start, _)| start)..];
+        let gap = if tail.len() < rest.len() { "\n[…]\n" } else { "" };
+        format!("Output of {}:\n{head}{gap}{tail}\n\n", text::cut(&call, 300))
+    }
+}
+
+/// The user's own words. A slash command is stored as tags.
+fn as_typed(content: &Value) -> String {
+    let mut typed = texts(content);
+    typed.retain(|block| !ADDED_BLOCKS.iter().any(|tag| block.starts_with(tag)));
+    let typed = typed.join("\n");
+    let inside = |tag: &str| Some(typed.split_once(&format!("<{tag}>"))?.1.split_once(&format!("</{tag}>"))?.0);
+    match inside("command-name").filter(|_| typed.starts_with("<command-")) {
+        Some(command) => format!("{command} {}", inside("command-args").unwrap_or_default()),
+        None => typed,
+    }
+}
+
+fn blocks<'a>(content: &'a Value, kind: &'a str) -> impl DoubleEndedIterator<Item = &'a Value> {
+    content.as_array().into_iter().flatten().filter(move |block| block["type"] == kind)
+}
+
+fn texts(content: &Value) -> Vec<&str> {
+    content.as_str().into_iter().chain(blocks(content, "text").map(|block| string(&block["text"]))).collect()
+}
+
+fn string(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}

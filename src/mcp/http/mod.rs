@@ -1,0 +1,83 @@
+//! Serves any number of clients over streamable HTTP. Nothing but files is kept between calls.
+
+mod guard;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::queue::Queue;
+use super::server::Server;
+use crate::council::Council;
+use crate::text;
+use guard::Guard;
+
+/// Room for the longest draft, query and context, with every character escaped.
+const MAX_BODY_BYTES: usize = 4 << 20;
+/// How long clients have to take the last results. One that has stalled must not keep the process alive.
+const LAST_WORDS: Duration = Duration::from_secs(5);
+
+/// A server that has its port, and does not answer yet.
+pub struct HttpServer {
+    listener: TcpListener,
+    guard: Guard,
+    council: Council,
+}
+
+impl HttpServer {
+    /// `address` is `HOST:PORT`, or a port on loopback.
+    pub async fn bind(council: Council, address: &str) -> Result<Self, String> {
+        let address = address.trim();
+        let address = address.parse::<u16>().map_or_else(|_| address.into(), |port| format!("127.0.0.1:{port}"));
+        let unusable = |error: std::io::Error| {
+            let address = text::cut(&address, 80);
+            format!("cannot listen on `{address}`: {error}; give --http a free address, such as 127.0.0.1:8080")
+        };
+        let places: Vec<SocketAddr> = tokio::net::lookup_host(&address).await.map_err(unusable)?.collect();
+        let guard = Guard::new(council.config(), places.iter().all(|place| place.ip().is_loopback()))?;
+        let listener = TcpListener::bind(places.as_slice()).await.map_err(unusable)?;
+        Ok(Self { listener, guard, council })
+    }
+
+    /// A line for the operator: where the server listens, and who may call it.
+    pub fn description(&self) -> std::io::Result<String> {
+        Ok(format!("http://{}/mcp ({})", self.listener.local_addr()?, self.guard.description()))
+    }
+
+    /// Answers until `stop` is cancelled, and then until the reviews in flight are done.
+    pub async fn serve(self, stop: CancellationToken) -> std::io::Result<()> {
+        let queue = Arc::new(Queue::new(&self.council.config().http));
+        let server = Server::remote(self.council, queue.clone());
+        // Without sessions, any replica can take any request. The guard checks hosts, and says what to change.
+        let transport = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_max_request_body_bytes(MAX_BODY_BYTES)
+            .disable_allowed_hosts();
+        let sessions = Arc::new(NeverSessionManager::default());
+        let routes = Router::new()
+            .route_service("/mcp", StreamableHttpService::new(move || Ok(server.clone()), sessions, transport))
+            .route_layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::check))
+            .route("/health", get("ok\n"))
+            .fallback((StatusCode::NOT_FOUND, "The MCP server is at /mcp.\n"));
+        // A result is several small writes, which Nagle's algorithm would hold back.
+        let listener = self.listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let patience = async {
+            stop.cancelled().await;
+            queue.drain().await;
+            tokio::time::sleep(LAST_WORDS).await;
+        };
+        tokio::select! {
+            served = axum::serve(listener, routes).with_graceful_shutdown(stop.clone().cancelled_owned()) => served,
+            () = patience => Ok(()),
+        }
+    }
+}
