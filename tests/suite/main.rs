@@ -3,6 +3,8 @@
 mod dashboard;
 mod embedded;
 mod evidence;
+mod hook;
+mod http;
 mod providers;
 mod store;
 mod support;

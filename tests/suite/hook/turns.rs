@@ -1,0 +1,127 @@
+//! What is read from the transcript, and what is skipped.
+
+use serde_json::{Value, json};
+
+use super::{ANSWER, TRANSCRIPT, event, hook, panel};
+use crate::support::model::Asked;
+use crate::support::sandbox::Sandbox;
+
+const REVIEW_TOOL: &str = "mcp__plugin_council_council__council_review";
+
+fn user(prompt: &str, content: impl Into<Value>) -> Value {
+    json!({"type": "user", "promptId": prompt, "message": {"role": "user", "content": content.into()}})
+}
+
+fn flagged(flag: &str, mut row: Value) -> Value {
+    row[flag] = json!(true);
+    row
+}
+
+fn tool(prompt: &str, name: &str, output: &str, is_error: bool) -> [Value; 2] {
+    let id = format!("toolu_{prompt}_{name}");
+    let call = json!({"type": "tool_use", "id": id, "name": name, "input": {"command": "lookup dune"}});
+    let result = json!({"type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error});
+    [json!({"type": "assistant", "message": {"content": [call]}}), user(prompt, json!([result]))]
+}
+
+fn lines(rows: &[&[Value]]) -> String {
+    rows.concat().iter().map(|row| format!("{row}\n")).collect()
+}
+
+/// The question that the reviewer got, if the answer was reviewed.
+fn asked_with(transcript: &str, adjust: impl FnOnce(Sandbox) -> Sandbox) -> Option<Asked> {
+    let (model, sandbox) = panel(&[("doubter", "a")]);
+    let output = hook(&adjust(sandbox.file(TRANSCRIPT, transcript)), &event(ANSWER));
+    assert_eq!(output == json!({}), model.asked().is_empty(), "{output}");
+    model.asked().pop()
+}
+
+fn asked(transcript: &str) -> Option<Asked> {
+    asked_with(transcript, |sandbox| sandbox)
+}
+
+fn query(asked: &Asked) -> String {
+    asked.blocks("QUERY").into_iter().map(|block| block.text).collect()
+}
+
+#[test]
+fn the_question_and_only_this_turns_tool_output_go_with_the_answer() {
+    let typed = json!([
+        {"type": "text", "text": "<system-reminder>Be brief.</system-reminder>"},
+        {"type": "text", "text": "Who wrote Dune?"},
+    ]);
+    let transcript = lines(&[
+        &[user("before", "An older question")],
+        &tool("before", "Bash", "Dune: older output", false),
+        &[user("now", typed), flagged("isMeta", user("now", "A skill's text"))],
+        &tool("now", "Bash", "Dune, by Frank Herbert", false),
+        &[
+            flagged("isSidechain", user("now", "A sub-agent's task")),
+            flagged("isCompactSummary", user("now", "So far")),
+        ],
+        &[json!({"type": "attachment", "attachment": "x".repeat(300_000)})],
+    ]);
+    let asked = asked(&format!("{transcript}{{\"type\": \"user\", \"half a ro")).unwrap();
+    assert_eq!(query(&asked), "Who wrote Dune?");
+    assert!(asked.user.contains("Bash lookup dune") && asked.user.contains("Dune, by Frank Herbert"), "{}", asked.user);
+    assert!(!asked.user.contains("older"));
+
+    let withheld = asked_with(&transcript, |sandbox| sandbox.env("COUNCIL_PROJECT_FILES", "0")).unwrap();
+    assert!(!withheld.user.contains("Frank Herbert"));
+}
+
+#[test]
+fn a_transcript_from_windows_and_a_slash_command_are_read() {
+    let command = "<command-message>ask</command-message>\n<command-name>/ask</command-name>\n\
+                   <command-args>Who wrote Dune?</command-args>";
+    let transcript = format!("\u{feff}{}\r\n\r\n", user("now", command));
+    assert_eq!(query(&asked(&transcript).unwrap()), "/ask Who wrote Dune?");
+}
+
+#[test]
+fn a_question_and_output_past_the_limits_are_cut_and_the_latest_is_kept() {
+    let filler = |number| tool("now", &format!("Tool{number}"), &"→ noise and more noise\n".repeat(2_000), false);
+    let last = format!("{}\nDune was written by Frank Herbert.", "Compiling something\n".repeat(5_000));
+    let transcript = lines(&[
+        &[user("now", "Why? ".repeat(5_000))],
+        &(0..9).flat_map(filler).collect::<Vec<_>>(),
+        &tool("now", "Bash", &last, false),
+    ]);
+    let asked = asked(&transcript).unwrap();
+    assert!(query(&asked).ends_with('…') && asked.user.contains("written by Frank Herbert"));
+}
+
+#[test]
+fn only_a_review_that_worked_in_this_turn_counts() {
+    let question = [user("now", "Who wrote Dune?")];
+    let earlier = lines(&[&[user("before", "Hello")], &tool("before", REVIEW_TOOL, "Clean.", false)]);
+    let later = tool("now", "Bash", "done", false);
+    assert!(asked(&lines(&[&question, &tool("now", REVIEW_TOOL, "Clean.", false), &later])).is_none());
+    assert!(asked(&lines(&[&[user("now", "<command-name>/council:debate</command-name>")]])).is_none());
+    assert!(asked(&lines(&[&question, &tool("now", REVIEW_TOOL, "Permission denied", true)])).is_some());
+    assert!(asked(&lines(&[&question, &tool("now", "Grep", "fn council_review()", false)])).is_some());
+    assert!(asked(&format!("{earlier}{}", lines(&[&question]))).is_some());
+    // This turn has not been written yet.
+    assert!(!asked(&earlier).unwrap().user.contains("Hello"));
+}
+
+#[test]
+fn second_stops_other_events_small_talk_and_reviewers_own_answers_are_skipped() {
+    let (model, sandbox) = panel(&[("doubter", "a")]);
+    let changed = |field: &str, value: Value| {
+        let mut event = event(ANSWER);
+        event[field] = value;
+        event
+    };
+    for event in [
+        changed("stop_hook_active", json!(true)),
+        changed("hook_event_name", json!("SubagentStop")),
+        changed("last_assistant_message", Value::Null),
+        event("You're welcome!"),
+        event("Here it is:\n\n```python\nprint('Dune was written by Isaac Asimov.')\n```"),
+    ] {
+        assert_eq!(hook(&sandbox, &event), json!({}), "{event}");
+    }
+    assert_eq!(hook(&sandbox.env("COUNCIL_INSIDE_REVIEWER", "1"), &event(ANSWER)), json!({}));
+    assert!(model.asked().is_empty());
+}
