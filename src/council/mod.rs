@@ -15,7 +15,7 @@ mod trip;
 use std::fmt;
 use std::sync::Arc;
 
-pub use debate::{DebateError, Held, Stage};
+pub use debate::{Held, Stage};
 pub use submission::{Reviewed, Submission};
 
 use crate::config::{Config, ConfigError};

@@ -1,10 +1,14 @@
 //! Tests through the real binary. They are one program, so that they are linked once.
 
 mod dashboard;
+mod debate;
 mod embedded;
 mod evidence;
 mod hook;
 mod http;
+mod mcp;
 mod providers;
+mod review;
 mod store;
+mod stress;
 mod support;

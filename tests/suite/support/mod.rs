@@ -1,5 +1,7 @@
 //! What the tests share: the real binary in a sandbox, and loopback servers for it to talk to.
 
+pub mod client;
+pub mod dune;
 pub mod model;
 pub mod sandbox;
 pub mod stand_in;

@@ -1,0 +1,74 @@
+//! The nine members in a review.
+
+use std::collections::HashSet;
+
+use serde_json::json;
+
+use crate::support::dune::*;
+use crate::support::model::Model;
+use crate::support::sandbox::Sandbox;
+
+#[test]
+fn one_reviewer_holds_a_whole_review_in_five_calls() {
+    let model = Model::new(well_read);
+    let sandbox = Sandbox::new().file("dune.md", "Frank Herbert wrote Dune.").seat(&model, &TRIO[..1]);
+    let run = sandbox.run(&["review", "--source", "dune.md"], DRAFT);
+    assert_eq!(["review", "opinions", "rulings", "votes", "synthesis"].map(|step| model.calls(step)), [1; 5]);
+    assert_has(&run.stdout, &["The council has spoken.", "Winner: ", "8 of 9 votes", "Tally: "]);
+    for asked in model.asked().iter().filter(|asked| matches!(asked.step.as_str(), "votes" | "synthesis")) {
+        assert_has(&asked.blocks("FINDINGS")[0].text, &["DISPUTED", AUTHOR, "VERIFIED"]);
+    }
+    let file = only_file(&sandbox.project().join("reviews"), "md");
+    assert_has(
+        &file,
+        &["The council has spoken.", "The Pragmatist", "View number 1.", "The Analyst", "View number 9.", "### Votes"],
+    );
+    assert_eq!((file.matches("Spoken by ann.").count(), file.matches("It is apt.").count()), (9, 9));
+    assert!(!sandbox.project().join("debates").exists());
+}
+
+#[test]
+fn members_are_dealt_across_the_reviewers_and_deep_gives_each_a_call() {
+    for (depth, calls) in [("standard", 3), ("deep", 9)] {
+        let model = Model::new(well_read);
+        let record = Sandbox::new().seat(&model, &TRIO).review(DRAFT, &["--depth", depth]);
+        assert_eq!((model.calls("opinions"), model.calls("votes"), model.calls("synthesis")), (calls, calls, 1));
+        assert_eq!(each(&record["debate"]["results"]["all_opinions"], "model"), ["ann", "bob", "cy"].repeat(3));
+        assert_eq!(record["degraded"], false);
+        let ballots = model.asked().into_iter().filter(|asked| asked.step == "votes");
+        let orders =
+            ballots.map(|asked| asked.blocks("OPINION").into_iter().map(|block| block.text).collect::<Vec<_>>());
+        assert_eq!(orders.collect::<HashSet<_>>().len(), calls);
+    }
+}
+
+#[test]
+fn the_absent_cannot_win_and_only_a_letter_for_another_is_a_vote() {
+    let model = Model::new(|asked| {
+        let mut reply = well_read(asked);
+        let letter = |member: u8| {
+            asked.blocks("OPINION").into_iter().find(|it| it.text.contains(&member.to_string())).unwrap().suffix
+        };
+        match asked.step.as_str() {
+            "opinions" => drop(reply["opinions"].as_array_mut().unwrap().pop()),
+            "votes" => {
+                let choices = [letter(1), "I abstain; all 8 are weak".into(), letter(4), letter(3), "Z".into()];
+                let vote = |(member, choice)| json!({"member": member, "choice": choice});
+                reply["votes"] = (1..).zip(choices).chain([(9, letter(3))]).map(vote).collect();
+            }
+            _ => {}
+        }
+        reply
+    });
+    let record = Sandbox::new().seat(&model, &TRIO[..1]).review(DRAFT, &[]);
+    let debate = &record["debate"];
+    assert_eq!(each(&debate["absent"], "member_name"), ["The Analyst"]);
+    assert_eq!(debate["results"]["vote_counts"], json!({"3": 1, "4": 1}));
+    assert_eq!(each(&debate["results"]["winners"], "member_name"), ["The Systems Thinker", "The Optimist"]);
+    assert_has(
+        &each(&debate["abstentions"], "reason").join("\n"),
+        &["own opinion", "not on the ballot", "no readable vote"],
+    );
+    assert_eq!(each(&record["warnings"], "code"), ["members_absent", "votes_lost"]);
+    assert_eq!(each(&record["claims"], "verdict"), ["VERIFIED", "DISPUTED"]);
+}

@@ -1,0 +1,6 @@
+//! `council review`, from the draft to the saved file.
+
+mod failures;
+mod input;
+mod members;
+mod verdicts;

@@ -1,0 +1,100 @@
+//! A thousand reviews through one server, whose reviewers fail in every way that we know of.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex};
+
+use serde_json::{Value, json};
+
+use crate::support::client::{Client, Era};
+use crate::support::dune::*;
+use crate::support::model::{Asked, Model};
+use crate::support::sandbox::Sandbox;
+use crate::support::stand_in::Said;
+
+const SEED: u64 = 7;
+const REVIEWS: usize = 1_000;
+const AT_ONCE: usize = 20;
+const DEADLINE_MILLIS: u64 = 1_500;
+
+/// The same call always meets the same fate, however the calls interleave, so a retry cannot mend it.
+fn fault(asked: &Asked, review: &str) -> Option<Said> {
+    let mut hasher = DefaultHasher::new();
+    (SEED, review, &asked.model, &asked.step).hash(&mut hasher);
+    Some(match hasher.finish() % 400 {
+        0..3 => Said::Hang,
+        3..6 => Said::Drop,
+        6..9 => Said::json(429, json!({"error": {"message": "Rate limit reached"}})).header("retry-after", "30"),
+        9..12 => Said::bytes(502, "text/html", "<html>Bad gateway</html>"),
+        12..16 => Said::bytes(200, "application/json", [0xff, 0xfe, 0, b'{']),
+        16..20 => asked.answer(json!("")),
+        20..24 => asked.answer(json!("{ ,,: }}]] \u{1b}[0m")),
+        24..28 => asked.answer(json!(format!(r#"{{"{}": {}"#, asked.step, "[".repeat(20_000)))),
+        28..32 => Said::bytes(200, "application/json", "[".repeat(100_000)),
+        32 => Said::bytes(200, "application/json", vec![b' '; 9_000_000]),
+        _ => return None,
+    })
+}
+
+#[test]
+fn no_mix_of_faults_hides_a_loss_or_hurts_the_server() {
+    let harmed: Arc<Mutex<HashSet<String>>> = Arc::default();
+    let log = harmed.clone();
+    let model = Model::over_http(move |asked| {
+        let review = asked
+            .user
+            .split_once("Review ")
+            .and_then(|(_, rest)| rest.split_once(' '))
+            .map_or("", |(number, _)| number);
+        let mut reply = calling_it(if asked.model == "cy" { "VERIFIED" } else { "DISPUTED" }, asked);
+        if asked.step == "review" {
+            // This carries the review's number into cross-examination.
+            reply["claims"][1]["reason"] = json!(format!("Review {review} says so."));
+        }
+        let fault = fault(asked, review).inspect(|_| drop(log.lock().unwrap().insert(review.into())));
+        fault.unwrap_or_else(|| asked.answer(reply))
+    });
+    let settings = format!("cache = false\ndeadline_seconds = {}", DEADLINE_MILLIS as f64 / 1000.0);
+    let sandbox = Sandbox::new().config(&settings).seat(&model, &TRIO);
+    let mut client = Client::connect(&sandbox, Era::Stateless);
+    let (mut numbers, mut records, mut early) = (HashMap::new(), Vec::new(), None);
+    for turn in 0..REVIEWS + AT_ONCE {
+        if turn >= AT_ONCE {
+            let response = client.response();
+            records.push((numbers[&response["id"].as_u64().unwrap()], response["result"]["structuredContent"].clone()));
+        }
+        if turn < REVIEWS {
+            let depth = if turn % 4 == 0 { "standard" } else { "quick" };
+            let arguments = json!({"user_query": format!("Review {turn} please"), "claude_response": DRAFT, "depth": depth, "format": "json"});
+            numbers.insert(client.send("tools/call", json!({"name": "council_review", "arguments": arguments})), turn);
+        }
+        if turn == REVIEWS / 3 {
+            early = footprint(&client);
+        }
+    }
+
+    let harmed = harmed.lock().unwrap();
+    for (number, record) in &records {
+        assert!(record["millis"].as_u64().is_some_and(|millis| millis < DEADLINE_MILLIS + 1_000), "{record}");
+        assert!(record["degraded"] == true || !harmed.contains(&number.to_string()), "{record}");
+        assert_eq!(record["degraded"] == true, record["warnings"] != json!([]), "{record}");
+        assert!(!record["warnings"].to_string().contains("crashed"), "{record}");
+    }
+    let whole = records.iter().filter(|(_, record)| record["degraded"] == false).count();
+    assert!(harmed.len() > REVIEWS / 5 && whole > REVIEWS / 5, "{} harmed, {whole} whole", harmed.len());
+    assert_eq!(sandbox.run(&["list", "--format", "json"], "").json().as_array().map(Vec::len), Some(REVIEWS));
+    assert_ne!(client.call("council_history", json!({}))["isError"], Value::Bool(true));
+    if let (Some((early_kib, _)), Some((kib, files))) = (early, footprint(&client)) {
+        assert!(kib < early_kib + 15_000 && files < 40, "from {early_kib} to {kib} KiB, with {files} files open");
+    }
+}
+
+/// The server's own memory in KiB and its open files, where the system tells them.
+fn footprint(client: &Client) -> Option<(u64, usize)> {
+    cfg!(target_os = "linux").then(|| {
+        let process = format!("/proc/{}", client.server.id());
+        let status = std::fs::read_to_string(format!("{process}/status")).unwrap();
+        let memory = status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap();
+        (memory, std::fs::read_dir(format!("{process}/fd")).unwrap().count())
+    })
+}
