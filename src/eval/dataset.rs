@@ -87,6 +87,9 @@ impl Dataset {
         for (number, row) in (1..).zip(&rows) {
             let admitted = Field::DRAFT.admit(&row.draft).and(Field::QUERY.admit(&row.query));
             admitted.map_err(|why| format!("draft {number}: {why}"))?;
+            if row.claims.iter().any(|claim| claim.text.trim().is_empty()) {
+                return Err(format!("draft {number} has a claim with no text; fill it in or remove it"));
+            }
         }
         if rows.is_empty() {
             return Err(format!("it has no drafts; {shape}"));
@@ -135,6 +138,7 @@ mod tests {
         for (content, expected) in [
             (" \n", "it has no drafts"),
             ("{\"draft\": \"D\", \"claims\": []}\n{\"claims\": []}", "missing field `draft` at line 2"),
+            (r#"{"draft": "D", "claims": [{"text": "", "label": true}]}"#, "draft 1 has a claim with no text"),
             (r#"{"draft": " ", "claims": []}"#, "draft 1: the draft is empty"),
             (r#"{"draft": "D", "claims": [{"text": "T", "lable": true}]}"#, "missing field `label`"),
             (r#"{"draft": "D", "claims": [{"text": "T", "label": "maybe"}]}"#, "\"maybe\" is not true, false or null"),

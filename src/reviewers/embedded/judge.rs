@@ -16,6 +16,9 @@ const ON_TOPIC: f32 = 0.5;
 /// A window with this share of the claim's terms is taken at its word; otherwise the rest are read too.
 const CLOSE: f32 = 0.6;
 
+/// In bytes. The end of a longer sentence would go unread.
+const LONGEST_CLAIM: usize = 600;
+
 /// The least that the model's score and the window's coverage must both be.
 struct Bar {
     score: f32,
@@ -61,6 +64,7 @@ impl Reading {
 impl Case {
     /// `quote` is the draft's own words, and `claim` the same without marks.
     pub fn new(quote: &str, claim: String, candidates: Vec<Candidate>) -> Self {
+        let candidates = if claim.len() > LONGEST_CLAIM { Vec::new() } else { candidates };
         let names = code_names(quote);
         let reading = |candidate: &Candidate, hypothesis, swap| {
             let premise = candidate.window.premise();
@@ -106,7 +110,10 @@ impl Case {
     /// The verdict, and the passage that it rests on.
     pub fn judgement(&self, is_english: bool) -> (Judgement, Option<&Passage>) {
         let Some((mut verdict, mut reason, reading)) = self.finding() else {
-            let reason = "No passage that was read settles this.";
+            let reason = match self.claim.len() {
+                ..=LONGEST_CLAIM => "No passage that was read settles this.",
+                _ => "The sentence is too long for this reviewer.",
+            };
             return (Judgement::new(&self.quote, Verdict::Unverifiable, reason), None);
         };
         let Candidate { window, passage, .. } = &reading.candidate;
@@ -225,6 +232,12 @@ mod tests {
             let case = heard(claim, "It runs on Python 3.9 or later.", Origin::Given, DENIES);
             assert_eq!(case.judgement(true).0.verdict, verdict, "{claim}");
         }
+    }
+
+    #[test]
+    fn a_sentence_too_long_to_read_is_not_judged() {
+        let case = heard(&"the cache holds entries and ".repeat(30), "The cache holds entries.", Origin::Given, DENIES);
+        assert_eq!(case.judgement(true).0.verdict, Unverifiable);
     }
 
     #[test]

@@ -166,7 +166,7 @@ async fn off_runtime<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
 }
 
 fn out_of_time() -> ReviewerError {
-    failed(format!("it judged nothing in the time; {MORE_TIME}"))
+    failed(format!("it ran out of time; {MORE_TIME}"))
 }
 
 fn failed(why: impl ToString) -> ReviewerError {
