@@ -253,7 +253,7 @@ mod tests {
         Deberta::load(&serde_json::from_value(shape).unwrap(), &weights).unwrap()
     }
 
-    /// The logits are those of PyTorch's `DebertaV2ForSequenceClassification`, given the same weights and one input at a time.
+    /// The reference is PyTorch's `DebertaV2ForSequenceClassification`, with these weights and one input at a time.
     #[test]
     fn packed_inputs_give_the_reference_logits() {
         let reference = [

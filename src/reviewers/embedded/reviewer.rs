@@ -133,7 +133,8 @@ impl Reviewer for Embedded {
     }
 }
 
-/// The draft's statements with their evidence; `None` if it states nothing. The web is searched only for want of sources.
+/// The draft's statements with their evidence; `None` if it states nothing.
+/// The web is searched only for want of sources.
 async fn prepare(
     request: &ReviewRequest,
     deadline: Instant,
@@ -155,7 +156,8 @@ async fn prepare(
     }
     if docket.passages().is_empty() {
         return Err(failed(format!(
-            "it judges only against passages, and none bears on this draft; give it sources (--source, or `sources`), {OR_A_KEY}"
+            "it judges only against passages, and none bears on this draft; \
+             give it sources (--source, or `sources`), {OR_A_KEY}"
         )));
     }
     Ok(Some(docket))

@@ -188,13 +188,8 @@ impl Cutter<'_> {
         let subject = if is_named { "" } else { &self.subject };
         let above = [subject, text::head(&self.heading, 120), self.lead_ins.last().map_or("", String::as_str)];
         let context = above.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
-        self.windows.push(Window {
-            quote: self.source[range].trim().into(),
-            words,
-            context,
-            is_code,
-            only_about: None,
-        });
+        let quote = self.source[range].trim().into();
+        self.windows.push(Window { quote, words, context, is_code, only_about: None });
         self.windows.last_mut()
     }
 }
@@ -265,11 +260,17 @@ mod tests {
         }
     }
 
+    const MARKDOWN: &str = r"([ \t\n.*_`|#>!\[\]()<\\é脑:-]|\n- |\. A|\. a|&amp;|\n```\n|\n\|-\|\n|word){0,60}";
+
+    fn seeded() -> ProptestConfig {
+        ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(seeded())]
 
         #[test]
-        fn a_quote_is_the_passages_own_words(text in r"([ \t\n.*_`|#>!\[\]()<\\é脑-]|\n- |\. A|&amp;|\n```\n|\n\|-\|\n|word){0,60}") {
+        fn a_quote_is_the_passages_own_words(text in MARKDOWN) {
             for window in cut("a.md", &text) {
                 prop_assert!(text.contains(&window.quote) && !window.quote.is_empty());
             }

@@ -107,10 +107,11 @@ fn call_review_tool(sandbox: &Sandbox) -> String {
     let hello =
         json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}});
     let arguments = json!({"user_query": "How many?", "claude_response": CLAIM, "sources": ["limits.md"]});
+    let call = json!({"name": "council_review", "arguments": arguments});
     for message in [
         json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
         json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
-        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "council_review", "arguments": arguments}}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}),
     ] {
         writeln!(server.stdin.as_ref().unwrap(), "{message}").unwrap();
     }

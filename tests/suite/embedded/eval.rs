@@ -22,7 +22,8 @@ const CLAIMS: [(&str, Option<bool>, [&str; 2]); 6] = [
 fn judge(asked: &Asked) -> Value {
     let (draft, seat) = (&asked.blocks("DRAFT")[0].text, usize::from(asked.model == "mild"));
     let judged = CLAIMS.iter().filter(|(text, _, verdicts)| draft.contains(text) && !verdicts[seat].is_empty());
-    json!({"claims": judged.map(|(text, _, verdicts)| json!({"quote": text, "verdict": verdicts[seat]})).collect::<Value>()})
+    let claims = judged.map(|(text, _, verdicts)| json!({"quote": text, "verdict": verdicts[seat]}));
+    json!({"claims": claims.collect::<Value>()})
 }
 
 fn labelled(model: &Model) -> Sandbox {
