@@ -67,8 +67,10 @@ pub fn carries_token(url: &Url) -> bool {
     });
     let decoded = percent_decode_str(url.as_str()).decode_utf8_lossy();
     let acts = ACTIONS.iter().any(|action| decoded.to_lowercase().contains(action));
+    // A commit's hash opens nothing, even beside a file called `tokenizer.rs`.
+    let before_commit = url.path().split('/').take_while(|part| !matches!(*part, "blob" | "tree" | "commit"));
     in_query
-        || (acts && url.path().split('/').chain(url.query()).any(is_opaque))
+        || (acts && before_commit.chain(url.query()).any(is_opaque))
         || !url.username().is_empty()
         || url.password().is_some()
         || mask_secrets(&decoded).contains(MASK)
@@ -111,7 +113,7 @@ mod tests {
             ("/password/reset/9f8e7d6c5b4a39281706", true),
             ("/a?k=[secret masked]", true),
             ("/search?q=token&page=2", false),
-            ("/commit/9f8e7d6c5b4a392817069f8e7d6c5b4a39281706", false),
+            ("/blob/9f8e7d6c5b4a392817069f8e7d6c5b4a39281706/tokenizer.rs", false),
             ("/docs/how-to-reset-a-branch-in-2024", false),
         ] {
             assert_eq!(carries_token(&format!("https://kiln.dev{rest}").parse().unwrap()), expected, "{rest}");
