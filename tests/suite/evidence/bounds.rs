@@ -1,8 +1,9 @@
 //! Which files may be read, and for whom.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{column, judging_all, seated, sent};
+use super::{assert_skipped, column, judging_all, seated, sent};
+use crate::support::client::{Client, Era};
 use crate::support::model::Model;
 use crate::support::sandbox::Sandbox;
 
@@ -59,4 +60,36 @@ fn the_command_line_reads_any_file_that_the_user_names() {
         assert_eq!(column(&record["sources"], "sent"), json!([true]), "{path}");
         assert!(model.asked().last().unwrap().user.contains(PRIVATE), "{path}");
     }
+}
+
+fn over_mcp(sandbox: &Sandbox, sources: &[&str], context: &str) -> Value {
+    let arguments = json!({
+        "user_query": "How much?", "claude_response": DRAFT, "sources": sources, "context": context,
+        "depth": "quick", "format": "json",
+    });
+    Client::connect(sandbox, Era::Handshake).call("council_review", arguments)["structuredContent"].take()
+}
+
+#[test]
+fn an_assistant_is_told_why_a_source_is_out_of_bounds() {
+    let model = judging_all("VERIFIED");
+    let sandbox = project(&model);
+    let absolute = sandbox.home().join("outside.md");
+    let cases = [OUT_OF_BOUNDS, &[(absolute.to_str().unwrap(), "outside the project"), ("build", "git ignores it")]];
+    let cases = cases.concat();
+    let sources: Vec<&str> = cases.iter().map(|(path, _)| *path).chain(["docs"]).collect();
+    let record = over_mcp(&sandbox, &sources, "");
+    cases.iter().for_each(|(path, why)| assert_skipped(&record, path, why));
+    assert_eq!(column(&record["sources"], "source"), json!(["docs/open.md"]));
+    assert!(!sent(&model).contains("PRIVATE"));
+}
+
+#[test]
+fn with_project_files_off_an_assistant_can_still_give_context() {
+    let model = judging_all("VERIFIED");
+    let sandbox = project(&model).config("[evidence]\nproject_files = false");
+    let record = over_mcp(&sandbox, &["docs/open.md"], "$ kiln --limits\nload: 11 kg\nDB_PASSWORD=swordfish");
+    assert_skipped(&record, "docs/open.md", "`project_files` is off");
+    assert_eq!(record["sources"], json!([{"source": "context", "sent": true}]));
+    assert!(sent(&model).contains("load: 11 kg\nDB_PASSWORD=[secret masked]"));
 }

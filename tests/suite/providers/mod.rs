@@ -7,5 +7,6 @@ mod limits;
 mod network;
 mod quirks;
 mod rig;
+mod sampling;
 mod setup;
 mod vendors;
