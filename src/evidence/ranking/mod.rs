@@ -1,5 +1,6 @@
 //! Which passages bear on which claims. No network, disk or clock.
 
+mod excerpt;
 mod index;
 mod shelf;
 mod terms;

@@ -1,8 +1,9 @@
 //! Holds a review's passages, and picks those that bear on its claims.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
+use super::excerpt::excerpt;
 use super::index::{Hit, Index};
 use super::terms::terms;
 use crate::claims::{Origin, Passage};
@@ -13,6 +14,8 @@ const PASSAGES_PER_CLAIM: usize = 5;
 const MAX_CLAIMS: usize = 1000;
 /// A passage that scores under this share of the claim's best one only distracts.
 const MIN_SHARE_OF_BEST: f32 = 0.25;
+/// An excerpt shorter than this would leave a sentence without its neighbours.
+const MIN_EXCERPT_CHARS: usize = 250;
 
 #[derive(Default)]
 pub struct Shelf {
@@ -41,8 +44,14 @@ impl Shelf {
         let all_fit = given().try_fold(budget, |left, number| left.checked_sub(cost(&self.passages[number]))).is_some();
         let mut wanted: Vec<usize> = if all_fit { given().collect() } else { Vec::new() };
 
-        let sample = claims.iter().step_by(claims.len().div_ceil(MAX_CLAIMS).max(1));
-        let rankings: Vec<Vec<Hit>> = sample.map(|claim| self.rank(claim, PASSAGES_PER_CLAIM)).collect();
+        let sample: Vec<&str> = claims.iter().copied().step_by(claims.len().div_ceil(MAX_CLAIMS).max(1)).collect();
+        let rankings: Vec<Vec<Hit>> = sample.iter().map(|claim| self.rank(claim, PASSAGES_PER_CLAIM)).collect();
+        let firsts = sample.iter().zip(&rankings).filter_map(|(claim, hits)| Some((hits.first()?.passage, *claim)));
+        let excerpts = self.excerpts(
+            firsts.filter(|(number, _)| !wanted.contains(number)),
+            budget - wanted.iter().map(|number| cost(&self.passages[*number])).sum::<usize>(),
+        );
+        let shown = |number: &usize| excerpts.get(number).unwrap_or(&self.passages[*number]);
         for place in 0..PASSAGES_PER_CLAIM {
             let mut round: Vec<&Hit> = rankings.iter().filter_map(|ranking| ranking.get(place)).collect();
             // If the budget ends within a round, it has gone to the closest matches and not to the first claims.
@@ -52,13 +61,30 @@ impl Shelf {
 
         let (mut left, mut texts) = (budget, HashSet::new());
         wanted.retain(|number| {
-            let passage = &self.passages[*number];
+            let passage = shown(number);
             let is_taken = cost(passage) <= left && texts.insert(&passage.text);
             left -= if is_taken { cost(passage) } else { 0 };
             is_taken
         });
         wanted.sort_by_key(|number| self.place(*number));
-        wanted.into_iter().map(|number| self.passages[number].clone()).collect()
+        wanted.iter().map(shown).cloned().collect()
+    }
+
+    /// Where the claims' best passages do not all fit, shorter forms that share the budget evenly.
+    /// A passage stays whole if it serves several claims, or one that cites a line of it.
+    fn excerpts<'a>(&self, firsts: impl Iterator<Item = (usize, &'a str)>, budget: usize) -> HashMap<usize, Passage> {
+        let mut served: HashMap<usize, Vec<&str>> = HashMap::new();
+        firsts.for_each(|(number, claim)| served.entry(number).or_default().push(claim));
+        if served.keys().map(|number| cost(&self.passages[*number])).sum::<usize>() <= budget {
+            return HashMap::new();
+        }
+        let shorten = |(number, claims): (&usize, &Vec<&str>)| {
+            let (passage, &[claim]) = (&self.passages[*number], &claims[..]) else { return None };
+            let room = (budget / served.len()).saturating_sub(cost(passage) - passage.text.chars().count());
+            let is_cited = paths_in(claim).iter().any(|path| is_cited(passage, path));
+            (!is_cited).then(|| (*number, excerpt(passage, claim, room.max(MIN_EXCERPT_CHARS))))
+        };
+        served.iter().filter_map(shorten).collect()
     }
 
     /// Whether a passage from this machine, and not from the web, holds most of the text's terms.
@@ -157,6 +183,14 @@ mod tests {
         let shelf = shelf(Origin::Given, &["otter river one", "otter river two", "otter river six", "a heron stands."]);
         assert_eq!(texts(shelf.select(&["otter river", "heron"], 40)), ["otter river one", "a heron stands."]);
         assert!(shelf.select(&["otter"], 10).is_empty());
+    }
+
+    #[test]
+    fn passages_are_shortened_before_a_claim_goes_without() {
+        let (animals, filler) = (["otter", "heron", "trout"], "Water flows on.\n".repeat(25));
+        let passages = animals.map(|animal| format!("{filler}One {animal} lives here.\n{filler}"));
+        let chosen = texts(shelf(Origin::Given, &passages.each_ref().map(String::as_str)).select(&animals, 1000));
+        assert!(chosen.len() == 3 && chosen.iter().zip(animals).all(|(text, animal)| text.contains(animal)));
     }
 
     #[test]

@@ -1,0 +1,46 @@
+//! The part of a passage that bears on one claim.
+
+use std::cmp::Reverse;
+
+use super::terms::terms;
+use crate::claims::Passage;
+
+/// The line or sentence that shares most with the claim, and as many of its neighbours as fit.
+pub fn excerpt(passage: &Passage, claim: &str, max_chars: usize) -> Passage {
+    let units = passage.text.split_inclusive(['\n', '。']).flat_map(|line| line.split_inclusive(". "));
+    let (units, query): (Vec<&str>, _) = (units.collect(), terms(claim));
+    let shared = |unit: &str| terms(unit).iter().filter(|term| query.contains(term)).count();
+    let best = (0..units.len()).max_by_key(|number| (shared(units[*number]), Reverse(*number)));
+    let Some(best) = best.filter(|best| shared(units[*best]) > 0) else { return passage.clone() };
+
+    let fits = |start: usize, end: usize| units[start..end].iter().flat_map(|unit| unit.chars()).count() <= max_chars;
+    let (mut start, mut end) = (best, best + 1);
+    for _ in &units {
+        end += usize::from(end < units.len() && fits(start, end + 1));
+        start -= usize::from(start > 0 && fits(start - 1, end));
+    }
+    start += units[start..best].iter().take_while(|unit| unit.trim().is_empty()).count();
+    let lines_before = units[..start].iter().filter(|unit| unit.ends_with('\n')).count();
+    let text = units[start..end].concat().trim_end().to_string();
+    Passage { text, line: passage.line.map(|first| first + lines_before), ..passage.clone() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::claims::Origin;
+
+    #[test]
+    fn an_excerpt_keeps_whole_sentences_and_their_line() {
+        let text = "Clay is dug in spring.\n\nIt dries. Kilns take 12 kg.\nGlaze comes last.\nPots are sold in town.";
+        let passage = Passage { line: Some(10), ..Passage::new("a.md", text, Origin::Given) };
+        for (claim, max_chars, line, expected) in [
+            ("A kiln takes 20 kg", 50, 12, "It dries. Kilns take 12 kg.\nGlaze comes last."),
+            ("A kiln takes 20 kg", 1, 12, "Kilns take 12 kg."),
+            ("Only its heading matched", 50, 10, text),
+        ] {
+            let found = excerpt(&passage, claim, max_chars);
+            assert_eq!((found.line, &*found.text), (Some(line), expected));
+        }
+    }
+}
