@@ -69,7 +69,7 @@ fn writers_in_one_second_never_share_a_name() {
     let (_home, store) = scratch();
     std::thread::scope(|scope| {
         for _ in 0..8 {
-            scope.spawn(|| (0..10).map(|_| save(&store, "same", 3)).count());
+            scope.spawn(|| (0..10).for_each(|_| drop(save(&store, "same", 3))));
         }
     });
     let reviews = store.list_reviews(None, None).reviews;

@@ -56,10 +56,7 @@ def window(site: Site) -> Iterator[BrowserContext]:
     assert chromium, "These tests need chromium on PATH."
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
-        context = browser.new_context(base_url=site.origin, permissions=["clipboard-read", "clipboard-write"])
-        # Chromium takes the window down with its last tab, and a new one is slow to open.
-        context.new_page()
-        yield context
+        yield browser.new_context(base_url=site.origin, permissions=["clipboard-read", "clipboard-write"])
 
 
 @pytest.fixture
