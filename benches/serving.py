@@ -6,7 +6,9 @@ cargo build --release && python3 benches/serving.py target/release/council
 
 import argparse
 import json
+import os
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -39,12 +41,19 @@ def tool_call(name: str, output: str) -> str:
     return call + row("user", [{"type": "tool_result", "tool_use_id": name, "content": output}])
 
 
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def time_hook(binary: str, home: Path) -> None:
     transcript = home / "transcript.jsonl"
     turn = row("user", "Go on") + tool_call("Read", "a line of a file\n" * 3000) * 20
     with transcript.open("w") as file:
         file.writelines(turn for _ in range(TRANSCRIPT_MB * 10**6 // len(turn)))
         file.write(tool_call("mcp__council__council_review", "Clean.") + tool_call("Read", "a line\n" * 7000) * 5)
+    # Or the kernel would be writing it out during the timing.
+    os.sync()
     cases: dict[str, dict[str, Any]] = {
         "small talk": {"last_assistant_message": "You're welcome!"},
         "only code": {"last_assistant_message": "```\n" + "print(1)\n" * 2000 + "```"},
@@ -55,14 +64,15 @@ def time_hook(binary: str, home: Path) -> None:
     environment = {"HOME": str(home), "COUNCIL_OFFLINE": "1"}
     for name, fields in cases.items():
         event = json.dumps({"hook_event_name": "Stop", "transcript_path": str(transcript), **fields}).encode()
-        millis = []
+        millis, cpu_before = [], cpu_seconds_of_children()
         for _ in range(HOOK_RUNS):
             began = time.perf_counter()
             output = subprocess.check_output([binary, "hook"], input=event, cwd=home, env=environment)
             millis.append(1000 * (time.perf_counter() - began))
             assert output == b"{}\n", output
+        cpu = 1000 * (cpu_seconds_of_children() - cpu_before) / HOOK_RUNS
         slow = statistics.quantiles(millis, n=20)[-1]
-        print(f"  {name}: median {statistics.median(millis):.1f} ms, 95th percentile {slow:.1f} ms")
+        print(f"  {name}: median {statistics.median(millis):.1f} ms, 95th percentile {slow:.1f} ms, CPU {cpu:.1f} ms")
 
 
 def review(url: str, number: int, start: threading.Barrier) -> Any:
