@@ -107,6 +107,7 @@ impl Dossier {
     }
 
     /// Up to `count` passages that bear on the claim, best first. Bound by the CPU.
+    #[cfg_attr(not(feature = "embedded"), allow(dead_code))]
     pub fn best(&self, claim: &str, count: usize) -> Vec<Passage> {
         self.shelf().best(claim, count)
     }

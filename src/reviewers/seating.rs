@@ -15,6 +15,7 @@ pub const DOWNLOADING: &str = "Downloading";
 pub struct Seating {
     /// Present where the MCP client offers sampling.
     pub sampler: Option<Sampler>,
+    #[cfg_attr(not(feature = "embedded"), allow(dead_code))]
     pub download: Download,
     pub progress: Progress,
 }
