@@ -37,12 +37,14 @@ impl From<reqwest::Error> for NetError {
     }
 }
 
+type LazyClient = OnceLock<Result<Client, NetError>>;
+
 /// A handle to the process's HTTP clients. Redirects are never followed, so a key goes only where it was meant to.
 #[derive(Debug, Clone)]
 pub struct Net {
     offline: bool,
     /// By whether the address is loopback, and whether it needs TLS.
-    clients: Arc<[[OnceLock<Result<Client, NetError>>; 2]; 2]>,
+    clients: Arc<[[LazyClient; 2]; 2]>,
 }
 
 impl Net {
