@@ -16,7 +16,8 @@ pub fn tally(debate: &Debate) -> String {
     let cast = count(debate.votes.len(), "vote");
     let mut line = match winners.as_slice() {
         [winner] => format!("Winner: {winner}, with {most} of {cast}."),
-        tied => format!("Tie: {}, with {most} of {cast} each.", tied.join(" and ")),
+        [others @ .., last] => format!("Tie: {} and {last}, with {most} of {cast} each.", others.join(", ")),
+        [] => String::new(),
     };
     let counts: Vec<String> = counts.iter().map(|(member, votes)| format!("{} {votes}", member.title())).collect();
     line.push_str(&format!(" Tally: {}.", counts.join(", ")));
@@ -58,7 +59,10 @@ pub(super) fn proceedings(debate: &Debate, level: usize, style: Style) -> Vec<St
             blocks.push(style.quoted(&opinion.opinion));
             blocks.extend(opinion.model.as_ref().map(|model| format!("Spoken by {}.", style.inline(model))));
         } else if let Some(absent) = debate.absent.iter().find(|absent| absent.member_id == member.id) {
-            blocks.extend([style.heading(level + 1, &format!("{title}: absent")), style.inline(&absent.reason)]);
+            blocks.extend([
+                style.heading(level + 1, &format!("{title}: absent")),
+                style.inline(&format!("Not heard ({}).", absent.reason)),
+            ]);
         }
     }
     let votes = debate.named_votes().into_iter().map(|vote| {

@@ -3,7 +3,7 @@
 use super::escape::{cell, fenced, inline, lines, source};
 use super::wording::duration;
 use super::{Record, Style, debate, summary};
-use crate::claims::{CheckResult, Claim, Finding, Verdict};
+use crate::claims::{Basis, CheckResult, Claim, Finding, Verdict};
 use crate::text::{self, thousands};
 
 pub fn review_file(record: &Record) -> String {
@@ -62,7 +62,8 @@ fn claim(record: &Record, claim: &Claim) -> String {
         Verdict::NeedsManualCheck => "⚠️",
         Verdict::Unverifiable => "❔",
     };
-    let chance = claim.probability.map(|chance| format!(" Chance that it is true: {}.", percent(chance)));
+    let by = if claim.basis == Basis::Evidence { ", by the votes alone" } else { "" };
+    let chance = claim.probability.map(|chance| format!(" Chance that it is true{by}: {}.", percent(chance)));
     let mut blocks = vec![
         format!("### {}. {emblem} {}", claim.id, inline(&claim.text)),
         format!("**{}** ({}).{}", claim.verdict, record.grounds(claim), chance.unwrap_or_default()),
