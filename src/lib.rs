@@ -31,6 +31,8 @@ mod hook;
 mod mcp;
 mod net;
 mod prompts;
+#[cfg(test)]
+mod properties;
 mod reply;
 mod report;
 mod reviewers;
