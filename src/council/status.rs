@@ -7,7 +7,7 @@ use futures::future::join_all;
 use super::Council;
 use super::seat::{Loss, Seat};
 use super::trip::{LAST_TRIP, Schedule};
-use crate::report::{ReviewerHealth, SearchHealth, Status};
+use crate::report::{ReviewerHealth, Status};
 use crate::reviewers::{Destination, Seating};
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -23,15 +23,9 @@ impl Council {
             self.bench.advice(&panel),
             self.on_disk(|store| (store.reviews_dir(), store.debates_dir())),
         );
-        let search = search.into_iter().map(|it| SearchHealth {
-            name: it.name,
-            host: it.host,
-            online: it.online,
-            error: it.error,
-        });
         Status {
             reviewers,
-            search: search.collect(),
+            search,
             advice,
             version: env!("CARGO_PKG_VERSION"),
             depth: self.config.depth,

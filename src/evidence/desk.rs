@@ -10,12 +10,13 @@ use super::checks::Checker;
 use super::dossier::{Case, Dossier};
 use super::project::{Access, Project};
 use super::references::References;
-use super::search::{Searcher, ServiceStatus};
+use super::search::Searcher;
 use super::sources;
 use super::web::Pages;
 use crate::claims::Passage;
 use crate::config::Config;
 use crate::net::Net;
+use crate::report::SearchHealth;
 
 /// Opens a [`Dossier`] for each review.
 pub struct Evidence {
@@ -73,7 +74,7 @@ impl Evidence {
     }
 
     /// The configured search services. No search is spent on finding out.
-    pub async fn status(&self) -> Vec<ServiceStatus> {
+    pub async fn status(&self) -> Vec<SearchHealth> {
         join_all(self.services.searchers.iter().map(Searcher::status)).await
     }
 }

@@ -10,7 +10,6 @@ mod wikipedia;
 use async_trait::async_trait;
 use reqwest::header::HeaderValue;
 use secrecy::{ExposeSecret, SecretString};
-use serde::Serialize;
 use serde_json::Value;
 
 use super::web::{Answer, Api, Service};
@@ -18,6 +17,7 @@ use crate::claims::{Origin, Passage};
 use crate::config::{Config, KeyProblem, SearchService};
 use crate::draft::{MASK, mask_secrets};
 use crate::net::Net;
+use crate::report::SearchHealth;
 use crate::text;
 pub use language::language_of;
 
@@ -60,16 +60,6 @@ pub struct Searcher {
     key_problem: Option<KeyProblem>,
 }
 
-/// A search service as `status` shows it.
-#[derive(Debug, Clone, Serialize)]
-pub struct ServiceStatus {
-    pub name: String,
-    pub host: String,
-    /// `None` where no free call exists, or offline.
-    pub online: Option<bool>,
-    pub error: Option<String>,
-}
-
 impl Searcher {
     pub fn configured(config: &Config, net: &Net) -> Vec<Self> {
         let (named, endpoints) = (&config.evidence.search, &config.evidence.endpoints);
@@ -108,13 +98,13 @@ impl Searcher {
         self.engine.search(&self.line, query, language).await.map_err(|error| self.redacted(&error))
     }
 
-    pub async fn status(&self) -> ServiceStatus {
+    pub async fn status(&self) -> SearchHealth {
         let result = match self.ready() {
             Err(problem) => Some(Err(problem)),
             Ok(()) if self.is_cut_off() => None,
             Ok(()) => self.engine.probe(&self.line).await,
         };
-        ServiceStatus {
+        SearchHealth {
             name: self.line.api.service.key.into(),
             host: self.line.api.url(&[]).ok().and_then(|url| url.host_str().map(String::from)).unwrap_or_default(),
             online: result.as_ref().map(Result::is_ok),
