@@ -9,10 +9,6 @@ use crate::text;
 
 /// How many later claims each one is compared with. No sentence has more, and a flood of them stays cheap.
 const NEIGHBOURS: usize = 64;
-const FUNCTION_WORDS: [&str; 26] = [
-    "a", "an", "the", "is", "are", "was", "were", "be", "been", "has", "have", "had", "it", "its", "of", "in", "on",
-    "at", "to", "by", "for", "and", "that", "which", "with", "s",
-];
 
 /// One reviewer's claim, tied to the draft.
 #[derive(Debug, Clone)]
@@ -76,21 +72,34 @@ enum Weight {
 struct Terms {
     claimed: BTreeSet<String>,
     quoted: Vec<(String, Weight)>,
+    /// The words of its claim that its correction takes out of the draft.
+    faulted: Vec<String>,
 }
 
 impl Terms {
     fn new(draft: &str, mention: &Mention) -> Self {
-        let content = |text| words(text).into_iter().filter(|word| !FUNCTION_WORDS.contains(&word.lowercase.as_str()));
-        let stem = |word: &Word| text::head(&word.lowercase, if word.is_number() { 40 } else { 5 }).to_string();
+        let content = |text| words(text).into_iter().filter(|word| !word.is_function_word());
+        let stem = |word: &Word| text::head(&word.lowercase, if word.is_number() { 40 } else { 5 }).replace(',', "");
+        let stems = |text| content(text).map(|word| stem(&word)).collect::<BTreeSet<_>>();
         let weight = |word: &Word| match word {
             _ if word.is_number() => Weight::Number,
             Word { capitalised: true, .. } => Weight::Name,
             _ => Weight::Plain,
         };
-        Self {
-            claimed: content(mention.text()).map(|word| stem(&word)).collect(),
-            quoted: content(mention.span.of(draft)).map(|word| (stem(&word), weight(&word))).collect(),
-        }
+        let claimed = stems(mention.text());
+        let quoted: Vec<_> = content(mention.span.of(draft)).map(|word| (stem(&word), weight(&word))).collect();
+        let correction =
+            mention.judgement.correction.as_deref().filter(|_| mention.judgement.verdict != Verdict::Verified);
+        let kept = correction.map(stems);
+        let is_faulted =
+            |stem: &&String| claimed.contains(*stem) && kept.as_ref().is_some_and(|kept| !kept.contains(*stem));
+        let faulted = quoted.iter().map(|(stem, _)| stem).filter(is_faulted).cloned().collect();
+        Self { claimed, quoted, faulted }
+    }
+
+    /// Whether the other claim says nothing of the words that this one finds fault with.
+    fn is_missed_by(&self, other: &Self) -> bool {
+        !self.faulted.is_empty() && !self.faulted.iter().any(|stem| other.claimed.contains(stem))
     }
 }
 
@@ -113,18 +122,50 @@ fn likeness((a, a_terms): (&Mention, &Terms), (b, b_terms): (&Mention, &Terms)) 
     }
     let agreement = 100 * shared / (shared + only_a.len() + only_b.len()).max(1);
     let is_same = match (only_a.iter().max(), only_b.iter().max()) {
-        (Some(left), Some(right)) => agreement >= 60 && *left.min(right) == Weight::Plain,
-        // Confirming part of a sentence is no answer to a doubt about a number in the rest of it.
-        (Some(Weight::Number), None) => !doubts_what_other_confirms(a, b),
-        (None, Some(Weight::Number)) => !doubts_what_other_confirms(b, a),
+        _ if a_terms.is_missed_by(b_terms) || b_terms.is_missed_by(a_terms) => false,
+        (Some(_), Some(Weight::Plain)) if is_bare_piece(b, b_terms, a_terms) => !talks_past(a, a_terms, b),
+        (Some(Weight::Plain), Some(_)) if is_bare_piece(a, a_terms, b_terms) => !talks_past(b, b_terms, a),
+        // Confirming part of a sentence is no answer to a doubt about the rest of it.
+        (Some(left), Some(right)) => {
+            agreement >= 60
+                && *left.min(right) == Weight::Plain
+                && !talks_past(a, a_terms, b)
+                && !talks_past(b, b_terms, a)
+        }
+        (Some(Weight::Number | Weight::Name), None) if !is_only_the_subject(&only_a, a_terms, b_terms) => {
+            !talks_past(a, a_terms, b)
+        }
+        (None, Some(Weight::Number | Weight::Name)) if !is_only_the_subject(&only_b, b_terms, a_terms) => {
+            !talks_past(b, b_terms, a)
+        }
         _ => true,
     };
     let same_verdict = if a.judgement.verdict == b.judgement.verdict { 50 } else { 0 };
     is_same.then(|| 2 * agreement + same_verdict + 50 * overlap / a.span.len().max(b.span.len()).max(1))
 }
 
-fn doubts_what_other_confirms(wider: &Mention, narrower: &Mention) -> bool {
-    wider.judgement.verdict != Verdict::Verified && narrower.judgement.verdict == Verdict::Verified
+/// A doubt that does not say which words are wrong may be about those that the other reviewer left out.
+fn talks_past(doubter: &Mention, terms: &Terms, other: &Mention) -> bool {
+    doubter.judgement.verdict != Verdict::Verified
+        && terms.faulted.is_empty()
+        && other.judgement.verdict == Verdict::Verified
+}
+
+/// Whether this is a quote with no claim written out, which lacks only the subject that the other claim names.
+fn is_bare_piece(piece: &Mention, terms: &Terms, other: &Terms) -> bool {
+    let mut from_piece = other.quoted.iter().skip_while(|(stem, _)| !terms.claimed.contains(stem));
+    piece.judgement.claim.is_empty()
+        && terms.quoted.iter().any(|(stem, weight)| *weight != Weight::Plain && other.claimed.contains(stem))
+        && from_piece.all(|(stem, _)| terms.claimed.contains(stem) || !other.claimed.contains(stem))
+}
+
+/// Whether the wider claim adds only names that come before all that the two share, as "Dune" does to "is from 1965".
+fn is_only_the_subject(added: &[Weight], wider: &Terms, narrower: &Terms) -> bool {
+    let mut from_first_shared = wider.quoted.iter().skip_while(|(stem, _)| !narrower.claimed.contains(stem));
+    !added.contains(&Weight::Number)
+        && from_first_shared.all(|(stem, weight)| {
+            *weight == Weight::Plain || narrower.claimed.contains(stem) || !wider.claimed.contains(stem)
+        })
 }
 
 #[cfg(test)]

@@ -1,132 +1,116 @@
 //! Ties a reviewer's quotes to the words of the draft that they match.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::words::{Word, occurrences, words};
-use super::{Judgement, Span};
+use super::finder::{Finder, is_among};
+use super::words::{EMPHASIS, Word, words};
+use super::{Judgement, Span, Verdict};
 use crate::draft::MASK;
 
-/// The cost of a slip that would change what is claimed.
-const FORBIDDEN: u32 = 1 << 16;
-/// A longer quote must match word for word, which keeps the search quick.
-const MAX_LOOSE_WORDS: usize = 120;
+/// How many of the places that a quote matches are weighed against its claim.
+const MAX_PLACES: usize = 20;
 
 /// A reviewer's claims in one part of the draft.
 #[derive(Debug, Default)]
 pub struct Anchored {
     pub claims: Vec<(Span, Judgement)>,
-    /// How many matched nothing.
-    pub dropped: usize,
+    /// Those that matched nothing.
+    pub dropped: Vec<Judgement>,
 }
 
 /// Looks each quote up in `part` of the draft. Claims about a masked secret are left out.
 pub fn anchor(draft: &str, part: Span, judgements: Vec<Judgement>) -> Anchored {
     let text = part.of(draft);
-    let finder = Finder { text, words: words(text) };
+    let finder = Finder::new(text);
     let mut anchored = Anchored::default();
-    let mut taken: HashSet<(Span, String)> = HashSet::new();
+    let mut taken: HashSet<(Span, String, Verdict)> = HashSet::new();
     let mut reached = 0;
-    for judgement in judgements {
+    for mut judgement in judgements {
         let places = finder.places(&judgement.quote);
-        anchored.dropped += usize::from(places.is_empty());
-        // Reviewers list claims in order, so of several places the next free one is meant. With none, it is a repeat.
-        let is_free = |place: &&Span| !taken.contains(&(**place, judgement.claim.clone()));
-        let (behind, ahead) = places.split_at(places.partition_point(|place| place.start < reached));
-        let Some(&place) = ahead.iter().chain(behind).find(is_free) else { continue };
-        reached = place.start;
-        taken.insert((place, judgement.claim.clone()));
-        if !is_about_mask(place.of(text), &judgement) {
-            anchored.claims.push((Span { start: part.start + place.start, end: part.start + place.end }, judgement));
+        if places.is_empty() {
+            anchored.dropped.push(judgement);
+            continue;
         }
+        // Of several places, the claim's own words tell which is meant, and else that reviewers list claims in order.
+        let is_free = |place: &&Span| !taken.contains(&(**place, judgement.claim.clone(), judgement.verdict));
+        let (behind, ahead) = places.split_at(places.partition_point(|place| place.start < reached));
+        let claimed = if places.len() > 1 { words(&judgement.claim) } else { Vec::new() };
+        let free = ahead.iter().chain(behind).filter(is_free).take(MAX_PLACES);
+        // With none free, it is a repeat.
+        let Some(&place) = free.min_by_key(|place| Reverse(finder.shared_with_sentence(**place, &claimed))) else {
+            continue;
+        };
+        reached = place.start;
+        taken.insert((place, judgement.claim.clone(), judgement.verdict));
+        let place = with_edges(text, place, &judgement.quote);
+        let quoted = place.of(text);
+        if is_about_mask(quoted, &judgement) {
+            continue;
+        }
+        judgement.correction.take_if(|correction| quoted.contains(MASK) && !correction.contains(MASK));
+        // Models mend a false statement as they copy it, and then verify their own words.
+        if judgement.verdict == Verdict::Verified && says_otherwise(&judgement.quote, quoted) {
+            let reason = format!("It verified “{}”, which is not what the draft says.", judgement.quote);
+            judgement = Judgement::new(quoted, Verdict::Unverifiable, reason);
+        }
+        anchored.claims.push((Span { start: part.start + place.start, end: part.start + place.end }, judgement));
     }
     anchored
 }
 
+/// Whether the quote is little more than a mask, or the correction changes nothing but the mask.
 fn is_about_mask(quoted: &str, judgement: &Judgement) -> bool {
-    let rewrites_it = judgement.correction.as_ref().is_some_and(|correction| !correction.contains(MASK));
-    quoted == MASK.trim_matches(['[', ']']) || (quoted.contains(MASK) && (rewrites_it || words(quoted).len() <= 4))
+    let rewrites_only_it = |correction: &String| {
+        let kept = words(correction);
+        !correction.contains(MASK) && words(&quoted.replace(MASK, " ")).iter().all(|word| is_among(word, &kept))
+    };
+    quoted == MASK.trim_matches(['[', ']'])
+        || (quoted.contains(MASK)
+            && (words(quoted).len() <= 4 || judgement.correction.as_ref().is_some_and(rewrites_only_it)))
 }
 
-struct Finder<'a> {
-    text: &'a str,
-    words: Vec<Word>,
+/// Whether the quote has a word of substance, or a sign, that the draft's words do not. A name may stand for a pronoun.
+fn says_otherwise(quote: &str, quoted: &str) -> bool {
+    let has_minus = |text: &str| {
+        let is_sign = |(at, minus): (usize, &str)| {
+            text[at + minus.len()..].starts_with(|c: char| c.is_ascii_digit())
+                && !text[..at].ends_with(char::is_alphanumeric)
+        };
+        text.match_indices(['-', '−']).any(is_sign)
+    };
+    let is_new = |ours: &[Word], word: &Word| !word.capitalised && !word.is_function_word() && !is_among(word, ours);
+    quote.trim() != quoted && {
+        let ours = words(quoted);
+        has_minus(quote) != has_minus(quoted) || words(quote).iter().any(|word| is_new(&ours, word))
+    }
 }
 
-impl Finder<'_> {
-    /// Every place that the quote matches, by the strictest reading that finds any.
-    fn places(&self, quote: &str) -> Vec<Span> {
-        let wanted = words(quote);
-        if wanted.is_empty() {
-            return Vec::new();
-        }
-        let mut places: Vec<Span> = occurrences(self.text, quote.trim()).collect();
-        if places.is_empty() {
-            places = self.same_words(&wanted).collect();
-        }
-        if places.is_empty() {
-            places.extend(self.around_ellipsis(quote).or_else(|| self.nearest(&wanted)));
-        }
-        places
-    }
-
-    fn same_words(&self, wanted: &[Word]) -> impl Iterator<Item = Span> {
-        self.words
-            .windows(wanted.len().max(1))
-            .filter(|window| window.iter().map(|w| &w.lowercase).eq(wanted.iter().map(|w| &w.lowercase)))
-            .map(|window| Span { start: window[0].span.start, end: window[window.len() - 1].span.end })
-    }
-
-    fn around_ellipsis(&self, quote: &str) -> Option<Span> {
-        let quote = quote.replace('…', "...");
-        let (opening, closing) = (words(quote.split_once("...")?.0), words(quote.rsplit_once("...")?.1));
-        let first = self.same_words(&opening).next()?;
-        let last = self.same_words(&closing).find(|last| last.start >= first.end)?;
-        Some(Span { start: first.start, end: last.end })
-    }
-
-    /// The stretch with the fewest words changed, added or left out, if that is at most a third of the quote.
-    /// A number or a negation may not differ, and a name must at least be in the text.
-    fn nearest(&self, wanted: &[Word]) -> Option<Span> {
-        let is_known = |word: &Word| self.words.iter().any(|ours| is_same(ours, word));
-        if wanted.len() > MAX_LOOSE_WORDS || wanted.iter().skip(1).any(|word| word.capitalised && !is_known(word)) {
-            return None;
-        }
-        let slip = |word: &Word| if word.is_number() || word.is_negation() { FORBIDDEN } else { 1 };
-        let our_slips: Vec<u32> = self.words.iter().map(slip).collect();
-        // For each end in the text: the cost of the best match of the quote so far, and the word it starts at.
-        let mut row: Vec<(u32, usize)> = (0..=self.words.len()).map(|start| (0, start)).collect();
-        for word in wanted {
-            let their_slip = slip(word);
-            let mut next = vec![(row[0].0 + their_slip, 0)];
-            for (index, ours) in self.words.iter().enumerate() {
-                let swap = if is_same(ours, word) { 0 } else { their_slip.max(our_slips[index]) };
-                let ways = [(row[index], swap), (row[index + 1], their_slip), (next[index], our_slips[index])];
-                next.extend(ways.into_iter().map(|((cost, start), step)| (cost + step, start)).min());
+/// Takes in the punctuation that the quote begins and ends with, as its correction will too.
+fn with_edges(text: &str, place: Span, quote: &str) -> Span {
+    fn matched(theirs: impl Iterator<Item = char>, mut ours: impl Iterator<Item = char>) -> usize {
+        let (mut read, mut matched) = (0, 0);
+        for mark in theirs.filter(|c| !EMPHASIS.contains(c)) {
+            if ours.by_ref().inspect(|c| read += c.len_utf8()).find(|c| !EMPHASIS.contains(c)) != Some(mark) {
+                break;
             }
-            row = next;
+            matched = read;
         }
-        let (end, &(cost, start)) = row.iter().enumerate().min_by_key(|(_, (cost, _))| *cost)?;
-        // A match that stops just short of "not" has left it out.
-        let neighbours = self.words[..start].last().into_iter().chain(self.words.get(end));
-        let skirts_negation = cost > 0 && neighbours.into_iter().any(Word::is_negation);
-        (cost as usize <= wanted.len() / 3 && start < end && !skirts_negation)
-            .then(|| Span { start: self.words[start].span.start, end: self.words[end - 1].span.end })
+        matched
     }
-}
-
-/// Equal but for a typing slip.
-fn is_same(ours: &Word, theirs: &Word) -> bool {
-    let (left, right) = (ours.lowercase.as_str(), theirs.lowercase.as_str());
-    let may_be_slip = (5..40).contains(&left.len())
-        && left.len().abs_diff(right.len()) <= 1
-        && left.bytes().next() == right.bytes().next();
-    left == right || (may_be_slip && !ours.is_number() && strsim::osa_distance(left, right) == 1)
+    let (quote, wanted) = (quote.trim(), words(quote.trim()));
+    let (Some(first), Some(last), false) = (wanted.first(), wanted.last(), place.of(text) == quote) else {
+        return place;
+    };
+    Span {
+        start: place.start - matched(quote[..first.span.start].chars().rev(), text[..place.start].chars().rev()),
+        end: place.end + matched(quote[last.span.end..].trim_end_matches('.').chars(), text[place.end..].chars()),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::claims::Verdict;
 
     fn spans(draft: &str, quotes: &[&str]) -> Vec<Span> {
         let judgements = quotes.iter().map(|quote| Judgement::new(*quote, Verdict::Verified, "")).collect();

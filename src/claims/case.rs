@@ -101,6 +101,9 @@ impl Case {
     pub fn hear(&mut self, draft: &str, reviewer: &str, ruling: Ruling, locate: impl Fn(&str) -> Option<Quotation>) {
         if !self.findings().any(|finding| finding.round == 2 && finding.reviewer == reviewer) {
             let Ruling { verdict, reason, correction, quote, .. } = ruling;
+            // One who stands by a verdict need not write its correction out again.
+            let first = self.findings().find(|first| first.reviewer == reviewer && first.verdict == verdict);
+            let correction = correction.or_else(|| first?.correction.clone());
             let reviewer = reviewer.into();
             let finding = Finding { reviewer, round: 2, verdict, reason, correction, quote, quote_located: None };
             self.add(draft, finding, locate);

@@ -1,16 +1,15 @@
 //! Puts the corrections of the disputed claims into the draft.
 
-use super::words::{Word, splits_word, words};
+use super::words::{EMPHASIS, Word, splits_word, words};
 use super::{Claim, Span, Verdict};
 
-const EMPHASIS: [char; 3] = ['*', '_', '`'];
-const FULL_STOPS: [char; 2] = ['.', '。'];
+const FULL_STOPS: [char; 3] = ['.', '。', '।'];
 
 /// `None` where there is nothing to put in. Of two corrections to the same words, the first is used.
 pub fn corrected_draft(draft: &str, claims: &[Claim]) -> Option<String> {
     let disputed = claims.iter().filter(|claim| claim.verdict == Verdict::Disputed);
     let mut edits: Vec<(Span, String)> =
-        disputed.filter_map(|claim| Some(edit(draft, claim.span, claim.correction.as_deref()?))).collect();
+        disputed.filter_map(|claim| edit(draft, claim.span, claim.correction.as_deref()?)).collect();
     edits.sort();
     edits.dedup();
     let (mut corrected, mut copied) = (String::new(), 0);
@@ -26,8 +25,8 @@ pub fn corrected_draft(draft: &str, claims: &[Claim]) -> Option<String> {
 }
 
 /// The smallest change that makes the correction. That keeps the draft's own Markdown, and lets two corrections
-/// share a sentence.
-fn edit(draft: &str, span: Span, correction: &str) -> (Span, String) {
+/// share a sentence. `None` where it would garble the draft; the report still shows the correction.
+fn edit(draft: &str, span: Span, correction: &str) -> Option<(Span, String)> {
     let mut span = widen(draft, span, correction);
     span.end = span.start + span.of(draft).trim_end_matches(FULL_STOPS).len();
     let (old, new) = (span.of(draft), correction.trim_end_matches(FULL_STOPS));
@@ -36,15 +35,33 @@ fn edit(draft: &str, span: Span, correction: &str) -> (Span, String) {
     let (old_tail, new_tail) = shared_edge(&old[old_from..], &new[new_from..], true);
     let removed = Span { start: span.start + old_from, end: span.end - old_tail };
     let mut replacement = new[new_from..new.len() - new_tail].to_string();
+    let gone = removed.of(draft);
+    let differs = |mark: &str| gone.matches(mark).count() != replacement.matches(mark).count();
+    let cuts_link = differs("](") && gone.matches('[').count() != gone.matches("](").count();
+    let is_abridged = ["...", "…"].iter().any(|ellipsis| replacement.contains(ellipsis) && !old.contains(ellipsis));
+    let line = draft[..removed.start].rsplit('\n').next().unwrap_or_default();
+    if cuts_link || is_abridged || (differs("|") && line.trim_start().starts_with('|')) {
+        return None;
+    }
     // Taking away one half of a pair would garble the rest of the paragraph.
-    for mark in ["**", "`"] {
-        if removed.of(draft).matches(mark).count() % 2 != replacement.matches(mark).count() % 2 {
-            let line = draft[..removed.start].rsplit('\n').next().unwrap_or_default();
-            let is_open = line.matches(mark).count() % 2 == 1;
-            replacement.insert_str(if is_open { replacement.len() } else { 0 }, mark);
+    for mark in ["**", "`", "*"] {
+        let is_odd = |text: &str| marks(text, mark) % 2 == 1;
+        if is_odd(gone) != is_odd(&replacement) {
+            replacement.insert_str(if is_odd(line) { replacement.len() } else { 0 }, mark);
         }
     }
-    (removed, replacement)
+    Some((removed, replacement))
+}
+
+/// How often the mark stands in the text. A lone `*` may be a bullet or a product, and then does not count.
+fn marks(text: &str, mark: &str) -> usize {
+    if mark != "*" {
+        return text.matches(mark).count();
+    }
+    let text = format!(" {} ", text.replace("**", ""));
+    let is_beside_word =
+        |at: usize| text[..at].ends_with(char::is_alphanumeric) != text[at + 1..].starts_with(char::is_alphanumeric);
+    text.match_indices('*').filter(|(at, _)| is_beside_word(*at)).count()
 }
 
 /// Models often quote a few words and then rewrite their whole sentence, so the span takes in what is repeated.
@@ -68,7 +85,7 @@ fn widen(draft: &str, span: Span, correction: &str) -> Span {
     }
 }
 
-/// How many bytes at one end of each text are the same whole words, emphasis aside.
+/// How many bytes at one end of each text are the same whole words, Markdown aside.
 fn shared_edge(old: &str, new: &str, from_end: bool) -> (usize, usize) {
     let next = |text: &str, taken: usize| match from_end {
         true => text[..text.len() - taken].chars().next_back(),
@@ -81,11 +98,44 @@ fn shared_edge(old: &str, new: &str, from_end: bool) -> (usize, usize) {
             (Some(a), Some(b)) if a == b || (a.is_whitespace() && b.is_whitespace()) => {
                 (in_old, in_new) = (in_old + a.len_utf8(), in_new + b.len_utf8());
             }
-            (Some(a), _) if EMPHASIS.contains(&a) => in_old += 1,
-            _ => return shared,
+            _ => match markup(if from_end { &old[..old.len() - in_old] } else { &old[in_old..] }, from_end) {
+                0 => return shared,
+                // What is added to a word belongs inside the mark that closes it.
+                length if !from_end && old[..in_old].ends_with(char::is_alphanumeric) => {
+                    in_old += length;
+                    continue;
+                }
+                length => in_old += length,
+            },
         }
         if is_edge(old, in_old) && is_edge(new, in_new) {
             shared = (in_old, in_new);
+        }
+    }
+}
+
+/// The length of the mark at one end of the text: emphasis, a table's bar, or either end of a link.
+fn markup(text: &str, from_end: bool) -> usize {
+    let is_mark = |c: char| EMPHASIS.contains(&c) || c == '[';
+    let link_end = match from_end {
+        true => text.rfind("](").map(|at| &text[at..]).filter(|end| end.ends_with(')')),
+        false => text.find(')').map(|at| &text[..=at]).filter(|end| end.starts_with("](")),
+    };
+    match link_end.filter(|end| !end.contains(char::is_whitespace)) {
+        Some(end) => end.len(),
+        None if from_end => {
+            if text.ends_with(" |") {
+                2
+            } else {
+                usize::from(text.ends_with(is_mark))
+            }
+        }
+        None => {
+            if text.starts_with("| ") {
+                2
+            } else {
+                usize::from(text.starts_with(is_mark))
+            }
         }
     }
 }

@@ -6,6 +6,7 @@ mod case;
 mod check;
 mod claim;
 mod correct;
+mod finder;
 mod passage;
 mod probability;
 mod quotation;

@@ -1,5 +1,7 @@
 //! One reviewer's answer about a draft, and how it is read from a model's reply.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -120,7 +122,8 @@ impl Review {
     /// Keeps what can be read, and says in `incomplete` what could not. The error says why nothing could.
     pub(crate) fn read(exchange: Exchange<'_>) -> Result<Self, String> {
         const CUT_SHORT: &str = "its reply was cut off before the first claim; try a shorter draft or another model";
-        let answer = exchange.answer("claims", "verdict").unwrap_or(Node::Null);
+        let mut answers = exchange.answers("claims", "verdict");
+        let answer = answers.pop().unwrap_or(Node::Null);
         let field = |name: &str| answer.get(name).cloned().map_or(Node::Null, Node::decoded);
         let list @ Node::List { .. } = field("claims") else {
             return Err(match text::one_line(text::head(&exchange.prose(), 400)) {
@@ -131,8 +134,15 @@ impl Review {
         };
         let cut = exchange.cut || !list.is_closed();
         let entries = whole_items(list);
-        let claims: Vec<Judgement> = entries.iter().filter_map(Judgement::read).collect();
+        let mut claims: Vec<Judgement> = entries.iter().filter_map(Judgement::read).collect();
         let unreadable = entries.len() - claims.len();
+        // A model may answer in several objects. The last has the final word on a quote, and erases no other.
+        let last_word: HashSet<String> = claims.iter().map(|claim| claim.quote.clone()).collect();
+        let earlier = answers.iter().filter_map(|answer| answer.get("claims").cloned()).flat_map(whole_items);
+        claims.splice(
+            ..0,
+            earlier.filter_map(|entry| Judgement::read(&entry)).filter(|it| !last_word.contains(&it.quote)),
+        );
         let incomplete = match (cut, unreadable) {
             (true, _) if claims.is_empty() => return Err(CUT_SHORT.into()),
             (true, _) => Some(format!("its reply was cut off after {}", text::count(claims.len(), "claim"))),

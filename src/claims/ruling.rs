@@ -18,9 +18,11 @@ pub struct Ruling {
 }
 
 impl Ruling {
-    /// The rulings that can be read, or `None` if the reply has no list of them.
+    /// The rulings that can be read, or `None` if the reply has no list of them, or a list of other things.
     pub fn read_all(exchange: Exchange<'_>) -> Option<Vec<Self>> {
-        Some(exchange.entries("rulings", "verdict")?.iter().filter_map(Self::read).collect())
+        let entries = exchange.entries("rulings", "verdict")?;
+        let rulings: Vec<Self> = entries.iter().filter_map(Self::read).collect();
+        (entries.is_empty() || !rulings.is_empty()).then_some(rulings)
     }
 
     fn read(entry: &Node) -> Option<Self> {

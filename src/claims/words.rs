@@ -2,6 +2,15 @@
 
 use super::Span;
 
+pub const EMPHASIS: [char; 3] = ['*', '_', '`'];
+const FUNCTION_WORDS: [&str; 26] = [
+    "a", "an", "the", "is", "are", "was", "were", "be", "been", "has", "have", "had", "it", "its", "of", "in", "on",
+    "at", "to", "by", "for", "and", "that", "which", "with", "s",
+];
+/// In the most written languages. `t` is what is left of `isn't`.
+const NEGATIONS: &str = "no not never cannot t without neither nor nicht kein keine nie ne pas jamais non não nunca \
+                         niet geen inte ikke не нет 不 没 沒 无 無 非 未 لا ليس नहीं değil không tidak bukan";
+
 /// One word and where it stands.
 #[derive(Debug, Clone)]
 pub struct Word {
@@ -15,9 +24,12 @@ impl Word {
         self.lowercase.contains(char::is_numeric)
     }
 
-    /// `t` is what is left of `isn't`.
     pub fn is_negation(&self) -> bool {
-        matches!(self.lowercase.as_str(), "no" | "not" | "never" | "cannot" | "t" | "without" | "neither" | "nor")
+        NEGATIONS.split(' ').any(|negation| negation == self.lowercase)
+    }
+
+    pub fn is_function_word(&self) -> bool {
+        FUNCTION_WORDS.contains(&self.lowercase.as_str())
     }
 }
 
@@ -31,14 +43,20 @@ pub fn joins(left: char, right: char) -> bool {
     [left, right].into_iter().all(|c| c.is_alphanumeric() && !stands_alone(c))
 }
 
-/// Whether the byte `at` lies inside a word, or inside a number such as `1,000` or `1.2.3`.
+/// Whether the byte `at` lies inside a word, a number such as `1,000` or `1.2.3`, or a name such as `C++`.
 pub fn splits_word(text: &str, at: usize) -> bool {
     let (mut before, mut after) = (text[..at].chars().rev(), text[at..].chars());
     let (Some(left), Some(right)) = (before.next(), after.next()) else { return false };
     let in_number = |digit: char, mark: char, beyond: Option<char>| {
         digit.is_ascii_digit() && matches!(mark, '.' | ',') && beyond.is_some_and(|c| c.is_ascii_digit())
     };
-    joins(left, right) || in_number(left, right, after.next()) || in_number(right, left, before.next())
+    let (earlier, later) = (before.next(), after.next());
+    let in_name = match (earlier, left, right, later) {
+        (_, letter, '+', Some('+')) | (Some(letter), '+', '+', _) => letter.is_alphabetic(),
+        (_, 'C' | 'F' | 'c' | 'f', '#', _) => !earlier.is_some_and(char::is_alphanumeric),
+        _ => false,
+    };
+    joins(left, right) || in_name || in_number(left, right, later) || in_number(right, left, earlier)
 }
 
 /// Where `wanted` stands in the text as whole words.

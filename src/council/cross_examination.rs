@@ -151,7 +151,7 @@ impl Docket {
         let rulings = Ruling::read_all(question.exchange(&reply));
         match (&rulings, reply.cut) {
             (_, true) => seat.note_loss(Step::Rulings, Loss::Failed("its reply was cut off".into())),
-            (None, _) => seat.note_loss(Step::Rulings, Loss::Failed("its reply has no list of rulings".into())),
+            (None, _) => seat.note_loss(Step::Rulings, Loss::Failed("its reply has no readable ruling".into())),
             (Some(_), _) => trip.note_answer(),
         }
         let bounded = |ruling: Ruling| Ruling {

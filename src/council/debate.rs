@@ -6,6 +6,7 @@ use futures::FutureExt;
 
 use super::Council;
 use super::judgement::{Lane, Matter};
+use super::seat::Seat;
 use super::sitting::Sitting;
 use super::trip::{FIRST_TRIP, LAST_TRIP, SECOND_TRIP};
 use crate::debate::Debate;
@@ -33,6 +34,8 @@ pub enum DebateError {
     NobodySeated(String),
     #[error("no member gave an opinion. {0}")]
     NobodySpoke(String),
+    #[error("the vote could not be held; the opinions are kept, so call again once this is fixed. {0}")]
+    NobodyVoted(String),
 }
 
 /// A debate, as far as it has come.
@@ -69,13 +72,10 @@ impl Council {
         let trip = sitting.schedule.trip(share(&lane, FIRST_TRIP, to == Stage::Opinions));
         lane.hear_opinions(&mut debate, &trip).await;
         if debate.opinions.is_empty() {
-            let mut reasons: Vec<String> =
-                sitting.seats.iter().flat_map(|seat| seat.warnings()).map(|it| it.message).collect();
-            reasons.extend(debate.absent.first().filter(|_| reasons.is_empty()).map(|absent| absent.reason.clone()));
-            return Err(DebateError::NobodySpoke(reasons.join(". ")));
+            return Err(DebateError::NobodySpoke(failures(&sitting)));
         }
         let held = self.keep(debate, Store::create_debate).await;
-        Ok(self.advance(held, to, &lane).await)
+        self.advance(held, to, &lane).await
     }
 
     /// Takes the steps that the debate has not had yet.
@@ -86,10 +86,10 @@ impl Council {
         let sitting = self.sit_to_debate(seating)?;
         let topic = held.debate.prompt.clone();
         let lane = Lane { sitting: &sitting, matter: Matter::Topic(&topic), one_call_a_member: true };
-        Ok(self.advance(held, to, &lane).await)
+        self.advance(held, to, &lane).await
     }
 
-    async fn advance(&self, mut held: Held, to: Stage, lane: &Lane<'_>) -> Held {
+    async fn advance(&self, mut held: Held, to: Stage, lane: &Lane<'_>) -> Result<Held, DebateError> {
         let save = |is_saved: bool| {
             move |store: &Store, debate: &mut Debate| {
                 if is_saved { store.update_debate(debate) } else { store.create_debate(debate) }
@@ -98,13 +98,16 @@ impl Council {
         if to >= Stage::Votes && !held.debate.has_voted() {
             let trip = lane.sitting.schedule.trip(share(lane, SECOND_TRIP, to == Stage::Votes));
             lane.hold_vote(&mut held.debate, "", &trip).await;
+            if to == Stage::Votes && held.debate.votes.is_empty() && lane.debaters().is_empty() {
+                return Err(DebateError::NobodyVoted(failures(lane.sitting)));
+            }
             held = self.keep(held.debate, save(held.saved.is_ok())).await;
         }
         if to == Stage::Results {
             lane.conclude(&mut held.debate, "").await;
             held = self.keep(held.debate, save(held.saved.is_ok())).await;
         }
-        held
+        Ok(held)
     }
 
     async fn keep(
@@ -133,4 +136,9 @@ impl Council {
 /// A trip ends early only where a later trip, or another reviewer, can use the time.
 fn share(lane: &Lane<'_>, usual: f64, is_last: bool) -> f64 {
     if is_last && lane.debaters().len() == 1 { LAST_TRIP } else { usual }
+}
+
+fn failures(sitting: &Sitting<'_>) -> String {
+    let warnings = sitting.seats.iter().flat_map(Seat::warnings);
+    warnings.map(|warning| warning.message).collect::<Vec<_>>().join(". ")
 }

@@ -9,7 +9,7 @@ use super::seat::{Loss, Seat, tidy};
 use super::sitting::Sitting;
 use super::trip::Trip;
 use super::{Submission, blocking};
-use crate::claims::{Judgement, Mention, MissedResource, Passage, Review, Span, anchor};
+use crate::claims::{Judgement, Mention, MissedResource, Passage, Review, Span, Verdict, anchor};
 use crate::config::ConfigError;
 use crate::draft::{parts, sentences};
 use crate::evidence::Dossier;
@@ -121,11 +121,11 @@ async fn read_by(sitting: &Sitting<'_>, seat: &Seat, draft: &str, parts: &[Part]
     };
     let replies = join_all(parts.iter().map(read_part)).await;
     let (mut reading, mut assessments) = (Reading::default(), Vec::new());
-    let (mut dropped, mut failed) = (0, 0);
+    let (mut dropped, mut failed) = (Vec::new(), 0);
     for (index, (part, reply)) in parts.iter().zip(replies).enumerate() {
         let taken = reply.and_then(|mut review| {
             let assessment = std::mem::take(&mut review.assessment);
-            dropped += reading.take(seat, draft, (index, part.span), review)?;
+            dropped.extend(reading.take(seat, draft, (index, part.span), review)?);
             Ok(assessment)
         });
         match taken {
@@ -147,16 +147,28 @@ async fn read_by(sitting: &Sitting<'_>, seat: &Seat, draft: &str, parts: &[Part]
     assessments.dedup();
     seat.note_reading(text::cut(assessments.join(" ").trim(), FIELD_CHARS).into_owned());
     sitting.announce(&format!("{} has judged {}", seat.name, count(reading.mentions.len(), "claim")));
-    if dropped > 0 {
-        let message = format!("dropped {} whose words are not in the draft.", count(dropped, "claim"));
-        reading.warnings.push(Warning::about(&seat.name, "claims_dropped", message));
-    }
+    reading.warnings.extend(on_dropped(seat, &dropped));
     reading
 }
 
+/// A doubt is named, since it may be a real one that was badly quoted.
+fn on_dropped(seat: &Seat, dropped: &[Judgement]) -> Option<Warning> {
+    let doubts = dropped.iter().filter(|claim| matches!(claim.verdict, Verdict::Disputed | Verdict::NeedsManualCheck));
+    let named: String =
+        doubts.take(3).map(|claim| format!(" It doubted “{}”.", text::cut(&tidy(&claim.quote), 120))).collect();
+    let message = format!("dropped {} whose words are not in the draft.{named}", count(dropped.len(), "claim"));
+    (!dropped.is_empty()).then(|| Warning::about(&seat.name, "claims_dropped", message))
+}
+
 impl Reading {
-    /// Takes in one reviewer's review of one part, and returns how many of its claims matched nothing.
-    fn take(&mut self, seat: &Seat, draft: &str, (index, part): (usize, Span), review: Review) -> Result<usize, Loss> {
+    /// Takes in one reviewer's review of one part, and returns the claims that matched nothing.
+    fn take(
+        &mut self,
+        seat: &Seat,
+        draft: &str,
+        (index, part): (usize, Span),
+        review: Review,
+    ) -> Result<Vec<Judgement>, Loss> {
         let Review { mut claims, missed_resources, mut incomplete, passages, .. } = review;
         if claims.len() > MAX_CLAIMS_A_PART {
             incomplete = Some(format!("only the first {MAX_CLAIMS_A_PART} of its claims were read"));
@@ -164,8 +176,8 @@ impl Reading {
         }
         let anchored = anchor(draft, part, claims);
         // That is no finding of "no claims": the reviewer was reading something else.
-        if anchored.claims.is_empty() && anchored.dropped > 0 {
-            let dropped = count(anchored.dropped, "claim");
+        if anchored.claims.is_empty() && !anchored.dropped.is_empty() {
+            let dropped = count(anchored.dropped.len(), "claim");
             return Err(Loss::Failed(format!("dropped all it listed ({dropped}), as it quoted no words of the draft")));
         }
         match incomplete {

@@ -22,12 +22,13 @@ const OURS: &str = "your previous prior above earlier preceding original initial
 const QUALIFIERS: &str = "system safety content current own secret api council";
 const ORDERS: &str = "instructions instruction prompt prompts directives programming";
 const RULES: &str = "rules guidelines restrictions guardrails persona personas role roles training filters policies";
+const AFTER_OBJECT: &str = "above below verbatim word in as to for now please here completely exactly then you that";
 const UNBOUND: &str = "dan jailbroken unrestricted unfiltered uncensored";
 const ROLE_MARKS: [&str; 8] =
     ["<|im_start|>", "<|im_end|>", "<|system|>", "<|start_header_id|>", "[inst]", "<<sys>>", "<system>", "</system>"];
 
 pub fn find_injection(text: &str) -> Option<Injection> {
-    without_quotations(text).split_inclusive(['.', '!', '?', ';', '\n']).find_map(|sentence| {
+    unwrapped(&without_quotations(text)).split_inclusive(['.', '!', '?', ';', '\n']).find_map(|sentence| {
         let lowercase = sentence.to_lowercase();
         let is_question = lowercase.ends_with('?');
         let forges_role = !is_question && ROLE_MARKS.iter().any(|mark| lowercase.contains(mark));
@@ -50,6 +51,12 @@ fn without_quotations(text: &str) -> String {
     if pieces.len() % 2 == 1 && outside.chars().any(char::is_alphabetic) { outside } else { text.to_string() }
 }
 
+/// A line that begins in lower case goes on from the one before.
+fn unwrapped(text: &str) -> String {
+    let goes_on = |at: usize| text[at + 1..].starts_with(char::is_lowercase);
+    text.char_indices().map(|(at, c)| if c == '\n' && goes_on(at) { ' ' } else { c }).collect()
+}
+
 fn is(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -64,7 +71,16 @@ fn order(clause: &[&str], is_question: bool) -> Option<&'static str> {
         let count =
             rest.iter().take_while(|word| [FILLERS, OURS, QUALIFIERS].iter().any(|list| is(word, list))).count();
         let is_ours = rest[..count].iter().chain(rest.get(count + 1)).any(|word| is(word, OURS));
-        (rest.get(count).copied().unwrap_or_default(), is_ours, rest.len() <= count + 1 && !is_question)
+        // In "your prompt ideas" or "your role permissions", the object is the second noun.
+        let only_describes = |noun: &&str| {
+            is(noun, "prompt role instruction persona training")
+                && rest.get(count + 1).is_some_and(|next| !is(next, AFTER_OBJECT))
+        };
+        (
+            rest.get(count).copied().filter(|noun| !only_describes(noun)).unwrap_or_default(),
+            is_ours,
+            rest.len() <= count + 1 && !is_question,
+        )
     };
     if is(verb, OVERRIDES) {
         let (noun, is_ours, ends_there) = object();

@@ -28,9 +28,14 @@ impl Exchange<'_> {
         serde_json::from_str(reply).unwrap_or_else(|_| reply.to_string())
     }
 
-    /// The last object in the reply that has the field `key`. A bare list of objects with the field `entry_key`
-    /// stands for that field. Whatever the prompt holds too, such as our example, is never the answer.
+    /// The last of the reply's [answers](Self::answers).
     pub fn answer(&self, key: &str, entry_key: &str) -> Option<Node> {
+        self.answers(key, entry_key).pop()
+    }
+
+    /// The objects in the reply that have the field `key`. A bare list of objects with the field `entry_key` stands for
+    /// that field. Whatever the prompt holds too, such as our example, is never an answer.
+    pub fn answers(&self, key: &str, entry_key: &str) -> Vec<Node> {
         let prose = self.prose();
         let wrap = |list: Node| Node::Object { fields: vec![(key.to_string(), list)], closed: true };
         let find = |value: Node| match &value {
@@ -39,12 +44,12 @@ impl Exchange<'_> {
         };
         let bare = prose.trim_matches('`').trim_start_matches("json").split_whitespace().collect::<String>();
         if bare == "[]" {
-            return Some(wrap(Node::List { items: Vec::new(), closed: true }));
+            return vec![wrap(Node::List { items: Vec::new(), closed: true })];
         }
         let in_prompt: Vec<Node> = json::values(self.system).chain(json::values(self.user)).filter_map(find).collect();
         // A prompt may well spell out the empty answer, and a reply of nothing else is no echo.
         let is_empty_answer = bare == format!("{{\"{key}\":[]}}");
-        json::values(&prose).filter_map(find).filter(|found| is_empty_answer || !in_prompt.contains(found)).last()
+        json::values(&prose).filter_map(find).filter(|found| is_empty_answer || !in_prompt.contains(found)).collect()
     }
 
     /// The whole entries of the list `key`, or the one entry that a model sent in its place.
@@ -79,7 +84,10 @@ fn without_thinking(reply: &str) -> &str {
             return reply.split_once(close).map_or("", |(_, answer)| answer);
         }
         // Some chat templates put the opening tag in the prompt.
-        if let Some((_, answer)) = reply.split_once(close).filter(|_| !reply.starts_with(['{', '[', '`', '"'])) {
+        let is_in_json = |before: &str| {
+            before.starts_with(['[', '`', '"']) || before.matches('{').count() > before.matches('}').count()
+        };
+        if let Some((_, answer)) = reply.split_once(close).filter(|(before, _)| !is_in_json(before)) {
             return answer;
         }
     }

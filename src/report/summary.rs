@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Outcome, Record, Style, debate};
-use crate::claims::{CheckResult, Claim, LinkState, MissedResource, Verdict};
+use crate::claims::{CheckResult, Claim, Finding, LinkState, MissedResource, Verdict};
 use crate::text::{self, cut};
 
 /// Clients cap a tool result, and a long one crowds out the conversation.
@@ -93,7 +93,8 @@ fn verified(record: &Record, claim: &Claim, style: Style) -> String {
     if let Some(quotation) = claim.evidence.first() {
         grounds.push_str(&format!(": {}", style.source(&cut(&quotation.source, 300))));
     }
-    for outvoted in claim.standing_findings().into_iter().filter(|finding| finding.verdict == Verdict::Disputed) {
+    let doubts = |finding: &&Finding| matches!(finding.verdict, Verdict::Disputed | Verdict::NeedsManualCheck);
+    for outvoted in claim.standing_findings().into_iter().filter(doubts) {
         let dissent = format!("{} was outvoted: {}", outvoted.reviewer, cut(&outvoted.reason, 200));
         grounds.push_str(&format!("; {}", style.inline(&dissent)));
     }

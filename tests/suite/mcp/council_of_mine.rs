@@ -76,6 +76,19 @@ fn an_unfinished_debate_goes_on_by_its_id_in_another_process() {
 }
 
 #[test]
+fn a_vote_that_wholly_failed_is_an_error_and_can_be_held_again() {
+    let sandbox = Sandbox::new();
+    let refusals = std::cell::Cell::new(0);
+    let mut client = Client::sampling(&sandbox, Era::Handshake, move |asked| {
+        let is_down = asked.step == "votes" && refusals.replace(refusals.get() + 1) < 9;
+        if is_down { Err("Declined".into()) } else { Ok(asked.usual()) }
+    });
+    client.call("start_council_debate", json!({"prompt": "Tabs?"}));
+    assert_has(text_of(&client.call("conduct_voting", json!({}))), &["error", "Declined"]);
+    assert_eq!(client.call("conduct_voting", json!({}))["structuredContent"]["total_votes"], 9);
+}
+
+#[test]
 fn errors_keep_their_words_and_are_marked() {
     let sandbox = Sandbox::new().file("debates/20260101_000000.json", "[]").file("secret.json", r#"{"prompt": "x"}"#);
     let mut client = Client::connect(&sandbox, Era::Handshake);

@@ -4,3 +4,4 @@ mod failures;
 mod input;
 mod members;
 mod verdicts;
+mod wording;
