@@ -130,6 +130,7 @@ impl Material {
         for (label, text) in &self.0 {
             fenced.push_str(&format!("\n{label} {marker}\n{text}\nEND {marker}\n"));
         }
-        fenced
+        // Without a last word from us, small models go on copying the blocks.
+        fenced + "\nThat is all the material. Now give the reply that your instructions ask for."
     }
 }

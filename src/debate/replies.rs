@@ -37,7 +37,8 @@ pub fn read_opinions(exchange: Exchange<'_>, asked: &[Member]) -> Vec<Result<Str
             }),
             None => plain_prose(exchange).filter(|_| asked.len() == 1),
         };
-        let opinion = opinion.filter(|opinion| !opinion.is_empty()).ok_or_else(|| missing(exchange, "opinion"))?;
+        let opinion =
+            opinion.filter(|opinion| is_own_words(opinion, exchange)).ok_or_else(|| missing(exchange, "opinion"))?;
         Ok(text::cut(&opinion, OPINION_CHARS).into_owned())
     };
     asked.iter().map(read).collect()
@@ -72,10 +73,18 @@ fn entry_of<'a>(entries: &'a [Node], member: Member, asked: &[Member]) -> Option
     })
 }
 
+/// Small models hand back whole lines of the material, fence and all.
+fn is_own_words(said: &str, exchange: Exchange<'_>) -> bool {
+    said.lines().map(str::trim).any(|line| !line.is_empty() && exchange.user.lines().all(|ours| ours.trim() != line))
+}
+
 /// Broken JSON is not prose.
 fn plain_prose(exchange: Exchange<'_>) -> Option<String> {
     let prose = text::clean(&exchange.prose());
-    let is_prose = !prose.starts_with(['{', '[']) && !prose.starts_with("```") && prose.contains(char::is_alphabetic);
+    let is_json = prose.starts_with(['{', '['])
+        || prose.starts_with("```")
+        || (prose.contains("{\"") && prose.ends_with(['}', '`']));
+    let is_prose = !is_json && prose.contains(char::is_alphabetic);
     is_prose.then(|| if exchange.cut { format!("{prose}…") } else { prose })
 }
 
@@ -108,6 +117,18 @@ mod tests {
     fn entries_for_other_members_are_ignored() {
         let reply = r#"{"opinions": [{"member": 9, "opinion": "No"}, {"member": "the visionary", "opinion": "Yes"}]}"#;
         assert_eq!(opinions(reply, &MEMBERS[..2]), [None, Some("Yes".into())]);
+    }
+
+    #[test]
+    fn a_copy_of_the_material_is_no_opinion() {
+        let read = |reply| {
+            read_opinions(
+                Exchange { system: "", user: "TOPIC 5c\nTabs?\nEND 5c\n", reply, cut: false },
+                &crate::debate::MEMBERS[..1],
+            )
+        };
+        assert!(read("Tabs?\nEND 5c")[0].is_err());
+        assert!(read("Tabs?\nYes.")[0].is_ok());
     }
 
     #[test]
