@@ -51,8 +51,9 @@ fn no_mix_of_faults_hides_a_loss_or_hurts_the_server() {
             // This carries the review's number into cross-examination.
             reply["claims"][1]["reason"] = json!(format!("Review {review} says so."));
         }
-        let fault = fault(asked, review).inspect(|_| drop(log.lock().unwrap().insert(review.into())));
-        fault.unwrap_or_else(|| asked.answer(reply))
+        let Some(fault) = fault(asked, review) else { return asked.answer(reply) };
+        log.lock().unwrap().insert(review.into());
+        fault
     });
     let settings = format!("cache = false\ndeadline_seconds = {}", DEADLINE_MILLIS as f64 / 1000.0);
     let sandbox = Sandbox::new().config(&settings).seat(&model, &TRIO);
