@@ -44,5 +44,6 @@ isolated() {
   need_debian ip iproute2
   local user=()
   [ "$(id -u)" = 0 ] || user=(--map-root-user)
+  # shellcheck disable=SC2016 # The inner shell expands these.
   unshare --net "${user[@]}" sh -c 'PATH=$PATH:/usr/sbin ip link set lo up && exec "$@"' sh "$@"
 }

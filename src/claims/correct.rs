@@ -33,7 +33,7 @@ fn edit(draft: &str, span: Span, correction: &str) -> Option<(Span, String)> {
 
     let (old_from, new_from) = shared_edge(old, new, false);
     let (old_tail, new_tail) = shared_edge(&old[old_from..], &new[new_from..], true);
-    let removed = Span { start: span.start + old_from, end: span.end - old_tail };
+    let mut removed = Span { start: span.start + old_from, end: span.end - old_tail };
     let mut replacement = new[new_from..new.len() - new_tail].to_string();
     let gone = removed.of(draft);
     let differs = |mark: &str| gone.matches(mark).count() != replacement.matches(mark).count();
@@ -49,6 +49,11 @@ fn edit(draft: &str, span: Span, correction: &str) -> Option<(Span, String)> {
         if is_odd(gone) != is_odd(&replacement) {
             replacement.insert_str(if is_odd(line) { replacement.len() } else { 0 }, mark);
         }
+    }
+    // A mark closes nothing after a space, as it would stand once the last word inside it is deleted.
+    if new_from + new_tail == new.len() && !replacement.is_empty() && line.ends_with(' ') && gone.ends_with(' ') {
+        removed.start -= 1;
+        replacement.push(' ');
     }
     Some((removed, replacement))
 }

@@ -73,9 +73,10 @@ fn entry_of<'a>(entries: &'a [Node], member: Member, asked: &[Member]) -> Option
     })
 }
 
-/// Small models hand back whole lines of the material, fence and all.
+/// Small models hand back the fence that closes the material.
 fn is_own_words(said: &str, exchange: Exchange<'_>) -> bool {
-    said.lines().map(str::trim).any(|line| !line.is_empty() && exchange.user.lines().all(|ours| ours.trim() != line))
+    let is_fence = |line: &str| line.starts_with("END ") && exchange.user.contains(line);
+    said.lines().map(str::trim).any(|line| !line.is_empty() && !is_fence(line))
 }
 
 /// Broken JSON is not prose.
@@ -120,14 +121,14 @@ mod tests {
     }
 
     #[test]
-    fn a_copy_of_the_material_is_no_opinion() {
+    fn a_copy_of_the_fence_is_no_opinion() {
         let read = |reply| {
             read_opinions(
                 Exchange { system: "", user: "TOPIC 5c\nTabs?\nEND 5c\n", reply, cut: false },
                 &crate::debate::MEMBERS[..1],
             )
         };
-        assert!(read("Tabs?\nEND 5c")[0].is_err());
+        assert!(read("\nEND 5c")[0].is_err());
         assert!(read("Tabs?\nYes.")[0].is_ok());
     }
 

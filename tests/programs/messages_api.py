@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 Json = dict[str, Any]
 
@@ -72,7 +72,7 @@ class MessagesApi:
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _handler(script, self.requests))
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
-    def __enter__(self) -> MessagesApi:
+    def __enter__(self) -> Self:
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
         return self
 

@@ -1,6 +1,6 @@
 // Every page works without this script. It links a claim's marks to its details, and adds the copy button.
 
-const claims = [...document.querySelectorAll(".claim")];
+const claims = /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll(".claim")]);
 const tagOf = (claim) => document.getElementById(claim.id.replace("claim", "mark"));
 
 function choose(claim) {
@@ -38,8 +38,9 @@ for (const claim of claims) {
 }
 
 document.getElementById("draft")?.addEventListener("click", (event) => {
-  const link = event.target.closest("a");
-  const mark = event.target.closest("mark");
+  const clicked = /** @type {Element} */ (event.target);
+  const link = clicked.closest("a");
+  const mark = clicked.closest("mark");
   if (link?.matches(".tag")) {
     event.preventDefault();
     choose(document.getElementById(link.hash.slice(1)));
@@ -57,16 +58,16 @@ followAddress();
 
 document.addEventListener("keydown", (event) => {
   const open = claims.find((claim) => claim.open);
-  const search = document.querySelector("input[type=search]");
+  const search = /** @type {HTMLInputElement} */ (document.querySelector("input[type=search]"));
   if (event.key === "Escape" && open) {
     leave(open);
-  } else if (event.key === "/" && search && !event.target.matches("input, select")) {
+  } else if (event.key === "/" && search && !document.activeElement?.matches("input, select")) {
     event.preventDefault();
     search.select();
   }
 });
 
-const copy = document.querySelector("[data-copy]");
+const copy = /** @type {HTMLElement} */ (document.querySelector("[data-copy]"));
 if (copy && navigator.clipboard) {
   copy.hidden = false;
   copy.addEventListener("click", async () => {
