@@ -85,7 +85,7 @@ fn without_thinking(reply: &str) -> &str {
         }
         // Some chat templates put the opening tag in the prompt.
         let is_in_json = |before: &str| {
-            before.starts_with(['[', '`', '"']) || before.matches('{').count() > before.matches('}').count()
+            before.starts_with(['{', '[', '`', '"']) || (before.contains("{\"") && before.matches('"').count() % 2 == 1)
         };
         if let Some((_, answer)) = reply.split_once(close).filter(|(before, _)| !is_in_json(before)) {
             return answer;

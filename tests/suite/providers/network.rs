@@ -34,6 +34,19 @@ fn a_proxy_carries_requests_to_other_machines() {
 }
 
 #[test]
+fn a_host_in_no_proxy_is_not_sent_through_the_proxy() {
+    // 0.0.0.0 reaches this machine without counting as loopback, so only NO_PROXY can exempt it.
+    let (proxy, server) = (answering(), answering());
+    let address = server.url().replace("127.0.0.1", "0.0.0.0");
+    let sandbox = rig(&format!("[[reviewers]]\nkind = 'compatible'\nmodel = 'm'\nbase_url = '{address}/v1'"));
+    let sandbox = sandbox.without("COUNCIL_OFFLINE").env("HTTP_PROXY", proxy.url()).config("cache = false");
+    sandbox.quick();
+    assert_eq!(proxy.heard().len(), 1);
+    sandbox.env("NO_PROXY", "0.0.0.0").quick();
+    assert_eq!(proxy.heard().len(), 1);
+}
+
+#[test]
 fn a_server_on_this_machine_is_reached_without_the_proxy() {
     let (proxy, server) = (answering(), answering());
     assert_answered(&seating(COMPATIBLE, &server, "").env("HTTP_PROXY", proxy.url()).quick(), 1);
