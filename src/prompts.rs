@@ -130,7 +130,6 @@ impl Material {
         for (label, text) in &self.0 {
             fenced.push_str(&format!("\n{label} {marker}\n{text}\nEND {marker}\n"));
         }
-        // Without a last word from us, small models go on copying the blocks.
-        fenced + "\nThat is all the material. Now give the reply that your instructions ask for."
+        fenced
     }
 }

@@ -86,7 +86,7 @@ impl Sitting<'_> {
         variables["today"] = json!(self.opened.date_naive().to_string());
         Ok(Question {
             system: self.prompts.render(step.name(), &variables)?,
-            user: material.fenced(),
+            user: format!("{}\nThat is all the material. {}", material.fenced(), step.cue()),
             deadline: self.schedule.at(LAST_TRIP),
             meter: Meter::default(),
             schema,

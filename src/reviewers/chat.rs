@@ -60,6 +60,14 @@ impl Step {
         }
     }
 
+    /// The last line of the question. Without one, small models go on copying the material, or judge the wrong block.
+    pub fn cue(self) -> &'static str {
+        match self {
+            Self::Review => "Now judge what the DRAFT says, as instructed, starting with its first sentence.",
+            _ => "Now give the reply that your instructions ask for.",
+        }
+    }
+
     /// When time or quota is short, facts come before the debate.
     pub fn is_facts(self) -> bool {
         matches!(self, Self::Review | Self::Rulings)

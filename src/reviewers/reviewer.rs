@@ -89,6 +89,7 @@ pub struct ReviewRequest {
     pub meter: Meter,
     pub(crate) question: Question,
     /// All the evidence, for a reviewer that picks its own passages.
+    #[cfg_attr(not(feature = "embedded"), allow(dead_code))]
     pub(crate) dossier: Arc<Dossier>,
 }
 
