@@ -12,7 +12,7 @@ use super::seat::{Loss, Seat};
 use super::sitting::Sitting;
 use super::trip::{SECOND_TRIP, Trip};
 use crate::claims::{Case, Passage, Quotable, Ruling, Verdict};
-use crate::config::Depth;
+use crate::config::{ConfigError, Depth};
 use crate::evidence::{Dossier, Topic};
 use crate::prompts::Material;
 use crate::report::Warning;
@@ -78,14 +78,16 @@ impl Docket {
         if asked.is_empty() {
             return Vec::new();
         }
-        let question = match self.question(sitting, draft, &due) {
-            Ok(question) => question,
-            Err(problem) => return vec![Warning::new("cross_examination_failed", problem.to_string())],
-        };
+        let questions: Vec<Question> =
+            match asked.iter().map(|seat| self.question(sitting, seat, draft, &due)).collect() {
+                Ok(questions) => questions,
+                Err(problem) => return vec![Warning::new("cross_examination_failed", problem.to_string())],
+            };
         sitting.announce(&format!("Cross-examining {}", count(due.len(), "claim")));
         dossier.mark_sent(&self.passages);
         let trip = sitting.schedule.trip(SECOND_TRIP);
-        let replies = join_all(asked.iter().map(|seat| self.ask(seat, &question, &trip))).await;
+        let replies =
+            join_all(asked.iter().zip(&questions).map(|(seat, question)| self.ask(seat, question, &trip))).await;
 
         let searched: Vec<Passage> = replies.iter().flat_map(|(_, passages)| passages.clone()).collect();
         let quotable = Quotable::new(self.passages.iter().chain(seen).chain(&searched));
@@ -117,10 +119,17 @@ impl Docket {
         })
     }
 
-    fn question(&self, sitting: &Sitting<'_>, draft: &str, due: &[&Case]) -> Result<Question, crate::ConfigError> {
+    /// A reviewer is not shown its own first reason, which it would only repeat.
+    fn question(
+        &self,
+        sitting: &Sitting<'_>,
+        seat: &Seat,
+        draft: &str,
+        due: &[&Case],
+    ) -> Result<Question, ConfigError> {
         let mut material = Material::default().with_passages(&self.passages);
         for case in due {
-            let mut said: Vec<String> = (case.findings())
+            let mut said: Vec<String> = (case.findings().filter(|finding| finding.reviewer != seat.name))
                 .map(|finding| format!("A checker said {}: {}", finding.verdict, text::one_line(&finding.reason)))
                 .collect();
             // The panel's order would tell who said what.

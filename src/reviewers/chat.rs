@@ -64,6 +64,9 @@ impl Step {
     pub fn cue(self) -> &'static str {
         match self {
             Self::Review => "Now judge what the DRAFT says, as instructed, starting with its first sentence.",
+            Self::Rulings => {
+                "Now copy what a PASSAGE says about each CLAIM, if anything, compare the two, and rule as instructed."
+            }
             _ => "Now give the reply that your instructions ask for.",
         }
     }

@@ -26,8 +26,9 @@ class Packaging(unittest.TestCase):
         with tarfile.open(crate) as archive:
             packed = {name.partition("/")[2] for name in archive.getnames()}
 
-        # `cargo build` lists them beside the binary, in Make's syntax.
-        _binary, *inputs = shlex.split(COUNCIL.with_suffix(".d").read_text())
+        # The compiler lists them in Make's syntax, on the first line. Earlier builds may name files that are gone.
+        rules = (file.read_text().partition("\n")[0] for file in COUNCIL.parent.glob("deps/council-*.d"))
+        inputs = {path for rule in rules for path in shlex.split(rule)[1:] if os.path.isfile(path)}
         read = {os.path.relpath(os.path.realpath(path)) for path in inputs}
         self.assertIn("prompts/review.md", read)
         self.assertEqual((read | {"Cargo.lock", "LICENSE", "README.md"}) - packed, set())

@@ -109,7 +109,10 @@ fn a_ruling_replaces_the_first_verdict_and_nothing_new_costs_no_call() {
     assert_eq!(record["claims"][1]["findings"].as_array().unwrap().len(), 6);
     let rulings: Vec<_> = model.asked().into_iter().filter(|asked| asked.step == "rulings").collect();
     assert_eq!(rulings.len(), 3);
-    assert!(rulings[0].user.contains("I recall it as DISPUTED.") && !rulings[0].user.contains("bob"));
+    for asked in rulings {
+        assert_eq!(asked.user.contains("I recall it as DISPUTED."), asked.model != "ann");
+        assert!(!asked.user.contains("bob"));
+    }
 
     Sandbox::new().seat(&model, &TRIO[..1]).review(DRAFT, &[]);
     assert_eq!(model.calls("rulings"), 3);
