@@ -78,11 +78,10 @@ impl Hearing<'_> {
         let matter = Matter::Draft { query, draft };
         let lane = Lane { sitting: self.sitting, matter, one_call_a_member: self.depth == Depth::Deep };
         let goes_on = self.depth != Depth::Quick && !lane.debaters().is_empty();
-        let share = if goes_on { FIRST_TRIP } else { LAST_TRIP };
-        let trip = self.sitting.schedule.trip(share);
+        let trip = self.sitting.schedule.trip(if goes_on { FIRST_TRIP } else { LAST_TRIP });
         let (tell, told) = oneshot::channel();
         if !goes_on {
-            return (self.facts(parts, &trip, share, tell).await, None);
+            return (self.facts(parts, &trip, tell).await, None);
         }
 
         let topic = text::cut(if query.is_empty() { draft } else { query }, TOPIC_CHARS).into_owned();
@@ -94,7 +93,7 @@ impl Hearing<'_> {
             }
         };
         // Polled in this order, so that in each trip the facts are asked first and get what quota there is.
-        let (facts, ()) = futures::join!(self.facts(parts, &trip, share, tell), judgement);
+        let (facts, ()) = futures::join!(self.facts(parts, &trip, tell), judgement);
         if !debate.opinions.is_empty() {
             lane.conclude(&mut debate, &minutes::findings(&facts.claims)).await;
         }
@@ -102,13 +101,11 @@ impl Hearing<'_> {
     }
 
     /// The facts lane. It tells the other lane its findings as it starts on the second trip.
-    async fn facts(&self, parts: &[Part], trip: &Trip, share: f64, tell: oneshot::Sender<String>) -> Facts {
+    async fn facts(&self, parts: &[Part], trip: &Trip, tell: oneshot::Sender<String>) -> Facts {
         let Self { sitting, dossier, depth, .. } = *self;
         let draft = &self.submission.draft;
-        let (reading, checks) = futures::join!(
-            reading::read(sitting, draft, parts, dossier, trip),
-            dossier.check(sitting.schedule.at(share))
-        );
+        let (reading, checks) =
+            futures::join!(reading::read(sitting, draft, parts, dossier, trip), dossier.check(trip.due()));
         let reading::Reading { mentions, passages, mut resources, mut warnings, .. } = reading;
         let mut cases = {
             let quotable = Quotable::new(&passages);

@@ -51,6 +51,11 @@ impl Trip {
         Self { share: self.share + (LAST_TRIP - self.share) / 3.0, ..self.clone() }
     }
 
+    /// When its share of the deadline is up.
+    pub fn due(&self) -> Instant {
+        self.schedule.at(self.share)
+    }
+
     pub fn note_answer(&self) {
         self.answered.cancel();
     }
@@ -60,7 +65,7 @@ impl Trip {
     }
 
     pub async fn end(&self) {
-        sleep_until(self.schedule.at(self.share).into()).await;
+        sleep_until(self.due().into()).await;
         self.answered.run_until_cancelled(sleep_until(self.schedule.at(LAST_TRIP).into())).await;
     }
 }
