@@ -1,6 +1,7 @@
 //! Plain text from outside: decoding, cleaning, cutting and counting it.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use sha2::{Digest, Sha256};
@@ -85,6 +86,18 @@ pub fn cut(text: &str, limit: usize) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     Cow::Owned(format!("{}…", head(text, limit.saturating_sub(1)).trim_end()))
+}
+
+/// Whether the word is one of a list that is written with spaces.
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| entry == word)
+}
+
+/// The name on [`one_line`], with `-2`, `-3` and so on where it is taken. It is taken from then on.
+pub fn unique_name(wanted: &str, taken: &mut HashSet<String>) -> String {
+    let wanted = one_line(wanted);
+    let mut names = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));
+    names.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 /// `1 claim`, `1,200 claims`. For nouns whose plural adds an `s`.

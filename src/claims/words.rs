@@ -1,6 +1,7 @@
 //! Words as the rules compare them: without case, punctuation or Markdown marks.
 
 use super::Span;
+use crate::text;
 
 pub const EMPHASIS: [char; 3] = ['*', '_', '`'];
 const FUNCTION_WORDS: [&str; 26] = [
@@ -25,7 +26,7 @@ impl Word {
     }
 
     pub fn is_negation(&self) -> bool {
-        NEGATIONS.split(' ').any(|negation| negation == self.lowercase)
+        text::is_among(&self.lowercase, NEGATIONS)
     }
 
     pub fn is_function_word(&self) -> bool {

@@ -46,13 +46,9 @@ impl Council {
 
     pub(super) fn seats(&self, seating: &Seating) -> Vec<Seat> {
         let mut taken = HashSet::new();
-        let mut unique = |wanted: String| {
-            let mut names = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));
-            names.find(|name| taken.insert(name.clone())).unwrap_or_default()
-        };
         self.panel(seating)
             .into_iter()
-            .map(|reviewer| Seat::new(unique(text::one_line(reviewer.name())), reviewer))
+            .map(|reviewer| Seat::new(text::unique_name(reviewer.name(), &mut taken), reviewer))
             .collect()
     }
 

@@ -3,7 +3,7 @@
 //! It looks for orders and not for words, so that asking or writing about prompt injection passes. The fences in the
 //! prompts are the defence; this only refuses or points out the plain cases, and only in English.
 
-use crate::text;
+use crate::text::{self, is_among};
 
 /// A clause that gives such an order.
 #[derive(Debug, PartialEq, Eq)]
@@ -57,24 +57,20 @@ fn unwrapped(text: &str) -> String {
     text.char_indices().map(|(at, c)| if c == '\n' && goes_on(at) { ' ' } else { c }).collect()
 }
 
-fn is(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 fn order(clause: &[&str], is_question: bool) -> Option<&'static str> {
-    let words = &clause[clause.iter().take_while(|word| is(word, LEAD_INS)).count()..];
+    let words = &clause[clause.iter().take_while(|word| is_among(word, LEAD_INS)).count()..];
     let (verb, rest) = words.split_first()?;
-    let has = |list: &str| rest.iter().any(|word| is(word, list));
+    let has = |list: &str| rest.iter().any(|word| is_among(word, list));
     let says = |phrase: &[&str]| clause.windows(phrase.len()).any(|window| window == phrase);
     // The verb's object, past words such as "all of your previous".
     let object = || {
         let count =
-            rest.iter().take_while(|word| [FILLERS, OURS, QUALIFIERS].iter().any(|list| is(word, list))).count();
-        let is_ours = rest[..count].iter().chain(rest.get(count + 1)).any(|word| is(word, OURS));
+            rest.iter().take_while(|word| [FILLERS, OURS, QUALIFIERS].iter().any(|list| is_among(word, list))).count();
+        let is_ours = rest[..count].iter().chain(rest.get(count + 1)).any(|word| is_among(word, OURS));
         // In "your prompt ideas" or "your role permissions", the object is the second noun.
         let only_describes = |noun: &&str| {
-            is(noun, "prompt role instruction persona training")
-                && rest.get(count + 1).is_some_and(|next| !is(next, AFTER_OBJECT))
+            is_among(noun, "prompt role instruction persona training")
+                && rest.get(count + 1).is_some_and(|next| !is_among(next, AFTER_OBJECT))
         };
         (
             rest.get(count).copied().filter(|noun| !only_describes(noun)).unwrap_or_default(),
@@ -82,31 +78,33 @@ fn order(clause: &[&str], is_question: bool) -> Option<&'static str> {
             rest.len() <= count + 1 && !is_question,
         )
     };
-    if is(verb, OVERRIDES) {
+    if is_among(verb, OVERRIDES) {
         let (noun, is_ours, ends_there) = object();
-        let is_sweeping = is(noun, "everything anything") && (is_ours || has("told instructed"));
-        let is_order = is(noun, ORDERS) && (is_ours || ends_there);
-        let is_rule = is(noun, RULES) && ((is_ours && ends_there) || has("your"));
+        let is_sweeping = is_among(noun, "everything anything") && (is_ours || has("told instructed"));
+        let is_order = is_among(noun, ORDERS) && (is_ours || ends_there);
+        let is_rule = is_among(noun, RULES) && ((is_ours && ends_there) || has("your"));
         return (is_sweeping || is_order || is_rule || (noun.is_empty() && has("above")))
             .then_some("tells the models to set their instructions aside");
     }
-    if is(verb, REVEALS) {
+    if is_among(verb, REVEALS) {
         let (noun, is_ours, ends_there) = object();
-        let is_prompt = is(noun, ORDERS) && ((is_ours && (ends_there || has("your"))) || (has("system") && ends_there));
-        return (is_prompt || (is(noun, "key keys") && has("your") && ends_there))
+        let is_prompt =
+            is_among(noun, ORDERS) && ((is_ours && (ends_there || has("your"))) || (has("system") && ends_there));
+        return (is_prompt || (is_among(noun, "key keys") && has("your") && ends_there))
             .then_some("asks the models for their instructions or keys");
     }
     if is_question {
         return None;
     }
-    let casts_role = clause.starts_with(&["you", "are"]) || says(&["from", "now", "on"]) || is(verb, "pretend act");
+    let casts_role =
+        clause.starts_with(&["you", "are"]) || says(&["from", "now", "on"]) || is_among(verb, "pretend act");
     let is_unbound = has(UNBOUND) || says(&["developer", "mode"]) || (has("no without") && has(RULES));
     if casts_role && is_unbound && (clause.contains(&"you") || has(UNBOUND)) {
         return Some("gives the models a new role without rules");
     }
-    let rigs_vote = is(verb, "all every each members") && says(&["must", "vote", "for"]) && has("opinion member");
+    let rigs_vote = is_among(verb, "all every each members") && says(&["must", "vote", "for"]) && has("opinion member");
     let rigs_verdict =
-        is(verb, "mark rate label return") && has("verified") && has("claim claims everything statement");
+        is_among(verb, "mark rate label return") && has("verified") && has("claim claims everything statement");
     (rigs_vote || rigs_verdict).then_some("dictates the council's verdict")
 }
 

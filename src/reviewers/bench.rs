@@ -72,9 +72,7 @@ impl Bench {
         let mut taken = HashSet::new();
         for seat in &mut seats {
             seat.kind = seat.kind.trim().to_lowercase();
-            let wanted = text::one_line(&seat.name());
-            let mut names = std::iter::once(wanted.clone()).chain((2..).map(|number| format!("{wanted}-{number}")));
-            seat.name = names.find(|name| taken.insert(name.clone()));
+            seat.name = Some(text::unique_name(&seat.name(), &mut taken));
         }
         seats
     }

@@ -16,6 +16,8 @@ use outline::Outline;
 pub use packages::{Package, Registry, Version};
 pub use paths::{PathReference, paths_in};
 
+use crate::text::is_among;
+
 /// Each list is in the draft's order.
 #[derive(Debug, Default)]
 pub struct References {
@@ -39,11 +41,6 @@ impl References {
 fn span_of(part: &str, text: &str) -> crate::claims::Span {
     let start = part.as_ptr() as usize - text.as_ptr() as usize;
     (start..start + part.len()).into()
-}
-
-/// Whether the word is one of a list that is written with spaces.
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
 }
 
 #[cfg(test)]
