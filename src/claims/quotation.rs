@@ -1,7 +1,12 @@
 //! Looks a model's quotation up in the text that was really retrieved.
 
+use std::ops::Range;
+
+use pulldown_cmark::{BrokenLink, Event, Options, Parser};
+
 use super::words::{joins, occurrences, words};
 use super::{Passage, Quotation, Span};
+use crate::text;
 
 /// Anything shorter is in nearly every source, and proves nothing.
 const MIN_WORDS: usize = 2;
@@ -11,7 +16,10 @@ pub struct Quotable<'a>(Vec<(&'a Passage, Flattened)>);
 
 impl<'a> Quotable<'a> {
     pub fn new(passages: impl IntoIterator<Item = &'a Passage>) -> Self {
-        Self(passages.into_iter().map(|passage| (passage, Flattened::new(&passage.text))).collect())
+        let forms = |passage: &'a Passage| {
+            [Flattened::new(&passage.text), Flattened::as_rendered(&passage.text)].map(|flat| (passage, flat))
+        };
+        Self(passages.into_iter().flat_map(forms).collect())
     }
 
     /// The source's own words for this quotation. Case, spacing and marks may differ; no word or number may.
@@ -31,10 +39,12 @@ impl<'a> Quotable<'a> {
 
 /// Starting a quotation just after "not" would turn the source's meaning round.
 fn follows_negation(before: &str) -> bool {
-    let last = before.strip_suffix(' ').and_then(|before| before.rsplit(|c: char| !c.is_alphabetic()).next());
-    const NEGATIONS: [&str; 12] =
-        ["no", "not", "never", "cannot", "cant", "isnt", "arent", "wasnt", "dont", "doesnt", "didnt", "wont"];
-    last.is_some_and(|word| NEGATIONS.contains(&word))
+    // Flattening has taken their apostrophes.
+    const CONTRACTIONS: &str = "cant isnt arent wasnt werent dont doesnt didnt wont shouldnt mustnt hasnt havent";
+    let before = before.trim_end_matches([' ', '_']);
+    let last = words(before).pop().filter(|word| word.span.end == before.len());
+    before.ends_with("non-")
+        || last.is_some_and(|word| word.is_negation() || text::is_among(&word.lowercase, CONTRACTIONS))
 }
 
 /// A text without what may differ, and where each of its bytes came from.
@@ -45,9 +55,20 @@ struct Flattened {
 
 impl Flattened {
     fn new(source: &str) -> Self {
+        Self::of(source.char_indices())
+    }
+
+    /// Models often quote Markdown as a reader sees it: a link is its label, and a table has no bars.
+    fn as_rendered(source: &str) -> Self {
+        let mut is_shown = vec![false; source.len()];
+        shown_parts(source).for_each(|part| is_shown[part].fill(true));
+        Self::of(source.char_indices().filter(|(at, c)| is_shown[*at] || c.is_whitespace()))
+    }
+
+    fn of(characters: impl Iterator<Item = (usize, char)>) -> Self {
         let mut flat = Self { text: String::new(), origins: Vec::new() };
         let (mut after_gap, mut at_line_start) = (false, true);
-        for (start, c) in source.char_indices() {
+        for (start, c) in characters {
             // A sentence that wraps in a comment or a block quote has that mark in the middle.
             if c.is_whitespace() || (at_line_start && "/#>!".contains(c)) {
                 after_gap = true;
@@ -69,6 +90,19 @@ impl Flattened {
         self.text.push(c);
         self.origins.resize(self.text.len(), origin);
     }
+}
+
+/// The parts of a Markdown text that are not markup.
+fn shown_parts(source: &str) -> impl Iterator<Item = Range<usize>> {
+    // A link's definition is seldom in the same passage. Brackets that follow a word are an index.
+    let undefined = |link: BrokenLink<'_>| {
+        let before = source.get(..link.span.start)?;
+        (!before.ends_with(char::is_alphanumeric)).then(|| ("".into(), "".into()))
+    };
+    let events = Parser::new_with_broken_link_callback(source, Options::ENABLE_TABLES, Some(undefined));
+    events.into_offset_iter().filter_map(|(event, part)| {
+        matches!(event, Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_)).then_some(part)
+    })
 }
 
 #[cfg(test)]
@@ -94,6 +128,42 @@ mod tests {
             "",
         ] {
             assert_eq!(quotable.locate(quote), None, "{quote}");
+        }
+    }
+
+    #[test]
+    fn markdown_may_be_quoted_as_it_is_written_or_as_it_reads() {
+        let text = "It uses [Wyrand](https://a.example/wy), which is _not_ safe for [`Key`] or [tokens][t].\n\n\
+                    | Plan | Calls |\n|---|---|\n| Free | 10 |\n\nIt returns v[1] at once.";
+        let passage = Passage { line: Some(1), ..Passage::new("README.md", text, Origin::Given) };
+        let quotable = Quotable::new([&passage]);
+        let found = |quote| quotable.locate(quote).map(|found| (found.source, found.quote));
+        for quote in
+            ["It uses Wyrand, which is not safe", "It uses [Wyrand](https://a.example/wy), which is _not_ safe"]
+        {
+            let own_words = "It uses [Wyrand](https://a.example/wy), which is _not_ safe";
+            assert_eq!(found(quote), Some(("README.md:1".into(), own_words.into())));
+        }
+        assert!(found("not safe for Key or tokens").is_some());
+        assert_eq!(found("Free 10"), Some(("README.md:5".into(), "Free | 10".into())));
+        for quote in ["uses [Wyrand](https://b.example/wy)", "which is safe", "safe for Key", "It returns v1"] {
+            assert_eq!(found(quote), None, "{quote}");
+        }
+    }
+
+    #[test]
+    fn no_quotation_starts_just_after_a_negation() {
+        let cases = [
+            ("It isn't safe to share.", "safe to share"),
+            ("It is _not_ safe to share.", "safe to share"),
+            ("It uses non-blocking sockets.", "blocking sockets"),
+            ("Es ist nicht sehr sicher.", "sehr sicher"),
+            ("它不支持视窗", "支持视窗"),
+        ];
+        for (text, quote) in cases {
+            let passage = Passage::new("a.md", text, Origin::Given);
+            let quotable = Quotable::new([&passage]);
+            assert!(quotable.locate(text).is_some() && quotable.locate(quote).is_none(), "{text}");
         }
     }
 }
