@@ -20,7 +20,7 @@ impl Council {
         let (reviewers, search, advice, (reviews_dir, debates_dir)) = futures::join!(
             join_all(seats.iter().map(|seat| health(seat, PATIENCE.min(deadline)))),
             self.evidence.status(),
-            self.bench.advice(&panel),
+            self.bench.advice(&panel, seating),
             self.on_disk(|store| (store.reviews_dir(), store.debates_dir())),
         );
         Status {

@@ -44,11 +44,10 @@ impl Bench {
     }
 
     /// Sentences for `status` about who else could sit, and what is weak in this panel.
-    pub async fn advice(&self, panel: &[Arc<dyn Reviewer>]) -> Vec<String> {
-        let seating = Seating::default();
-        let seats = self.seats(&seating);
+    pub async fn advice(&self, panel: &[Arc<dyn Reviewer>], seating: &Seating) -> Vec<String> {
+        let seats = self.seats(seating);
         let on_fallback =
-            |seat| ModelReviewer::new(seat, self.route(seat, &seating).ok()?, self.memory.clone()).on_fallback();
+            |seat| ModelReviewer::new(seat, self.route(seat, seating).ok()?, self.memory.clone()).on_fallback();
         let mut sentences: Vec<String> = seats.iter().filter_map(on_fallback).collect();
         if self.config.panel.is_empty() {
             sentences.extend(self.unusable_keys().map(|problem| format!("{problem}.")));

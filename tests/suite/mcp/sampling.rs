@@ -28,6 +28,14 @@ fn with_no_key_the_clients_model_reviews_and_debates_in_three_rounds() {
 }
 
 #[test]
+fn the_line_that_seats_an_unused_key_keeps_the_clients_model() {
+    let sandbox = Sandbox::new().env("XAI_API_KEY", "xai-1");
+    let mut client = Client::sampling(&sandbox, Era::Stateless, |asked| Ok(asked.usual()));
+    let result = client.call("council_status", json!({}));
+    assert_has(text_of(&result), &["XAI_API_KEY is set but not used", "=sampling,xai"]);
+}
+
+#[test]
 fn a_client_that_declines_fails_alone() {
     let model = Model::new(well_read);
     for era in ERAS {
