@@ -111,6 +111,8 @@ impl Material {
     }
 
     /// Adds a block for each passage, which begins with where it is from.
+    ///
+    /// Passages go before what is to be judged: a small model loses sight of a claim that a long text follows.
     pub fn with_passages(self, passages: &[Passage]) -> Self {
         passages.iter().fold(self, |material, passage| {
             let heading =

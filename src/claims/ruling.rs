@@ -35,11 +35,12 @@ impl Ruling {
         })
     }
 
+    /// The reason comes first. Asked for the quotation before it, small models leave it empty or copy the claim.
     pub fn schema() -> Value {
         let ruling = [
             ("claim", json!({"type": "integer"})),
-            ("quote", text_schema()),
             ("reason", text_schema()),
+            ("quote", text_schema()),
             ("verdict", Verdict::schema()),
             ("correction", text_schema()),
         ];

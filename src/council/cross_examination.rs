@@ -127,7 +127,7 @@ impl Docket {
         draft: &str,
         due: &[&Case],
     ) -> Result<Question, ConfigError> {
-        let mut material = Material::default();
+        let mut material = Material::default().with_passages(&self.passages);
         for case in due {
             let mut said: Vec<String> = (case.findings().filter(|finding| finding.reviewer != seat.name))
                 .map(|finding| format!("A checker said {}: {}", finding.verdict, text::one_line(&finding.reason)))
@@ -141,8 +141,7 @@ impl Docket {
         sitting.question(
             Step::Rulings,
             json!({"has_passages": !self.passages.is_empty()}),
-            // Small models quote from the last block, so the passages come last.
-            &material.with_passages(&self.passages),
+            &material,
             Ruling::schema(),
             Arc::new(|exchange| Ruling::read_all(exchange).is_some_and(|rulings| !rulings.is_empty())),
         )

@@ -53,11 +53,12 @@ pub async fn prepare(
     for (index, span) in spans.iter().enumerate() {
         let draft = span.of(&submission.draft).to_string();
         let passages = passages_for(&draft, dossier).await;
-        let material = Material::default().with("QUERY", &submission.query).with("DRAFT", &draft);
+        let material =
+            Material::default().with_passages(&passages).with("QUERY", &submission.query).with("DRAFT", &draft);
         let question = sitting.question(
             Step::Review,
             json!({"part": index + 1, "parts": spans.len(), "has_passages": !passages.is_empty()}),
-            &material.with_passages(&passages),
+            &material,
             Review::schema(!passages.is_empty()),
             Arc::new(|exchange| Review::read(exchange).is_ok_and(|review| review.incomplete.is_none())),
         )?;

@@ -65,7 +65,8 @@ impl Step {
         match self {
             Self::Review => "Now judge what the DRAFT says, as instructed, starting with its first sentence.",
             Self::Rulings => {
-                "Now copy what a PASSAGE says about each CLAIM, if anything, compare the two, and rule as instructed."
+                "Now rule on each CLAIM. In \"quote\", copy word for word the sentence of a PASSAGE that supports or \
+                 contradicts it."
             }
             _ => "Now give the reply that your instructions ask for.",
         }
