@@ -130,8 +130,9 @@ impl Case {
         self.check.as_ref().is_some_and(|check| check.result == CheckResult::Failed || self.findings.is_empty())
     }
 
+    /// A reviewer did not verify it, or did so on a quotation that is in no passage.
     pub fn is_contested(&self) -> bool {
-        self.findings().any(|finding| finding.verdict != Verdict::Verified)
+        self.findings().any(|finding| finding.verdict != Verdict::Verified || finding.quote_located == Some(false))
     }
 
     /// The claim as it stands on what has been heard so far.

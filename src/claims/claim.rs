@@ -126,6 +126,12 @@ impl Claim {
         }
         standing
     }
+
+    /// Whether the reviewer took back its first verdict in cross-examination.
+    pub(crate) fn was_rethought_by(&self, reviewer: &str) -> bool {
+        let mut own = self.findings.iter().filter(|it| it.reviewer == reviewer && !it.is_thrown_away());
+        own.next().is_some_and(|first| own.any(|later| later.round > first.round && later.verdict != first.verdict))
+    }
 }
 
 impl Finding {

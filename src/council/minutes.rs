@@ -30,7 +30,7 @@ pub fn record(
     dossier: &Dossier,
 ) -> Record {
     let Submission { query, draft, .. } = submission;
-    let reviewers: Vec<ReviewerReport> = sitting.seats.iter().map(Seat::report).collect();
+    let reviewers: Vec<ReviewerReport> = sitting.seats.iter().map(|seat| report(seat, &facts.claims)).collect();
     let anyone_answered = reviewers.iter().any(|reviewer| reviewer.status.answered());
     let mut warnings: Vec<Warning> = sitting.seats.iter().flat_map(Seat::warnings).collect();
     warnings.extend(facts.warnings);
@@ -68,6 +68,15 @@ pub fn record(
         debate,
         warnings,
     }
+}
+
+/// A reviewer writes its assessment at first sight, so it may say the opposite of the verdicts that stand.
+fn report(seat: &Seat, claims: &[Claim]) -> ReviewerReport {
+    let mut report = seat.report();
+    if !report.assessment.is_empty() && claims.iter().any(|claim| claim.was_rethought_by(&seat.name)) {
+        report.assessment.insert_str(0, "(Written before it changed a verdict in cross-examination.) ");
+    }
+    report
 }
 
 fn outcome(claims: &[Claim], anyone_answered: bool, is_read: bool) -> Outcome {

@@ -53,6 +53,35 @@ fn a_located_quotation_overturns_a_verdict_and_is_shown_with_its_line() {
 }
 
 #[test]
+fn a_claim_verified_on_an_invented_quotation_is_cross_examined() {
+    for (evidence, verdict, calls) in [(DRAFT, "DISPUTED", 1), ("Go slowly.", "VERIFIED", 0), ("", "VERIFIED", 0)] {
+        let model = Model::new(move |asked| match asked.step.as_str() {
+            "review" => json!({"claims": [{"quote": DRAFT, "verdict": "VERIFIED", "evidence": evidence}]}),
+            "rulings" => disputing(FACT),
+            _ => asked.usual(),
+        });
+        let record = with_notes(seated(&model)).review(DRAFT, &["--source", "notes.md"]);
+        assert_eq!((&record["claims"][0]["verdict"], cross_examinations(&model).len()), (&json!(verdict), calls));
+    }
+}
+
+#[test]
+fn an_assessment_that_a_ruling_has_overtaken_says_so() {
+    for (first, quote, is_overtaken) in
+        [("VERIFIED", FACT, true), ("DISPUTED", FACT, false), ("VERIFIED", DRAFT, false)]
+    {
+        let model = Model::new(move |asked| match asked.step.as_str() {
+            "review" => json!({"claims": [{"quote": DRAFT, "verdict": first}], "assessment": "At first sight."}),
+            "rulings" => disputing(quote),
+            _ => json!({}),
+        });
+        let record = with_notes(seated(&model)).review(DRAFT, &["--depth", "deep", "--source", "notes.md"]);
+        let note = if is_overtaken { "(Written before it changed a verdict in cross-examination.) " } else { "" };
+        assert_eq!(record["assessment"], format!("{note}At first sight."), "{first}, {quote}");
+    }
+}
+
+#[test]
 fn a_ruling_whose_quotation_is_in_no_passage_is_thrown_away() {
     for quote in ["Porcelain is fired at 1,400 degrees.", "Porcelain is not fired at 1,300 degrees.", DRAFT] {
         let model = coming_round("VERIFIED", quote);
