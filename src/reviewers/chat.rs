@@ -63,7 +63,9 @@ impl Step {
     /// The last line of the question. Without one, small models go on copying the material, or judge the wrong block.
     pub fn cue(self) -> &'static str {
         match self {
-            Self::Review => "Now judge what the DRAFT says, as instructed, starting with its first sentence.",
+            Self::Review => {
+                "Now list and judge every claim of the DRAFT, as instructed, from its first sentence to its last."
+            }
             Self::Rulings => {
                 "Now rule on each CLAIM. In \"quote\", copy word for word the sentence of a PASSAGE that supports or \
                  contradicts it."
