@@ -59,7 +59,7 @@ def serve(folder: str, base_url: str) -> str:
 def review(council: str, config: Path, draft: str) -> Any:
     command = [council, "review", "-", "--depth", "deep", "--format", "json", "--offline", "--no-cache", "--config"]
     done = subprocess.run(
-        [*command, config], input=draft, env={"HOME": str(config.parent)}, capture_output=True, text=True
+        [*command, config], input=draft, env={"HOME": str(config.parent)}, capture_output=True, text=True, check=False
     )
     return json.loads(done.stdout) if done.stdout else sys.exit(done.stderr)
 
