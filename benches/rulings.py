@@ -89,8 +89,9 @@ def main() -> None:
             pair = {label: next(it["text"] for it in row["claims"] if it["label"] is label) for label in (False, True)}
             record = review(council, config, "\n\n".join([*pair.values(), f"<{address}/{row['sources'][0]}>"]))
             for label, sentence in pair.items():
-                print(f"{sentence} ({label}): {', '.join(fate(record, sentence))}", file=sys.stderr)
-                counts.update((label, event) for event in fate(record, sentence))
+                events = fate(record, sentence)
+                print(f"{sentence} ({label}): {', '.join(events)}", file=sys.stderr)
+                counts.update((label, event) for event in events)
     for (label, event), count in sorted(counts.items()):
         print(f"{'true' if label else 'false'} claims, {event}: {count}")
 
