@@ -54,7 +54,7 @@ pub fn anchor(
             continue;
         }
         given.correction.take_if(|correction| quoted.contains(MASK) && !correction.contains(MASK));
-        if draft.work().sentences.iter().any(|sentence| sentence.overlap(span) > 0) {
+        if draft.work_reports().sentences.iter().any(|sentence| sentence.overlap(span) > 0) {
             given.scope = Scope::Work;
         }
         let is_faithful = !given.claim.is_empty() && !fidelity::adds_terms(&given.claim, known);

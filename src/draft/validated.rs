@@ -7,7 +7,7 @@ use super::key_terms::Vocabulary;
 use super::parts::parts;
 use super::references::References;
 use super::sentence::{Sentence, numbered_sentences};
-use super::work::{self, Work};
+use super::work::{self, WorkReports};
 use crate::text::Span;
 
 /// A draft that is within its limits, cleaned and masked. Every span refers to its [`text`](Self::text).
@@ -17,7 +17,7 @@ pub struct Draft {
     sentences: Vec<Sentence>,
     parts: Vec<Span>,
     references: References,
-    work: OnceLock<Work>,
+    work_reports: OnceLock<WorkReports>,
     vocabulary: OnceLock<Vocabulary>,
 }
 
@@ -30,7 +30,7 @@ impl Draft {
             sentences,
             parts,
             references: References::find(&text),
-            work: OnceLock::new(),
+            work_reports: OnceLock::new(),
             vocabulary: OnceLock::new(),
             text,
         })
@@ -79,8 +79,8 @@ impl Draft {
     }
 
     /// What it reports of its author's work.
-    pub fn work(&self) -> &Work {
-        self.work.get_or_init(|| work::find(&self.text, &self.sentences, &self.references.paths))
+    pub fn work_reports(&self) -> &WorkReports {
+        self.work_reports.get_or_init(|| work::find(&self.text, &self.sentences, &self.references.paths))
     }
 
     /// The first and the last line of the span, from 1.

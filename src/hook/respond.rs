@@ -23,7 +23,7 @@ pub async fn respond(event: Event, council: &Council) -> Notice {
         return Notice::default();
     }
     // Only a report of work depends on the very last rows.
-    let wait = !draft.work().claims.is_empty();
+    let wait = !draft.work_reports().claims.is_empty();
     let (event, transcript) = blocking::run(move || {
         let transcript = read_transcript(&event, wait);
         (event, transcript)

@@ -19,7 +19,7 @@ pub fn is_substantial(draft: &Draft) -> bool {
     let references = draft.references();
     let has_references =
         !(references.links.is_empty() && references.packages.is_empty() && references.citations.is_empty());
-    has_references || !draft.work().sentences.is_empty() || has_statements(draft)
+    has_references || !draft.work_reports().sentences.is_empty() || has_statements(draft)
 }
 
 fn has_statements(draft: &Draft) -> bool {

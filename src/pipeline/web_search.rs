@@ -14,7 +14,8 @@ pub fn is_public<'a>(input: &ReviewInput, passages: impl IntoIterator<Item = &'a
         Origin::Linked => !input.may_fetch_private_hosts,
         _ => false,
     };
-    let reports_work = !input.draft.work().sentences.is_empty() || !input.draft.work().claims.is_empty();
+    let reports_work =
+        !input.draft.work_reports().sentences.is_empty() || !input.draft.work_reports().claims.is_empty();
     let has_private_words = is_plainly_private(input.draft.text()) || is_plainly_private(&input.query);
     passages.into_iter().all(is_from_the_web) && !reports_work && !has_private_words
 }

@@ -56,7 +56,8 @@ pub fn check(
         };
         let is_unseen = is_unseen_in_session(name, input);
         // No package accounts for a name that the assistant says it wrote.
-        let is_invented = is_unseen && input.draft.work().written_names.iter().any(|it| it.overlap(name.span) > 0);
+        let is_invented =
+            is_unseen && input.draft.work_reports().written_names.iter().any(|it| it.overlap(name.span) > 0);
         if !is_projects && !is_invented {
             continue;
         }

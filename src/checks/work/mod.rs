@@ -22,7 +22,7 @@ use facts::{Facts, Finding};
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
 fn applies(input: &CheckInput) -> bool {
-    let reports_work = !input.draft.work().sentences.is_empty();
+    let reports_work = !input.draft.work_reports().sentences.is_empty();
     (reports_work && (input.transcript.is_some() || input.project.is_open())) || shows_transcript(input)
 }
 
@@ -40,7 +40,7 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
         repository: root.map(|root| Repository::new(root, git_deadline.into_std())),
         project: &input.project,
     };
-    let findings = judge_all(&facts, &input.draft.work().claims, deadline);
+    let findings = judge_all(&facts, &input.draft.work_reports().claims, deadline);
     let draft = input.draft.text();
     let checks = findings.iter().filter_map(|(claim, finding)| Some(check(claim, finding.clone()?, &findings, draft)));
     let is_shown = input.has_reviewers && input.project.is_open();

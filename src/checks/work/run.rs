@@ -161,7 +161,8 @@ impl<'a> Judge<'a> {
     fn rests_on_the_user(&self) -> bool {
         let is_run = |claim: &WorkClaim| matches!(claim.report, Report::Run(_));
         !self.history.last_turn().iter().any(Entry::changes_code)
-            && Draft::new(self.history.transcript.question()).is_ok_and(|it| it.work().claims.iter().any(is_run))
+            && Draft::new(self.history.transcript.question())
+                .is_ok_and(|it| it.work_reports().claims.iter().any(is_run))
     }
 
     fn rests_on_a_log(&self) -> bool {

@@ -3,7 +3,7 @@
 use crate::text::Span;
 
 #[derive(Debug, Default)]
-pub struct Work {
+pub struct WorkReports {
     /// Those that code can check.
     pub claims: Vec<WorkClaim>,
     /// Every sentence that reports work, such as "I simplified the parser".

@@ -1,6 +1,6 @@
 //! Applies the rules to each sentence that the draft speaks in its own voice.
 
-use super::claim::{Report, Work, WorkClaim};
+use super::claim::{Report, WorkClaim, WorkReports};
 use super::phrase::Phrase;
 use super::{changes, commits, runs};
 use crate::draft::assertion::Assertions;
@@ -16,9 +16,9 @@ const NOT_A_REPORT: &str = "if unless whether once when until before should woul
     proposed proposal suggested recommended recommendation option options example examples scenario scenarios flow \
     says said claims claimed template how previously definition author description";
 
-pub fn find(draft: &str, sentences: &[Sentence], paths: &[PathReference]) -> Work {
+pub fn find(draft: &str, sentences: &[Sentence], paths: &[PathReference]) -> WorkReports {
     let assertions = Assertions::of(draft);
-    let mut work = Work::default();
+    let mut work = WorkReports::default();
     let mut admits_failure = false;
     let prose = sentences.iter().filter(|sentence| sentence.kind == BlockKind::Prose).map(|sentence| sentence.span);
     for sentence in prose.filter(|sentence| sentence.len() <= MAX_SENTENCE_BYTES) {

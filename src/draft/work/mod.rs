@@ -11,5 +11,5 @@ mod runs;
 #[cfg(test)]
 mod tests;
 
-pub use claim::{Report, RunKind, RunReport, RunSubject, Work, WorkClaim};
+pub use claim::{Report, RunKind, RunReport, RunSubject, WorkClaim, WorkReports};
 pub use find::find;

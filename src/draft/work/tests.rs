@@ -3,7 +3,7 @@ use crate::draft::Draft;
 
 /// Each claim in a few words.
 fn found(draft: &str) -> Vec<String> {
-    Draft::new(draft).unwrap().work().claims.iter().map(|claim| describe(&claim.report)).collect()
+    Draft::new(draft).unwrap().work_reports().claims.iter().map(|claim| describe(&claim.report)).collect()
 }
 
 fn describe(report: &Report) -> String {

@@ -96,7 +96,7 @@ async fn search_if_no_sources(
         return Default::default();
     }
     let mut statements = crate::draft::statements(draft.text());
-    statements.retain(|it| draft.work().sentences.iter().all(|work| work.of(draft.text()) != it.quote));
+    statements.retain(|it| draft.work_reports().sentences.iter().all(|work| work.of(draft.text()) != it.quote));
     let topics = statements.into_iter().map(|it| SearchTopic { claim: it.words, suggested_query: None }).collect();
     context.services.search.find(topics, draft.text(), corpus, context.schedule.deadline()).await
 }
