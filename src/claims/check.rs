@@ -28,6 +28,13 @@ pub struct Check {
     pub run: Option<CommandRun>,
 }
 
+impl Check {
+    /// Whether it compares a report of work with the transcript or with git.
+    pub(crate) fn is_about_work(&self) -> bool {
+        CheckKind::OF_WORK.iter().any(|kind| kind.as_str() == self.kind)
+    }
+}
+
 /// A command that the assistant ran, with secrets masked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -75,6 +82,9 @@ pub enum CheckKind {
 }
 
 impl CheckKind {
+    /// The kinds that compare a report of work with the transcript or with git.
+    const OF_WORK: [Self; 3] = [Self::Run, Self::Change, Self::Commit];
+
     /// The kind in a saved record.
     fn as_str(self) -> &'static str {
         match self {

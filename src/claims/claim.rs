@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Scope, Verdict};
+use super::{Check, Scope, Verdict};
 use crate::text::Span;
 
 /// One factual claim of the draft, with the council's verdict on it.
@@ -35,6 +35,9 @@ pub struct Claim {
     /// What a check by code found, where the verdict rests on one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check: Option<String>,
+    /// The position of that check in the record's list of checks, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub check_index: Option<usize>,
     /// The installed packages that it was judged for, such as `httpx 0.28.1`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<String>,
@@ -91,6 +94,11 @@ pub struct Quotation {
 }
 
 impl Claim {
+    /// The check that the verdict rests on. `checks` are those of the claim's record.
+    pub(crate) fn check_among<'a>(&self, checks: &'a [Check]) -> Option<&'a Check> {
+        checks.get(self.check_index?)
+    }
+
     /// The finding that counts for each reviewer: its ruling unless that was discarded, else its first verdict.
     pub(crate) fn final_findings(&self) -> Vec<&Finding> {
         let mut counted: Vec<&Finding> = Vec::new();

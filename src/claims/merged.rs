@@ -30,7 +30,8 @@ pub struct MergedClaim {
     pub look_up: Vec<String>,
     /// Each finding, with its quotation where code found it and it is about the claim.
     findings: Vec<(Finding, Option<Quotation>)>,
-    check: Option<CodeCheck>,
+    /// The check that bears on the claim, with its position among the review's checks.
+    check: Option<(usize, CodeCheck)>,
 }
 
 /// Groups the verdicts into claims, and adds one for each check that decides something, in the draft's order.
@@ -43,12 +44,12 @@ pub fn merge_claims(
     let groups = align(draft, verdicts);
     let mut claims: Vec<_> =
         groups.iter().map(|group| MergedClaim::from_verdicts(draft, group, 1, checks, passages)).collect();
-    for check in checks.iter().filter(|check| check.makes_a_claim()) {
+    for (index, check) in checks.iter().enumerate().filter(|(_, check)| check.makes_a_claim()) {
         let is_about_it =
             |claim: &&mut MergedClaim| claim.check.is_none() && check.decides(draft, claim.span, &claim.text);
         match claims.iter_mut().filter(is_about_it).min_by_key(|claim| claim.span.len()) {
-            Some(claim) => claim.check = Some(check.clone()),
-            None => claims.push(MergedClaim::from_check(check)),
+            Some(claim) => claim.check = Some((index, check.clone())),
+            None => claims.push(MergedClaim::from_check(index, check)),
         }
     }
     number_in_order(&mut claims);
@@ -137,7 +138,7 @@ impl MergedClaim {
         Some(format!("{before}{correction}{after}"))
     }
 
-    fn from_check(check: &CodeCheck) -> Self {
+    fn from_check(index: usize, check: &CodeCheck) -> Self {
         let exists = || match check.kind {
             CheckKind::Api => format!("The installed package has {}.", check.target),
             kind => format!("The {} {} exists as cited.", kind.noun(), check.target),
@@ -147,7 +148,7 @@ impl MergedClaim {
             text,
             span: check.span,
             scope: check.scope().unwrap_or_default(),
-            check: Some(check.clone()),
+            check: Some((index, check.clone())),
             ..Self::default()
         }
     }
@@ -207,7 +208,7 @@ impl MergedClaim {
 
     /// A check by code has settled the claim, and no model could change that.
     pub fn is_settled(&self) -> bool {
-        self.check.as_ref().is_some_and(|check| check.result != CheckResult::Doubtful || self.findings.is_empty())
+        self.check.as_ref().is_some_and(|(_, check)| check.result != CheckResult::Doubtful || self.findings.is_empty())
     }
 
     /// A reviewer did not verify it, or did so on a quotation that is in no passage, or from memory where that is no use.
@@ -249,7 +250,8 @@ impl MergedClaim {
                 claim.evidence.push(quotation.clone());
             }
         }
-        if let Some(check) = &self.check {
+        if let Some((index, check)) = &self.check {
+            claim.check_index = Some(*index);
             apply_check(&mut claim, check);
         }
         claim.correction = correction.filter(|_| claim.verdict != Verdict::Verified);

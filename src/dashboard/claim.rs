@@ -58,7 +58,7 @@ impl<'a> ClaimView<'a> {
             is_fault: claim.verdict.is_doubt(),
             is_code: code.iter().any(|code| code.start <= claim.span.start && claim.span.end <= code.end),
             grounds: record.grounds(claim),
-            check: record.checks.iter().find(|check| claim.check.as_ref() == Some(&check.detail)),
+            check: claim.check_among(&record.checks),
             lead: lead.map(view),
             correctors: correctors.map(|it| it.reviewer.as_str()).collect(),
             evidence: claim.evidence.iter().map(|found| EvidenceView::of(found, &standing)).collect(),
