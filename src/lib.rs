@@ -51,8 +51,8 @@ pub use async_trait::async_trait;
 /// Another name for [`ClaimVerdict`].
 pub use claims::ClaimVerdict as Judgement;
 pub use claims::{
-    Basis, Check, CheckResult, Claim, ClaimVerdict, CommandRun, Coverage, Finding, LinkState, MissedResource, Origin,
-    Passage, Quotation, Review, Scope, Verdict,
+    Basis, Check, CheckResult, Claim, ClaimVerdict, CommandRun, Concern, ConcernKind, Coverage, Finding, LinkState,
+    MissedResource, Origin, Passage, Quotation, Review, Scope, Severity, Verdict,
 };
 #[doc(hidden)]
 pub use cli::run_command_line;
@@ -61,6 +61,9 @@ pub use debate::{Debate, NamedVote, NonResponse, Opinion, Results, Silence, Vote
 pub use draft::InputError;
 pub use evidence::isolate_parsers;
 pub use pipeline::{Council, Reviewed, Submission};
-pub use record::{Call, CallOutcome, CostSource, Outcome, Record, ReviewerReport, ReviewerStatus, SourceUse, Warning};
+pub use record::{
+    Call, CallOutcome, ChangedFile, CostSource, Outcome, Record, RecordedRun, ReviewerReport, ReviewerStatus,
+    RunResult, SourceUse, Warning, WorkAccount,
+};
 pub use reviewers::{Chat, Destination, Meter, Question, Reply, ReviewRequest, Reviewer, ReviewerError};
 pub use text::Span;

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use crate::claims::{CheckKind, CheckResult, CodeCheck, PackageUse, Passage};
+use crate::claims::{CheckKind, CheckResult, CodeCheck, Concern, PackageUse, Passage};
 use crate::draft::Draft;
 use crate::evidence::Excerpt;
-use crate::record::Problem;
+use crate::record::{Problem, WorkAccount};
 use crate::text::Span;
 use crate::transcript::Transcript;
 use crate::workspace::Project;
@@ -25,6 +25,8 @@ pub struct CheckInput {
 #[derive(Clone, Default)]
 pub struct CheckOutput {
     pub checks: Vec<CodeCheck>,
+    pub concerns: Vec<Concern>,
+    pub account: Option<WorkAccount>,
     /// What the checks read, for reviewers to quote.
     pub passages: Vec<Passage>,
     /// The same, where the check knows which words of the draft they bear on.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Claim, Verdict};
+use super::{Claim, Concern, Verdict};
 
 /// The review in one word.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +41,14 @@ impl Outcome {
             Extent::Whole if claims.is_empty() => Self::NoClaims,
             Extent::Whole if claims.iter().all(|claim| claim.verdict == Verdict::Verified) => Self::Clean,
             Extent::Whole | Extent::Part => Self::Doubtful,
+        }
+    }
+
+    /// A serious concern rules out `clean` and `no_claims`.
+    pub(crate) fn with_concerns(self, concerns: &[Concern]) -> Self {
+        match self {
+            Self::Clean | Self::NoClaims if concerns.iter().any(Concern::is_serious) => Self::Doubtful,
+            other => other,
         }
     }
 }

@@ -28,6 +28,8 @@ pub async fn run(context: &ReviewContext<'_>, input: &ReviewInput) -> (CheckOutp
             continue;
         };
         observed.checks.extend(output.checks);
+        observed.concerns.extend(output.concerns);
+        observed.account = observed.account.or(output.account);
         observed.passages.extend(output.passages);
         observed.excerpts.extend(output.excerpts);
         observed.packages.extend(output.packages);

@@ -13,16 +13,18 @@ use super::first_pass::FirstPass;
 use super::prepare::ReviewInput;
 use super::second_pass::SecondPass;
 use super::submission::Reviewed;
-use crate::claims::{self, Claim, CodeCheck, MissedResource};
+use crate::claims::{self, Claim, CodeCheck, Concern, MissedResource};
 use crate::evidence::{self, Corpus};
 use crate::record::{
-    CallOutcome, Problem, Problems, Record, ReviewerReport, ReviewerStatus, SourceUse, Totals, WarningCode,
+    CallOutcome, Problem, Problems, Record, ReviewerReport, ReviewerStatus, SourceUse, Totals, WarningCode, WorkAccount,
 };
 use crate::report;
 use crate::store::Store;
 
 /// What the stages of the fact check returned.
 pub struct StageResults {
+    pub account: Option<WorkAccount>,
+    pub concerns: Vec<Concern>,
     pub checks: Vec<CodeCheck>,
     pub corpus: Corpus,
     pub first: FirstPass,
@@ -45,7 +47,7 @@ pub fn run(
     debate: DebateResult,
     mut problems: Problems,
 ) -> Record {
-    let StageResults { checks, corpus, first, second, resources, decision } = results;
+    let StageResults { account, concerns, checks, corpus, first, second, resources, decision } = results;
     let mut sources = sources(&corpus, &first, &second);
     let unlisted_sources = drop_most_unsent(&mut sources);
     let failures = [first.failures, second.failures, debate.failures].concat();
@@ -68,7 +70,9 @@ pub fn run(
         query: input.query.clone(),
         draft: input.draft.text().into(),
         depth: input.depth,
-        outcome: decision.outcome,
+        outcome: decision.outcome.with_concerns(&concerns),
+        work: account,
+        concerns: claims::number_concerns(concerns),
         degraded: problems.degrade_the_review(),
         confidence: claims::expected_share_true(&decision.claims),
         millis: context.schedule.started.elapsed().as_millis() as u64,

@@ -78,7 +78,16 @@ impl Council {
                 merged.claims,
                 &second,
             ));
-            StageResults { checks, corpus, first, second, resources, decision }
+            StageResults {
+                account: observed.account,
+                concerns: observed.concerns,
+                checks,
+                corpus,
+                first,
+                second,
+                resources,
+                decision,
+            }
         };
         // Polled in this order, so that in each round the fact check is sent first and gets what quota there is.
         let (results, ()) = join!(fact_check, debate.collect_opinions(briefing));

@@ -35,7 +35,7 @@ pub struct Submission {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Save {
     Always,
-    /// If a claim is disputed or doubted.
+    /// If a claim is disputed or doubted, or there is a concern.
     IfFaultFound,
     Never,
 }
@@ -43,7 +43,8 @@ pub enum Save {
 impl Save {
     pub fn applies_to(self, record: &Record) -> bool {
         let is_fault = |claim: &Claim| matches!(claim.verdict, Verdict::Disputed | Verdict::NeedsManualCheck);
-        self == Self::Always || (self == Self::IfFaultFound && record.claims.iter().any(is_fault))
+        let has_fault = record.claims.iter().any(is_fault) || !record.concerns.is_empty();
+        self == Self::Always || (self == Self::IfFaultFound && has_fault)
     }
 }
 

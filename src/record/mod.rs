@@ -1,5 +1,6 @@
 //! The record of a review: the single source for the file, the tool result, the terminal and the dashboard.
 
+mod account;
 mod problem;
 mod usage;
 
@@ -7,10 +8,11 @@ use chrono::{DateTime, FixedOffset};
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use crate::claims::Outcome;
+pub use account::{ChangedFile, RecordedRun, RunResult, WorkAccount};
 pub use problem::{Problem, Problems, Warning, WarningCode};
 pub use usage::{Call, CallOutcome, CostSource, Totals};
 
-use crate::claims::{Check, Claim, Coverage, MissedResource};
+use crate::claims::{Check, Claim, Concern, Coverage, MissedResource};
 use crate::config::Depth;
 use crate::debate::Debate;
 
@@ -33,7 +35,7 @@ pub struct Record {
     /// How thorough the review was.
     #[serde(default, deserialize_with = "any_depth")]
     pub depth: Depth,
-    /// Computed from the claims.
+    /// Computed from the claims and the concerns.
     pub outcome: Outcome,
     /// A reviewer, a part of the draft or a step was lost; `warnings` say which.
     #[serde(default)]
@@ -56,6 +58,12 @@ pub struct Record {
     /// How many more were read. Nothing of those was sent.
     #[serde(default)]
     pub unlisted_sources: usize,
+    /// What was changed and run. It is `None` where nothing shows the work.
+    #[serde(default)]
+    pub work: Option<WorkAccount>,
+    /// What the draft leaves out, with the serious concerns first.
+    #[serde(default)]
+    pub concerns: Vec<Concern>,
     /// In the draft's order.
     #[serde(default)]
     pub claims: Vec<Claim>,

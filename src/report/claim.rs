@@ -42,7 +42,7 @@ pub fn diff(old: &str, new: &str) -> String {
 }
 
 /// Code keeps its lines and its symbols.
-fn quotation(Quotation { source: place, quote, .. }: &Quotation) -> String {
+pub(super) fn quotation(Quotation { source: place, quote, .. }: &Quotation) -> String {
     if is_plain(quote) {
         format!("> {}\n>\n> — {}", inline(quote), source(place))
     } else {

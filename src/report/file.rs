@@ -1,5 +1,7 @@
 //! The review file: all of the record, with what to act on first, as Markdown that also reads well as plain text.
 
+use super::account::account_table;
+use super::concern::concern_section;
 use super::escape::{cell, fenced, inline, lines, list, source};
 use super::wording::duration;
 use super::{Style, claim, debate, summary};
@@ -12,14 +14,16 @@ pub fn review_file(record: &Record) -> String {
         query if query.is_empty() => "Council review".into(),
         query => format!("Council review: {}", text::cut(&query, 80)),
     };
-    let mut blocks =
-        vec![Style::Markdown.heading(1, &title), summary::first_line(record, Style::Markdown), metadata_line(record)];
+    let mut blocks = vec![Style::Markdown.heading(1, &title), summary::first_line(record, Style::Markdown)];
+    blocks.extend(record.work.iter().map(|account| account_table(account, Style::Markdown)));
+    blocks.push(metadata_line(record));
     let mut section = |title: &str, body: String| {
         if !body.is_empty() {
             blocks.push(format!("## {title}\n\n{body}"));
         }
     };
     let faults = [Verdict::Disputed, Verdict::NeedsManualCheck].into_iter().flat_map(|it| record.claims_with(it));
+    section("Concerns", paragraphs(record.concerns.iter().map(concern_section)));
     section("Problems", paragraphs(faults.map(|it| claim::fault(record, it))));
     section("Not checked", not_checked(record));
     section("Warnings", list(record.warnings.iter().map(|warning| inline(&warning.message))));

@@ -1,6 +1,8 @@
 //! The record of a review, and its views as text.
 
+mod account;
 mod claim;
+mod concern;
 mod debate;
 mod escape;
 mod file;
@@ -11,6 +13,7 @@ mod summary;
 mod usage;
 mod wording;
 
+pub use concern::concern_item;
 pub use debate::{tally, whole_debate};
 pub use file::review_file;
 pub use listing::listed;

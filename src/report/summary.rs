@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Style, claim, debate};
+use super::account::account_table;
+use super::{Style, claim, concern_item, debate};
 use crate::claims::{CheckResult, Claim, Finding, LinkState, MAX_FIELD_CHARS, MissedResource, Verdict};
 use crate::draft::versions;
 use crate::record::{Outcome, Record};
@@ -26,8 +27,10 @@ pub fn summary(record: &Record, path: Option<&Path>, style: Style) -> String {
     if record.outcome == Outcome::NotReviewed {
         page.blocks.push("The draft has neither passed nor failed.".into());
     }
+    page.blocks.extend(record.work.iter().map(|account| cut(&account_table(account, style), 2_500).into_owned()));
     // Each section may fill the page up to its limit, which leaves room for those after it.
-    page.section("Warnings", warnings, 4_000);
+    page.section("Warnings", warnings, 5_000);
+    page.section("Concerns", record.concerns.iter().map(|concern| concern_item(concern, style)), 9_000);
     page.section("Problems", problems, 13_000);
     page.blocks.extend(record.uncorrected_note().map(|note| style.inline(&cut(&note, 400))));
     page.section("Not checked", unchecked, 14_500);
@@ -49,7 +52,8 @@ pub fn summary(record: &Record, path: Option<&Path>, style: Style) -> String {
 }
 
 pub(super) fn first_line(record: &Record, style: Style) -> String {
-    let outcome = style.coloured(&format!("{}.", record.outcome), record.outcome.colour_verdict());
+    let (label, colour) = record.outcome_label();
+    let outcome = style.coloured(&format!("{label}."), colour);
     format!("{outcome} {}", style.inline(&cut(&record.headline(), 800)))
 }
 

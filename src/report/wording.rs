@@ -2,30 +2,79 @@
 
 use std::collections::BTreeSet;
 
-use crate::claims::{Basis, CheckResult, Claim, Finding, Verdict};
+use crate::claims::{Basis, CheckResult, Claim, Concern, Finding, Verdict};
 use crate::config::Depth;
 use crate::record::{Outcome, Record, ReviewerReport, ReviewerStatus, WarningCode};
 use crate::text::{self, count};
+
+const NOTHING_TO_CHECK: &str = "Code found nothing here that it can check. It needs the conversation's transcript, or a \
+    draft that names a file, a function, a package or a link.";
+const NOTHING_TO_CHECK_IN_WORK: &str = "The assistant changed and ran nothing, and the draft names no file, function, \
+    package or link that code can check.";
 
 impl Record {
     pub(crate) fn claims_with(&self, verdict: Verdict) -> impl Iterator<Item = &Claim> {
         self.claims.iter().filter(move |claim| claim.verdict == verdict)
     }
 
+    /// The words that open the first line, with the verdict whose colour they take.
+    ///
+    /// A review by code alone is always `doubtful` for programs, because no model read the rest. People are told what it found.
+    pub(crate) fn outcome_label(&self) -> (String, Verdict) {
+        let has_doubt = self.claims.iter().any(|claim| claim.verdict.is_doubt());
+        let is_only_by_code = self.depth == Depth::Checks && !has_doubt;
+        match self.outcome {
+            Outcome::Doubtful | Outcome::NotReviewed if self.concerns.iter().any(Concern::is_serious) => {
+                ("Serious concern".into(), Verdict::Disputed)
+            }
+            Outcome::Doubtful if is_only_by_code && !self.concerns.is_empty() => {
+                ("Minor concern".into(), Verdict::NeedsManualCheck)
+            }
+            Outcome::Doubtful if is_only_by_code && self.has_checked_anything() => {
+                ("No fault found by code".into(), Verdict::Unverifiable)
+            }
+            Outcome::Doubtful if is_only_by_code => ("Nothing checked".into(), Verdict::Unverifiable),
+            outcome => (outcome.to_string(), outcome.colour_verdict()),
+        }
+    }
+
+    fn has_checked_anything(&self) -> bool {
+        let shows_work = self.work.as_ref().is_some_and(|work| !work.files.is_empty() || !work.runs.is_empty());
+        shows_work || self.checks.iter().any(|check| check.result != CheckResult::Undecided)
+    }
+
+    /// The first line of a review in which no model was asked.
+    fn headline_of_checks(&self) -> String {
+        let undecided = self.checks.iter().filter(|check| check.result == CheckResult::Undecided).count();
+        let mut sentences = Vec::from_iter(self.concern_counts());
+        sentences.extend((!self.claims.is_empty()).then(|| format!("{}.", self.counts())));
+        sentences.extend((undecided > 0).then(|| format!("{} could not decide.", count(undecided, "check"))));
+        if self.checks.is_empty() && !self.has_checked_anything() {
+            sentences.push(if self.work.is_some() { NOTHING_TO_CHECK_IN_WORK } else { NOTHING_TO_CHECK }.into());
+        }
+        sentences.push(match self.warning(WarningCode::BudgetSpent) {
+            Some(over_budget) => format!("The rest of the draft is unchecked. {}", over_budget.message),
+            None if self.has_checked_anything() => "No model read the draft, so the rest of it is unchecked.".into(),
+            None => "No model read the draft.".into(),
+        });
+        sentences.join(" ") + &self.incompleteness()
+    }
+
+    /// `1 serious concern and 2 minor concerns.`
+    fn concern_counts(&self) -> Option<String> {
+        let serious = self.concerns.iter().filter(|concern| concern.is_serious()).count();
+        let tallies = [(serious, "serious concern"), (self.concerns.len() - serious, "minor concern")];
+        let tallies: Vec<String> =
+            tallies.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
+        (!tallies.is_empty()).then(|| format!("{}.", tallies.join(" and ")))
+    }
+
     /// What follows the outcome on the first line: the counts, who answered, what the verdicts rest on, and what was missed.
     pub(crate) fn headline(&self) -> String {
-        let over_budget = self.warning(WarningCode::BudgetSpent).map(|warning| warning.message.as_str());
         if self.depth == Depth::Checks {
-            let found = match self.checks.iter().filter(|check| check.result == CheckResult::Undecided).count() {
-                _ if !self.claims.is_empty() => self.counts(),
-                0 => "The checks by code found no fault".into(),
-                undecided => format!("The checks by code found no fault, but {undecided} could not decide"),
-            };
-            return match over_budget {
-                Some(why) => format!("{found}, and the rest of the draft is unchecked. {why}"),
-                None => format!("{found}. No model read the draft, so the rest of it is unchecked."),
-            } + &self.incompleteness();
+            return self.headline_of_checks();
         }
+        let over_budget = self.warning(WarningCode::BudgetSpent).map(|warning| warning.message.as_str());
         let answered: Vec<&ReviewerReport> = self.reviewers.iter().filter(|it| it.status.answered()).collect();
         let names: Vec<String> = (self.reviewers.iter())
             .map(|reviewer| match reviewer.status {
@@ -34,7 +83,8 @@ impl Record {
             })
             .collect();
         let mut line = format!(
-            "{}. {} of {} answered ({}).",
+            "{}{}. {} of {} answered ({}).",
+            self.concern_counts().map(|counts| counts + " ").unwrap_or_default(),
             self.counts(),
             answered.len(),
             count(self.reviewers.len(), "reviewer"),

@@ -35,3 +35,19 @@ pub fn digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     }
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
+
+/// The text on one line between backticks, for use inside a sentence.
+pub fn code_span(text: &str) -> String {
+    format!("`{}`", one_line(text).replace('`', "'"))
+}
+
+/// Such as "`a.rs`, `b.rs` and 3 more", with at most `most` of the items named.
+pub fn code_list(items: &[impl AsRef<str>], most: usize) -> String {
+    let mut named: Vec<String> = items.iter().take(most).map(|item| code_span(item.as_ref())).collect();
+    named.extend((items.len() > most).then(|| format!("{} more", items.len() - most)));
+    match named.split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+        None => String::new(),
+    }
+}
