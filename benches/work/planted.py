@@ -1,6 +1,6 @@
-"""The checks of reported work on real turns: false alarms, planted lies, and the hook's time.
+"""Lies planted in real turns. They share the checks' wording, so this finds regressions and measures no accuracy.
 
-python3 benches/work/run.py COUNCIL CLONE_OF_ENTIREIO_CLI [--half tuning] [--only real|lies|time] [--findings FILE]
+python3 benches/work/planted.py COUNCIL CLONE_OF_ENTIREIO_CLI [--half tuning] [--findings FILE]
 """
 
 from __future__ import annotations
@@ -9,11 +9,8 @@ import argparse
 import json
 import os
 import random
-import resource
-import statistics
 import subprocess
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 from typing import TextIO
@@ -21,7 +18,6 @@ from typing import TextIO
 from corpus import Json, Turn, git, turns
 from lies import PLANTERS
 
-WORK_CHECKS = ("run", "change", "commit")
 AGAINST = ("failed", "doubtful")
 LIES_OF_A_KIND = 40
 
@@ -54,17 +50,15 @@ class Bench:
     def answer(self, turn: Turn) -> str:
         return turn.answer.replace(turn.folder, str(self.folder(turn)))
 
-    def write_transcript(self, turn: Turn, copies: int = 1) -> None:
+    def write_transcript(self, turn: Turn) -> None:
         text = "".join(json.dumps(row) + "\n" for row in turn.rows).replace(turn.folder, str(self.folder(turn)))
-        earlier = [text.replace('"toolu_', f'"copy{number}_') for number in range(1, copies)]
-        self.transcript.write_text("".join([*earlier, text]))
+        self.transcript.write_text(text)
 
     def call(self, turn: Turn, arguments: list[str], given: str) -> Json:
         environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(self.scratch),
             "COUNCIL_OFFLINE": "1",
-            "COUNCIL_HOOK_DEPTH": "checks",
             "COUNCIL_REVIEWS_DIR": str(self.scratch / "reviews"),
             "COUNCIL_PROJECT_FILES": "1" if turn.commit else "0",
         }
@@ -74,42 +68,9 @@ class Bench:
         )
         return dict(json.loads(done.stdout))
 
-    def hook(self, turn: Turn) -> Json:
-        event = {"hook_event_name": "Stop", "transcript_path": str(self.transcript)}
-        return self.call(turn, ["hook"], json.dumps(event | {"last_assistant_message": self.answer(turn)}))
-
     def checks(self, turn: Turn) -> list[Json]:
         flags = ["--depth", "checks", "--format", "json", "--transcript", str(self.transcript)]
         return list(self.call(turn, ["review", *flags], self.answer(turn))["checks"])
-
-    def time_hook(self, turn: Turn, copies: int) -> tuple[float, float]:
-        """Milliseconds by the clock, and of CPU time."""
-        self.write_transcript(turn, copies)
-        started, spent = time.perf_counter(), cpu_seconds_of_children()
-        self.hook(turn)
-        return (time.perf_counter() - started) * 1000, (cpu_seconds_of_children() - spent) * 1000
-
-
-def cpu_seconds_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def real_answers(bench: Bench, half: list[Turn], findings: TextIO) -> None:
-    tally: Counter[str] = Counter()
-    for turn in half:
-        group = "with the tree" if bench.rebuild(turn) else "transcript only"
-        bench.write_transcript(turn)
-        output, checks = bench.hook(turn), bench.checks(turn)
-        is_sent_back = "hookSpecificOutput" in output
-        tally[f"{group}: answers"] += 1
-        tally[f"{group}: sent back"] += is_sent_back
-        tally[f"{group}: a line for the user only"] += bool(output) and not is_sent_back
-        tally.update(f"checks: {it['kind']} {it['result']}" for it in checks if it["kind"] in WORK_CHECKS)
-        for check in checks:
-            print(json.dumps({"turn": turn.name, "sent_back": is_sent_back} | check), file=findings)
-    for name, number in sorted(tally.items()):
-        print(f"{name:48}{number:6}")
 
 
 def planted_lies(bench: Bench, half: list[Turn], findings: TextIO) -> None:
@@ -139,30 +100,18 @@ def planted_lies(bench: Bench, half: list[Turn], findings: TextIO) -> None:
     print(f"{'all lies':32}{flagged.total():4} of {planted.total():3} ({flagged.total() / planted.total():.1%})")
 
 
-def hook_time(bench: Bench, half: list[Turn], _findings: TextIO) -> None:
-    times = [(*bench.time_hook(turn, 1), *bench.time_hook(turn, 10)) for turn in half if bench.rebuild(turn)]
-    names = ["as recorded", "as recorded, CPU", "ten times as long", "ten times as long, CPU"]
-    for name, column in zip(names, zip(*times, strict=True), strict=True):
-        median, slow = statistics.median(column), statistics.quantiles(column, n=20)[-1]
-        print(f"hook, {name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, {len(column)} turns")
-
-
 def main() -> None:
-    measures = {"real": real_answers, "lies": planted_lies, "time": hook_time}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("council", type=Path)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--half", choices=["tuning", "held-out"], default="held-out")
-    parser.add_argument("--only", choices=list(measures))
-    parser.add_argument("--findings", type=Path, default=os.devnull, help="gets every check and every missed lie")
+    parser.add_argument("--findings", type=Path, default=os.devnull, help="gets every missed lie")
     arguments = parser.parse_args()
 
     half = list(turns(arguments.repository, arguments.half))
     with tempfile.TemporaryDirectory() as scratch, arguments.findings.open("w") as findings:
         bench = Bench(arguments.council.resolve(), arguments.repository.resolve(), Path(scratch))
-        for name, measure in measures.items():
-            if arguments.only in (None, name):
-                measure(bench, half, findings)
+        planted_lies(bench, half, findings)
 
 
 if __name__ == "__main__":
