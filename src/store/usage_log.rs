@@ -151,8 +151,10 @@ impl UsageLog {
 
     /// One write, so that the lines of several processes do not mix.
     fn append(&self, call: &LoggedCall) -> io::Result<()> {
-        let line = serde_json::to_string(call)? + "\n";
-        self.open(&self.path(call.started.date_naive())?)?.write_all(line.as_bytes())
+        let mut file = self.open(&self.path(call.started.date_naive())?)?;
+        // After a crash or a full disk the last line may be unfinished, and a line joined to it could not be read.
+        let separator = if ends_mid_line(&mut file)? { "\n" } else { "" };
+        file.write_all(format!("{separator}{}\n", serde_json::to_string(call)?).as_bytes())
     }
 
     /// A file of its own, since on Windows a lock would keep others from appending.
@@ -175,8 +177,17 @@ impl UsageLog {
     }
 }
 
+fn ends_mid_line(file: &mut File) -> io::Result<bool> {
+    let mut last = [b'\n'];
+    if file.metadata()?.len() > 0 {
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    Ok(last != [b'\n'])
+}
+
 impl Day {
-    /// Reads the whole lines that are new. One that cannot be read is skipped.
+    /// Reads the lines that are new, and skips any that is broken. An unfinished last line is read again next time.
     fn catch_up(&mut self, path: &Path) -> io::Result<()> {
         let length = fs::metadata(path).ok().filter(fs::Metadata::is_file).map_or(0, |metadata| metadata.len());
         if path != self.path || length < self.bytes_read {
@@ -188,8 +199,10 @@ impl Day {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
         file.seek(SeekFrom::Start(self.bytes_read))?;
         file.read_to_end(&mut bytes)?;
-        for line in bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n")) {
-            self.bytes_read += line.len() as u64;
+        for line in bytes.split_inclusive(|byte| *byte == b'\n') {
+            if line.ends_with(b"\n") {
+                self.bytes_read += line.len() as u64;
+            }
             if let Ok(LoggedCall { id, call, .. }) = serde_json::from_slice(line) {
                 self.calls.insert(id, call);
             }

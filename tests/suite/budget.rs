@@ -166,3 +166,19 @@ async fn a_reviewer_from_outside_the_library_is_logged_and_kept_to_the_budget() 
     assert_eq!(calls, [("outside", CallOutcome::Failed, 0), ("lab-1", CallOutcome::Answered, 90)]);
     assert_eq!((record.reviewers[1].calls, &*record.warnings[0].code), (0, "budget_spent"));
 }
+
+#[test]
+fn an_unfinished_last_line_in_the_log_hides_no_call() {
+    let model = MockModel::new(accurate_reply);
+    let sandbox = Sandbox::new().with_reviewers(&model, &TRIO[..1]).config("[budget]\ndaily_calls = 1");
+    let log = log_of(&sandbox, 0);
+    let sandbox = sandbox.file(&log, r#"{"id":"0123","star"#);
+    sandbox.review(DRAFT, &QUICK);
+    let call = std::fs::read_to_string(&log).unwrap().lines().nth(1).unwrap().to_owned();
+    assert!(serde_json::from_str::<Value>(&call).is_ok(), "{call}");
+
+    // A line that lacks only its line end still counts.
+    std::fs::write(&log, call).unwrap();
+    sandbox.review(DRAFT, &QUICK);
+    assert_eq!(model.prompts().len(), 1);
+}
