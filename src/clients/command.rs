@@ -10,6 +10,9 @@ use crate::text::is_among;
 pub const DEFAULT_REVIEWERS_FLAG: &str = "--default-reviewers";
 /// The binary, and the wheel's launcher.
 const PROGRAM_NAMES: &str = "council council-review";
+/// Programs that run the command which follows them.
+const LAUNCHERS: &str = "env exec command nice nohup time timeout sudo uv uvx pipx npx mise direnv dotenv dotenvx op \
+    doppler infisical aws-vault wsl cmd docker podman";
 const TEMPORARY_FOLDERS: &str = ".cache cache Caches target";
 
 /// How a client is to start Council.
@@ -45,27 +48,33 @@ impl Launch {
 pub(super) enum Author {
     Setup,
     User,
-    /// The user, in a line that runs other programs too.
-    Script,
 }
 
 /// `None` unless the words run this subcommand of Council's.
 pub(super) fn author(words: &[String], subcommand: &str) -> Option<Author> {
-    let place = words.iter().position(|word| word.trim_end_matches(';') == subcommand)?;
-    let is_council = |word: &String| {
-        let name = word.rsplit(['/', '\\']).next().unwrap_or_default();
-        is_among(name.trim_end_matches(".exe"), PROGRAM_NAMES)
-    };
-    let has_flag = words.iter().any(|word| word == DEFAULT_REVIEWERS_FLAG);
-    let is_operator = |word: &String| word.contains([';', '|']) || word.contains("&&");
-    if !has_flag && !words[..place].iter().any(is_council) {
-        None
-    } else if words.iter().any(is_operator) {
-        Some(Author::Script)
-    } else if has_flag && place == 1 {
-        Some(Author::Setup)
-    } else {
-        Some(Author::User)
+    if is_written_by_setup(words, subcommand) {
+        return Some(Author::Setup);
+    }
+    let ends_command = |word: &String| word.ends_with(';') || is_among(word, "&& || | &");
+    words.split_inclusive(ends_command).any(|command| runs_council(command, subcommand)).then_some(Author::User)
+}
+
+/// Setup writes the program's full path, the subcommand, the default reviewers, and then only its global flags.
+fn is_written_by_setup(words: &[String], subcommand: &str) -> bool {
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let [program, second, DEFAULT_REVIEWERS_FLAG, _, ref flags @ ..] = words[..] else { return false };
+    let switches = if let ["--config", _, switches @ ..] = flags { switches } else { flags };
+    let is_full_path = program.starts_with(['/', '\\']) || program.get(1..2) == Some(":");
+    is_full_path && second == subcommand && switches.iter().all(|it| is_among(it, "--offline --no-cache"))
+}
+
+fn runs_council(command: &[String], subcommand: &str) -> bool {
+    let Some(place) = command.iter().position(|word| word.trim_end_matches(';') == subcommand) else { return false };
+    let words = command[..place].iter().skip_while(|word| word.contains('='));
+    let mut names = words.map(|word| word.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(".exe"));
+    match names.next() {
+        Some(first) if is_among(first, LAUNCHERS) => names.any(|name| is_among(name, PROGRAM_NAMES)),
+        first => first.is_some_and(|name| is_among(name, PROGRAM_NAMES)),
     }
 }
 
@@ -100,8 +109,11 @@ mod tests {
             ("council hook", Some(Author::User)),
             ("A=1 council --offline hook --default-reviewers none", Some(Author::User)),
             ("uvx council-review hook", Some(Author::User)),
-            ("make lint && council hook", Some(Author::Script)),
-            ("council hook\nsay done", Some(Author::Script)),
+            ("make lint && council hook", Some(Author::User)),
+            ("council hook\nsay done", Some(Author::User)),
+            ("council hook --default-reviewers none", Some(Author::User)),
+            ("/bin/council hook --default-reviewers none > log", Some(Author::User)),
+            ("echo council hook", None),
             ("council-gate hook", None),
             ("echo 'council hook'", None),
             ("council status", None),

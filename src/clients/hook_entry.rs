@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::client::Client;
 use super::command::{Author, Launch, author, shell_words};
+use super::file::SettingsFile;
 
 const TIMEOUT_SECONDS: u64 = 300;
 
@@ -46,7 +47,7 @@ pub fn add(client: Client, settings: &mut Value, launch: &Launch) -> Result<Stri
                 *command = json!(line);
                 format!("changed the {event} hook to `{line}`")
             }
-            Author::User | Author::Script => kept(client),
+            Author::User => kept(client),
         });
     }
     let entry = match client {
@@ -66,31 +67,28 @@ pub fn kept(client: Client) -> String {
     format!("kept the {} hook that you wrote for Council, with its own settings", client.event())
 }
 
-/// Says what it did, if there was a hook.
-pub fn remove(client: Client, settings: &mut Value) -> Option<String> {
+/// Removes the hooks that setup wrote. Says what it did, if there was any hook of Council's.
+pub fn remove(client: Client, file: &mut SettingsFile) -> Option<String> {
     let event = client.event();
-    let (scripts, own): (Vec<_>, Vec<_>) =
-        find(client, settings).into_iter().partition(|it| it.author == Author::Script);
+    let (own, users): (Vec<_>, Vec<_>) =
+        find(client, &file.settings).into_iter().partition(|it| it.author == Author::Setup);
     for entry in own.iter().rev() {
-        let hooks = settings["hooks"].as_object_mut()?;
-        let groups = hooks[event].as_array_mut()?;
+        let groups = file.settings["hooks"][event].as_array_mut()?;
         let entries = groups[entry.group]["hooks"].as_array_mut()?;
         entries.remove(entry.place);
         if entries.is_empty() {
             groups.remove(entry.group);
         }
-        if groups.is_empty() {
-            hooks.shift_remove(event);
-        }
-        if hooks.is_empty() {
-            settings.as_object_mut()?.shift_remove("hooks");
-        }
     }
-    if scripts.is_empty() {
-        (!own.is_empty()).then(|| format!("removed the {event} hook"))
-    } else {
-        Some(format!("kept a {event} hook that runs other programs too; take `council hook` out of it by hand"))
+    let mut done = Vec::new();
+    if !own.is_empty() {
+        file.remove_if_empty(&["hooks", event]);
+        done.push(format!("removed the {event} hook"));
     }
+    if !users.is_empty() {
+        done.push(format!("kept the {event} hook that you wrote for Council; take it out by hand"));
+    }
+    (!done.is_empty()).then(|| done.join(", and "))
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::client::Client;
 use super::command::Launch;
-use super::file::{Edited, SettingsFile};
+use super::file::{self, Edited, SettingsFile};
 use super::hook_status::has_plugin;
 use super::{hook_entry, server_entry};
 use crate::config::Env;
@@ -18,6 +18,8 @@ pub struct Change {
 pub struct Plan {
     pub changes: Vec<Change>,
     files: Vec<Edited>,
+    /// Every file that was read, changed or not.
+    paths: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -30,10 +32,11 @@ impl Plan {
         }
         // Codex reads hooks from the servers' file too.
         let has_other_hook = client == Client::Codex && !hook_entry::find(client, &files.servers.settings).is_empty();
-        let server = change(&mut files.servers, |file| server_entry::add(client, file, launch).map(Some))?;
+        let server =
+            change(&mut files.servers, |file| server_entry::add(client, &mut file.settings, launch).map(Some))?;
         let hook = match has_other_hook {
             true => change(&mut files.servers, |_| Ok(Some(hook_entry::kept(client))))?,
-            false => change(files.hooks(), |file| hook_entry::add(client, file, launch).map(Some))?,
+            false => change(files.hooks(), |file| hook_entry::add(client, &mut file.settings, launch).map(Some))?,
         };
         files.into_plan([server, hook, None])
     }
@@ -45,11 +48,11 @@ impl Plan {
         let left = match client {
             Client::Codex => change(&mut files.servers, |file| {
                 let advice = "kept the hook that you wrote for Council in this file; take it out by hand";
-                Ok((!hook_entry::find(client, file).is_empty()).then(|| advice.into()))
+                Ok((!hook_entry::find(client, &file.settings).is_empty()).then(|| advice.into()))
             })?,
             Client::Claude | Client::Gemini => change(files.hooks(), |file| {
                 let advice = "kept Council's plugin; `claude plugin uninstall council@council` removes it";
-                Ok(has_plugin(client, file).then(|| advice.into()))
+                Ok(has_plugin(client, &file.settings).then(|| advice.into()))
             })?,
         };
         files.into_plan([server, hook, left])
@@ -64,12 +67,10 @@ impl Plan {
         self.files.is_empty()
     }
 
+    /// Changes all of the files or none.
     pub fn write(&self) -> Result<(), String> {
-        for (written, file) in self.files.iter().enumerate() {
-            let so_far = if written == 0 { "Nothing was changed" } else { "Only the server's entry was changed" };
-            file.write().map_err(|error| format!("{error}. {so_far}."))?;
-        }
-        Ok(())
+        self.paths.iter().for_each(|path| file::remove_leftovers(path));
+        file::write_all(&self.files)
     }
 }
 
@@ -94,17 +95,18 @@ impl Files {
     }
 
     fn into_plan(self, changes: [Option<Change>; 3]) -> Result<Plan, String> {
+        let paths = [&self.servers].into_iter().chain(&self.hooks).map(|file| file.path.clone()).collect();
         let edited = [self.servers].into_iter().chain(self.hooks).filter_map(|file| file.edited().transpose());
         let files = edited.collect::<Result<_, _>>().map_err(unchanged)?;
-        Ok(Plan { changes: changes.into_iter().flatten().collect(), files })
+        Ok(Plan { changes: changes.into_iter().flatten().collect(), files, paths })
     }
 }
 
 fn change(
     file: &mut SettingsFile,
-    edit: impl FnOnce(&mut serde_json::Value) -> Result<Option<String>, String>,
+    edit: impl FnOnce(&mut SettingsFile) -> Result<Option<String>, String>,
 ) -> Result<Option<Change>, String> {
-    let what = edit(&mut file.settings).map_err(|why| unchanged(format!("in {}, {why}", file.path.display())))?;
+    let what = edit(file).map_err(|why| unchanged(format!("in {}, {why}", file.path.display())))?;
     Ok(what.map(|what| Change { path: file.path.clone(), what }))
 }
 

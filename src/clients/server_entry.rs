@@ -4,10 +4,14 @@ use serde_json::{Value, json};
 
 use super::client::Client;
 use super::command::{Author, Launch, author};
+use super::file::SettingsFile;
+use crate::text::is_among;
 
 const NAME: &str = "council";
 /// Codex gives a call a minute, which a review with a debate can pass.
 const CODEX_TIMEOUT_SECONDS: u64 = 300;
+/// The fields that setup writes, and the switches that a client's own menus add.
+const MANAGED_FIELDS: &str = "type command args env_vars tool_timeout_sec enabled tools";
 
 fn table(client: Client) -> &'static str {
     if client == Client::Codex { "mcp_servers" } else { "mcpServers" }
@@ -28,7 +32,7 @@ pub fn add(client: Client, settings: &mut Value, launch: &Launch) -> Result<Stri
     let before = entry.clone();
     match author_of(entry) {
         None if !entry.is_null() => return Ok(format!("kept the server `{NAME}`, which is remote or another program")),
-        Some(Author::User | Author::Script) => {
+        Some(Author::User) => {
             return Ok(format!("kept the server `{NAME}` that you added, with its own settings"));
         }
         _ => fill(client, entry, launch),
@@ -76,15 +80,30 @@ fn fill(client: Client, entry: &mut Value, launch: &Launch) {
     }
 }
 
-/// Says what it did, if there was a server of that name.
-pub fn remove(client: Client, settings: &mut Value) -> Option<String> {
-    let servers = settings.get_mut(table(client))?.as_object_mut()?;
-    if author_of(servers.get(NAME)?).is_none() {
-        return Some(format!("kept the server `{NAME}`, which is remote or another program"));
-    }
-    servers.shift_remove(NAME);
-    if servers.is_empty() {
-        settings.as_object_mut()?.shift_remove(table(client));
-    }
-    Some("removed the server".into())
+/// Removes the server if setup wrote all of it. Says what it did, if there was a server of that name.
+pub fn remove(client: Client, file: &mut SettingsFile) -> Option<String> {
+    let servers = file.settings.get_mut(table(client))?.as_object_mut()?;
+    let entry = servers.get(NAME)?;
+    let added = fields_added_by_user(entry);
+    Some(match author_of(entry) {
+        None => format!("kept the server `{NAME}`, which is remote or another program"),
+        Some(Author::User) => format!("kept the server `{NAME}` that you added; take it out by hand"),
+        Some(Author::Setup) if !added.is_empty() => {
+            format!("kept the server `{NAME}`, since you added `{}` to it; take it out by hand", added.join("`, `"))
+        }
+        Some(Author::Setup) => {
+            servers.shift_remove(NAME);
+            file.remove_if_empty(&[table(client)]);
+            "removed the server".into()
+        }
+    })
+}
+
+/// Such a field may hold the user's only copy of a key. In `env`, setup writes only references such as `$NAME`.
+fn fields_added_by_user(entry: &Value) -> Vec<String> {
+    let is_added = |(field, value): &(&String, &Value)| match value.as_object().filter(|_| *field == "env") {
+        Some(variables) => variables.iter().any(|(name, value)| *value != format!("${name}")),
+        None => !is_among(field, MANAGED_FIELDS),
+    };
+    entry.as_object().into_iter().flatten().filter(is_added).map(|(field, _)| field.clone()).collect()
 }

@@ -34,6 +34,14 @@ pub fn parse(text: &str) -> Result<Object, String> {
     }
 }
 
+/// The text of the value at the end of these keys.
+pub fn source_of(text: &str, keys: &[&str]) -> Option<String> {
+    let (last, above) = keys.split_last()?;
+    let root = tree(text).ok()?;
+    let parent = above.iter().try_fold(root.object_value()?, |object, key| object.object_value(key))?;
+    Some(parent.get(last)?.to_string())
+}
+
 pub fn update(text: &str, old: &Object, new: &Object) -> Option<String> {
     let root = tree(text).ok()?;
     update_object(&root.object_value_or_create()?, old, new)?;

@@ -1,13 +1,17 @@
 //! Another program's settings file. Only what is changed is rewritten, so comments and layout stay.
 
+mod comments;
 mod json;
 mod toml;
+mod write;
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
+
+pub use write::{remove_leftovers, write_all};
 
 type Object = Map<String, Value>;
 
@@ -34,6 +38,21 @@ impl SettingsFile {
         Ok(Self { path: path.into(), settings: original.clone().into(), original, text })
     }
 
+    /// Removes the table or list at the end of these keys if it is empty, and then each table above it that has become
+    /// empty. One that holds a comment stays.
+    pub fn remove_if_empty(&mut self, keys: &[&str]) {
+        let Some((key, above)) = keys.split_last() else { return };
+        let has_comment = !is_toml(&self.path)
+            && json::source_of(&self.text, keys).is_some_and(|source| comments::find(&source, false).next().is_some());
+        let parent = above.iter().try_fold(&mut self.settings, |value, key| value.get_mut(*key));
+        let Some(parent) = parent.and_then(Value::as_object_mut) else { return };
+        let is_empty = |value: &Value| *value == json!({}) || *value == json!([]);
+        if !has_comment && parent.get(*key).is_some_and(is_empty) {
+            parent.shift_remove(*key);
+            self.remove_if_empty(above);
+        }
+    }
+
     /// `None` if the settings are as they were.
     pub fn edited(self) -> Result<Option<Edited>, String> {
         let Some(wanted) = self.settings.as_object().filter(|wanted| **wanted != self.original) else {
@@ -42,42 +61,10 @@ impl SettingsFile {
         let update = if is_toml(&self.path) { toml::update } else { json::update };
         // Read again, so that an odd file, such as one that has a key twice, is refused and not damaged.
         let after = update(&self.text, &self.original, wanted)
+            .map(|after| comments::restore(&self.text, &after, is_toml(&self.path)))
             .filter(|after| parse(&self.path, after).is_ok_and(|found| found == *wanted))
             .ok_or_else(|| format!("cannot change {} safely; look for a key that it has twice", self.path.display()))?;
         Ok(Some(Edited { path: self.path, before: self.text, after }))
-    }
-}
-
-impl Edited {
-    pub fn write(&self) -> Result<(), String> {
-        self.replace().map_err(|error| format!("cannot write {}: {error}", self.path.display()))
-    }
-
-    fn replace(&self) -> io::Result<()> {
-        // Settings are often links into a repository of dotfiles.
-        let target = if self.path.is_symlink() { self.path.canonicalize()? } else { std::path::absolute(&self.path)? };
-        let folder = target.parent().unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let mut pending = tempfile::NamedTempFile::new_in(folder)?;
-        if let Ok(metadata) = target.metadata() {
-            if metadata.permissions().readonly() {
-                return Err(io::Error::other("it is read-only"));
-            }
-            pending.as_file().set_permissions(metadata.permissions())?;
-            // Under sudo, the file must stay the user's.
-            #[cfg(unix)]
-            {
-                use std::os::unix::fs::{MetadataExt, fchown};
-                let _ = fchown(pending.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-            }
-        }
-        pending.write_all(self.after.as_bytes())?;
-        pending.as_file().sync_all()?;
-        if read_text(&target)? != self.before {
-            return Err(io::Error::other("another program has just changed it; run this again"));
-        }
-        pending.persist(&target)?;
-        Ok(())
     }
 }
 

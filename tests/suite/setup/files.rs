@@ -124,3 +124,44 @@ fn a_link_stays_a_link_and_a_file_keeps_its_mode() {
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o440)).unwrap();
     assert!(sandbox.run(&["setup", "claude", "--remove"], "").stderr.contains("read-only"));
 }
+
+#[test]
+fn entries_that_are_commented_out_stay() {
+    let gemini = "{\n  \"mcpServers\": {\n    // \"old\": {\"command\": \"old\"}\n  },\n  \"hooks\": {\n    \
+        \"AfterAgent\": [\n      /* {\"hooks\": []} */\n    ]\n  }\n}\n";
+    let sandbox = with_files(&[(GEMINI, gemini)]);
+    setup(&sandbox, &["gemini"]);
+    setup(&sandbox, &["gemini", "--remove"]);
+    assert_eq!(read(&sandbox, GEMINI), gemini);
+
+    for (client, name, mark, places) in [
+        ("codex", CODEX_SERVERS, "#", ["[mcp_servers.council]", "args ="]),
+        ("gemini", GEMINI, "//", ["\"council\": {", "\"timeout\""]),
+    ] {
+        let sandbox = Sandbox::new();
+        setup(&sandbox, &[client]);
+        let mut text = read(&sandbox, name);
+        let comments = ["above", "inside"].map(|place| format!("{mark} the key {place} is \"{KEY}\""));
+        for (place, comment) in places.iter().zip(&comments) {
+            text = text.replacen(place, &format!("{comment}\n{place}"), 1);
+        }
+        std::fs::write(sandbox.home().join(name), text).unwrap();
+        setup(&sandbox, &[client, "--remove"]);
+        let left = read(&sandbox, name);
+        assert!(comments.iter().all(|it| left.matches(it).count() == 1) && !left.contains("council"), "{left}");
+    }
+}
+
+#[test]
+fn if_the_second_file_cannot_be_written_the_first_is_not_changed_and_nothing_is_left() {
+    let sandbox = with_files(&[(CODEX_SERVERS, CODEX_SETTINGS), (CODEX_HOOKS, OTHER_HOOKS)]);
+    let hooks = sandbox.home().join(CODEX_HOOKS);
+    let mut permissions = hooks.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&hooks, permissions).unwrap();
+    std::fs::write(hooks.with_file_name(".council-setup-a1b2c3"), "left by a run that was killed").unwrap();
+    let run = sandbox.run(&["setup", "codex"], "");
+    assert!(run.code == 2 && run.stderr.contains("Nothing was changed"), "{run:#?}");
+    assert_eq!(read(&sandbox, CODEX_SERVERS), CODEX_SETTINGS);
+    assert_eq!(std::fs::read_dir(hooks.parent().unwrap()).unwrap().count(), 2);
+}

@@ -83,7 +83,7 @@ fn a_dry_run_says_what_would_leave_and_writes_nothing() {
 }
 
 #[test]
-fn entries_written_by_hand_are_kept_until_they_are_removed() {
+fn entries_written_by_hand_are_neither_replaced_nor_removed() {
     let server = json!({"command": "council", "args": ["serve", "--offline"], "env": {"GEMINI_API_KEY": KEY}});
     let servers = json!({"mcpServers": {"council": server}}).to_string();
     let entries = json!([{"command": "council", "args": ["hook"]}, {"command": "make lint && council hook"}]);
@@ -91,11 +91,31 @@ fn entries_written_by_hand_are_kept_until_they_are_removed() {
     let sandbox = with_files(&[(CLAUDE_SERVERS, &servers), (CLAUDE_HOOKS, &hooks)]);
     let said = setup(&sandbox, &["claude"]);
     assert!(said.contains("kept the Stop hook") && said.contains("may send more") && !said.contains(KEY), "{said}");
-    assert_eq!([read(&sandbox, CLAUDE_SERVERS), read(&sandbox, CLAUDE_HOOKS)], [servers, hooks]);
 
-    assert!(setup(&sandbox, &["claude", "--remove"]).contains("by hand"));
-    assert_eq!(read_json(&sandbox, CLAUDE_SERVERS), json!({}));
-    assert_eq!(read_json(&sandbox, CLAUDE_HOOKS)["hooks"]["Stop"][0]["hooks"], json!([entries[1]]));
+    let said = setup(&sandbox, &["claude", "--remove"]);
+    assert!(said.contains("kept the server `council` that you added") && said.contains("kept the Stop hook"), "{said}");
+    assert_eq!([read(&sandbox, CLAUDE_SERVERS), read(&sandbox, CLAUDE_HOOKS)], [servers, hooks]);
+}
+
+#[test]
+fn a_hook_that_only_mentions_council_is_not_taken_for_it() {
+    let hooks = json!({"hooks": {"Stop": [{"hooks": [{"command": "echo council hook"}]}]}});
+    let sandbox = with_files(&[(CLAUDE_HOOKS, &hooks.to_string())]);
+    assert!(setup(&sandbox, &["claude"]).contains("added the Stop hook"));
+    setup(&sandbox, &["claude", "--remove"]);
+    assert_eq!(read_json(&sandbox, CLAUDE_HOOKS), hooks);
+}
+
+#[test]
+fn a_key_that_the_user_added_to_the_entry_of_setup_is_not_deleted() {
+    let sandbox = Sandbox::new();
+    setup(&sandbox, &["claude"]);
+    let mut servers = read_json(&sandbox, CLAUDE_SERVERS);
+    servers["mcpServers"]["council"]["env"] = json!({"GEMINI_API_KEY": KEY});
+    std::fs::write(sandbox.home().join(CLAUDE_SERVERS), servers.to_string()).unwrap();
+    let said = setup(&sandbox, &["claude", "--remove"]);
+    assert!(said.contains("since you added `env`") && said.contains("removed the Stop hook"), "{said}");
+    assert_eq!(read_json(&sandbox, CLAUDE_SERVERS), servers);
 }
 
 #[test]
