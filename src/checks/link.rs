@@ -102,7 +102,7 @@ async fn visit_readings<'a>(
 }
 
 async fn visit<'a>(pages: &Pages, url: &'a Url, deadline: Instant, is_wanted: bool) -> Visit<'a> {
-    let response = bounded(deadline, pages.get(url)).await;
+    let response = bounded(deadline, pages.get_link(url)).await;
     let observation = judge(&response);
     let body = match response.ok().filter(|_| observation.0 == CheckResult::Passed) {
         Some(response) if is_wanted => until(deadline, Body::download(response)).await.and_then(Result::ok),

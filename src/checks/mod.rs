@@ -49,7 +49,7 @@ pub struct RemoteServices {
 impl RemoteServices {
     pub fn new(config: &Config, net: &Net) -> Self {
         Self {
-            pages: Pages::new(net.clone(), &config.evidence.allow_private_hosts),
+            pages: Pages::new(net.clone(), config),
             search: WebSearch::new(config, net),
             registries: package::Registries::new(&config.evidence, net),
             catalogues: citation::Catalogues::new(&config.evidence, net),

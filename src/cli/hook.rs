@@ -28,6 +28,7 @@ pub async fn run(settings: &Settings) -> Exit {
 
 fn council(settings: &Settings) -> Result<Council, ConfigError> {
     let mut config = settings.load()?;
+    config.fetches_links = config.hook.links;
     if settings.plugin {
         plugin::configure_hook(&mut config);
     }

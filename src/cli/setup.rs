@@ -8,6 +8,7 @@ use crate::config::{self, Config, Depth, Env, NO_REVIEWERS, VARIABLES};
 use crate::pipeline::Council;
 use crate::report::Style;
 use crate::reviewers::{self, RequestOptions};
+use crate::workspace::packages::registry_variables;
 
 /// What Council reads besides its own settings and its reviewers'.
 const SYSTEM_VARIABLES: &str = "XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME HTTPS_PROXY https_proxy HTTP_PROXY \
@@ -43,7 +44,7 @@ async fn add(args: &Args, settings: &Settings) -> Exit {
     }
     let mut leaves = what_leaves(&config, &council);
     if plan.keeps_an_entry() {
-        leaves.push("What was kept may send more. To replace it, run this with --remove first.".into());
+        leaves.push("What was kept may send more. To replace it, delete it from the file and run this again.".into());
     }
     let blocks = [
         changes(args, &plan),
@@ -97,7 +98,7 @@ fn launch(
     keys.sort();
     keys.dedup();
     let own = VARIABLES.iter().copied().filter(|name| *name != "COUNCIL_HTTP_TOKEN");
-    let variables = config.panel.iter().flat_map(reviewers::other_variables).chain(own);
+    let variables = config.panel.iter().flat_map(reviewers::other_variables).chain(own).chain(registry_variables());
     Ok(Launch {
         program,
         flags: [vec![DEFAULT_REVIEWERS_FLAG.into(), default_reviewers], settings.as_flags()?].concat(),
@@ -138,9 +139,11 @@ fn what_leaves(config: &Config, council: &Council) -> Vec<String> {
             false => "No project file and no tool's output.".into(),
         });
     }
-    lines.push(
-        "An answer's links are fetched, and its packages and citations are looked up in their registries.".into(),
-    );
+    lines.push("Public package names, DOIs and arXiv ids in an answer are looked up in their registries.".into());
+    lines.push(match config.hook.links {
+        true => "The links in every answer are fetched, since hook.links is on.".into(),
+        false => "Links are fetched only in a review that you or the assistant ask for, and never by the hook.".into(),
+    });
     if !config.evidence.search.is_empty() {
         lines.push("At standard depth, contested claims about the world are searched for.".into());
     }

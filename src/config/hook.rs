@@ -11,6 +11,8 @@ use super::depth::Depth;
 #[serde(default, deny_unknown_fields)]
 pub struct HookConfig {
     pub depth: HookDepth,
+    /// Whether the hook fetches links. Nobody approves its requests, so it is off by default.
+    pub links: bool,
 }
 
 /// Any depth but `deep`, which takes too long to wait for after every answer.

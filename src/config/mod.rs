@@ -39,6 +39,7 @@ pub const VARIABLES: &[&str] = &[
     "COUNCIL_DEBATES_DIR",
     "COUNCIL_DEPTH",
     "COUNCIL_HOOK_DEPTH",
+    "COUNCIL_HOOK_LINKS",
     "COUNCIL_HTTP_TOKEN",
     "COUNCIL_LOG",
     "COUNCIL_OFFLINE",
@@ -64,6 +65,8 @@ pub struct Config {
     pub(crate) deadline: Option<Duration>,
     pub(crate) cache: bool,
     pub(crate) offline: bool,
+    /// Whether the links in a draft, and those that reviewers suggest, are fetched. The hook takes it from `hook.links`.
+    pub(crate) fetches_links: bool,
     /// Empty if the user configured no reviewers.
     pub(crate) panel: Vec<ReviewerConfig>,
     /// The panel is that of `--default-reviewers`, so that a key which is set adds nobody.
@@ -109,6 +112,9 @@ impl Config {
         if let Some(depth) = variable(&env, "COUNCIL_HOOK_DEPTH", str::parse)? {
             file.hook.depth = depth;
         }
+        if let Some(allowed) = variable(&env, "COUNCIL_HOOK_LINKS", parse_bool)? {
+            file.hook.links = allowed;
+        }
         if let Some(allowed) = variable(&env, "COUNCIL_DEPENDENCIES", parse_bool)? {
             file.evidence.dependencies = allowed;
         }
@@ -134,6 +140,7 @@ impl Config {
                 Some(line) => entries(line).map(|entry| ReviewerConfig::from_entry(entry, &file.reviewers)).collect(),
                 None => file.reviewers,
             },
+            fetches_links: true,
             has_default_panel: false,
             budget: budget.validated().map_err(ConfigError)?,
             evidence: file.evidence,

@@ -1,19 +1,18 @@
 //! Whether packages and their versions exist.
 
-mod manifests;
 mod registries;
 
 use tokio::time::Instant;
 
 use futures::future::join_all;
 
-use self::manifests::{Familiarity, familiarities};
 pub use self::registries::Registries;
 use super::interface::{CheckInput, Observation};
 use super::limits::{OUT_OF_TIME, bounded, cut_off, distinct};
 use crate::blocking::{detach, until};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::references::{Package, Registry, Version};
+use crate::workspace::packages::{PackageOrigin, package_origins};
 
 pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instant) -> Vec<CodeCheck> {
     let key =
@@ -23,21 +22,29 @@ pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instan
         return Vec::new();
     }
     let (project, asked) = (input.project.clone(), packages.clone());
-    let Some(familiarities) = until(deadline, detach(move || familiarities(&project, &asked))).await.flatten() else {
+    let Some(origins) = until(deadline, detach(move || package_origins(&project, &asked))).await.flatten() else {
         let others = cut_off(&mut packages, CheckKind::Package, |package| package.span);
         let undecided = packages.iter().map(|package| reported(package, Observation::undecided(OUT_OF_TIME)));
         return undecided.chain(others).collect();
     };
-    let mut packages: Vec<_> = packages.iter().zip(familiarities).collect();
+    let mut packages: Vec<_> = packages.iter().zip(origins).collect();
     // Where a rate limit leaves no time for all, the names that are new to the project matter most.
-    packages.sort_by_key(|(_, familiarity)| *familiarity);
+    packages.sort_by_key(|(_, origin)| *origin);
     let others = cut_off(&mut packages, CheckKind::Package, |(package, _)| package.span);
-    let checks = packages.into_iter().map(|(package, familiarity)| async move {
-        let observation = match familiarity {
-            Familiarity::Own => {
+    let checks = packages.into_iter().map(|(package, origin)| async move {
+        let observation = match origin {
+            PackageOrigin::New | PackageOrigin::Declared => {
+                bounded(deadline, look_up(registries, package, origin)).await
+            }
+            PackageOrigin::Own => {
                 Ok(Observation::undecided("the project has it from its own code or from a source of its own"))
             }
-            _ => bounded(deadline, look_up(registries, package, familiarity)).await,
+            PackageOrigin::OtherRegistry => {
+                Ok(Observation::undecided("your settings name another registry for it, so the name may be private"))
+            }
+            PackageOrigin::Unknown => {
+                Ok(Observation::undecided("`project_files` is off, so Council cannot tell whether the name is private"))
+            }
         };
         let undecided = |why: String| Observation::undecided(&format!("{}: {why}", registries.title(package.registry)));
         reported(package, observation.unwrap_or_else(undecided))
@@ -50,15 +57,12 @@ fn reported(package: &Package, observation: Observation) -> CodeCheck {
     observation.about(CheckKind::Package, format!("{}{version}", package.name), package.span)
 }
 
-async fn look_up(registries: &Registries, package: &Package, familiarity: Familiarity) -> Result<Observation, String> {
+async fn look_up(registries: &Registries, package: &Package, origin: PackageOrigin) -> Result<Observation, String> {
     let Package { registry, name, .. } = package;
     let (title, noun) = (registries.title(*registry), if *registry == Registry::Crates { "crate" } else { "package" });
-    let absent = |finding: String, is_certain: bool| match familiarity {
-        Familiarity::Used => {
+    let absent = |finding: String, is_certain: bool| match origin {
+        PackageOrigin::Declared => {
             Observation(CheckResult::Doubtful, format!("{finding} The project uses it, so it may be private."))
-        }
-        Familiarity::OtherRegistry => {
-            Observation(CheckResult::Doubtful, format!("{finding} The project has a registry of its own."))
         }
         _ => Observation(if is_certain { CheckResult::Failed } else { CheckResult::Doubtful }, finding),
     };

@@ -20,7 +20,8 @@ fn replaced_registries(draft: &str) -> Vec<Registry> {
     const SETTINGS: [(Registry, &str); 3] = [
         (
             Registry::Pypi,
-            ".index-url|.extra-index-url|index-url = |index_url|uv_index|uv_default_index|poetry source add|--tool pip",
+            ".index-url|.extra-index-url|index-url = |index_url|uv_index|uv_default_index|poetry source add|--tool pip|\
+             \n--index-url|\n--extra-index-url|[[tool.uv.index]]|[[tool.poetry.source]]|[[tool.pdm.source]]",
         ),
         (Registry::Npm, "set registry|\nregistry=|:registry|npm_config_registry|npmregistryserver|--tool npm"),
         (Registry::Crates, "[registries|replace-with|cargo_registries_|cargo_registry_default"),

@@ -78,6 +78,39 @@ pub fn carries_token(url: &Url) -> bool {
         || mask_secrets(&decoded).contains(MASK)
 }
 
+/// Whether the path holds a random identifier, as links for sharing and signing in do. A commit's hash is not one.
+pub fn has_opaque_path(url: &Url) -> bool {
+    let path = percent_decode_str(url.path()).decode_utf8_lossy();
+    let segments: Vec<&str> = path.split('/').collect();
+    segments.windows(2).any(|pair| {
+        let is_commit = is_among(pair[0], "blob tree commit commits blame raw")
+            && pair[1].len() <= 40
+            && pair[1].chars().all(|c| c.is_ascii_hexdigit());
+        let mut runs = pair[1].split(|c: char| !c.is_ascii_alphanumeric());
+        !is_commit && (runs.any(looks_random) || holds_uuid(pair[1]))
+    })
+}
+
+fn holds_uuid(segment: &str) -> bool {
+    segment.as_bytes().windows(36).any(|window| uuid::Uuid::try_parse_ascii(window).is_ok())
+}
+
+/// A name such as `Uint8ClampedArray` has a few long words. A random string has many short ones, or no break at all.
+fn looks_random(run: &str) -> bool {
+    let starts_word = |pair: &&[u8]| {
+        pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+            || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+    };
+    let words = run.as_bytes().windows(2).filter(starts_word).count() + 1;
+    let digits = run.bytes().filter(u8::is_ascii_digit).count();
+    match run.len() {
+        0..10 => false,
+        length @ 10..16 => length <= 3 * words,
+        length @ 16..20 => length <= 4 * words,
+        length => length <= 5 * words || digits >= 3 || (words == 1 && length >= 24) || length >= 40,
+    }
+}
+
 /// Whether the link names an action and whom or what it is for, as `/unsubscribe?u=8f3a` does.
 pub fn may_act(url: &Url) -> bool {
     const ACTION_PARAMETERS: &str = "action do op cmd mode";

@@ -11,8 +11,9 @@ use reqwest::{Client, Method, RequestBuilder, Response};
 use tokio::sync::OnceCell;
 use url::Url;
 
-use super::address::{carries_token, is_local, is_public, may_act};
+use super::address::{carries_token, has_opaque_path, is_local, is_public, may_act};
 use crate::blocking::detach;
+use crate::config::Config;
 use crate::net::{self, Net, NetError};
 
 const MAX_REDIRECTS: usize = 6;
@@ -24,6 +25,7 @@ const WANTED: &str = "text/html, application/xhtml+xml, text/*;q=0.9, */*;q=0.8"
 pub struct Pages {
     net: Net,
     allowed_hosts: Vec<String>,
+    fetches_links: bool,
     checked: Arc<CheckedAddresses>,
     client: OnceCell<Client>,
 }
@@ -34,12 +36,13 @@ pub struct Pages {
 struct CheckedAddresses(Mutex<HashMap<String, Weak<[SocketAddr]>>>);
 
 impl Pages {
-    pub fn new(net: Net, allowed_hosts: &[String]) -> Self {
+    pub fn new(net: Net, config: &Config) -> Self {
         let bare =
             |entry: &String| entry.trim().rsplit("://").next().unwrap_or_default().trim_end_matches('/').to_lowercase();
         Self {
             net,
-            allowed_hosts: allowed_hosts.iter().map(bare).collect(),
+            allowed_hosts: config.evidence.allow_private_hosts.iter().map(bare).collect(),
+            fetches_links: config.fetches_links,
             checked: Arc::default(),
             client: OnceCell::new(),
         }
@@ -54,13 +57,28 @@ impl Pages {
             .any(|entry| [host, host.trim_matches(['[', ']']), &with_port].contains(&entry.as_str()))
     }
 
-    /// The answer at the end of the redirects, whatever its status, or why there is none.
+    /// Fetches a source that the caller named. Returns the response after all redirects, whatever its status.
     pub async fn get(&self, url: &Url) -> Result<Response, String> {
+        self.follow(url, |_| false).await
+    }
+
+    /// Like [`Pages::get`], for a link that a model wrote and that nobody has approved.
+    pub async fn get_link(&self, url: &Url) -> Result<Response, String> {
+        if !self.fetches_links {
+            return Err("the hook fetches no link unless `hook.links` is on".into());
+        }
+        self.follow(url, has_opaque_path).await
+    }
+
+    async fn follow(&self, url: &Url, may_be_single_use: fn(&Url) -> bool) -> Result<Response, String> {
         if carries_token(url) {
             return Err("the link carries a token, or may act when it is opened".into());
         }
         let mut url = url.clone();
         for _ in 0..=MAX_REDIRECTS {
+            if may_be_single_use(&url) {
+                return Err("the link leads to a path with a token in it, and opening it may use it up".into());
+            }
             let response = self.get_once(&url).await?;
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             let Some(location) = location else { return Ok(response) };

@@ -11,6 +11,7 @@ mod search;
 mod secrets;
 mod sizes;
 mod sources;
+mod unapproved;
 
 use serde_json::{Value, json};
 

@@ -157,12 +157,12 @@ fn the_projects_own_packages_are_not_disputed() {
         ("`cargo add kiln-core`", "undecided", "its own"),
         ("`cargo add slip`", "undecided", "its own"),
         ("`npm i kiln-web`", "undecided", "its own"),
-        ("`npm i glaze`", "doubtful", "registry of its own"),
+        ("`npm i glaze`", "undecided", "another registry"),
         ("`uv add kiln_billing`", "doubtful", "The project uses it"),
         ("`uv add billing`", "failed", "no package"),
     ];
     assert_checks(&sandbox, &web, &cases);
-    assert_eq!(web.requests().len(), 3);
+    assert_eq!(web.requests().len(), 2);
 }
 
 #[test]
