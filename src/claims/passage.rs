@@ -1,5 +1,7 @@
 //! A piece of retrieved text that a claim can be checked against.
 
+use crate::draft::KnownSecrets;
+
 /// A piece of a file, a page or a search result.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -43,6 +45,12 @@ impl Passage {
     pub fn new(source: impl Into<String>, text: impl Into<String>, origin: Origin) -> Self {
         let [title, date, heading, table_header] = Default::default();
         Self { source: source.into(), line: None, title, date, heading, table_header, text: text.into(), origin }
+    }
+
+    pub(crate) fn mask(&mut self, secrets: &KnownSecrets) {
+        for text in [&mut self.source, &mut self.title, &mut self.heading, &mut self.table_header, &mut self.text] {
+            secrets.mask_in_place(text);
+        }
     }
 
     /// The table's header, unless the text starts with it.

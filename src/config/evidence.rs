@@ -9,6 +9,7 @@ pub struct EvidenceConfig {
     pub search: Vec<SearchService>,
     pub project_files: bool,
     pub dependencies: bool,
+    pub tool_output: ToolOutput,
     pub allow_private_hosts: Vec<String>,
     pub endpoints: Endpoints,
 }
@@ -19,8 +20,28 @@ impl Default for EvidenceConfig {
             search: vec![SearchService::Wikipedia],
             project_files: true,
             dependencies: true,
+            tool_output: ToolOutput::Safe,
             allow_private_hosts: Vec::new(),
             endpoints: Endpoints::default(),
+        }
+    }
+}
+
+/// Which of the tools' output in a transcript a reviewer on another machine is sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ToolOutput {
+    /// That of runs, of git, and of files that Council itself may read.
+    Safe,
+    All,
+}
+
+impl ToolOutput {
+    pub(super) fn parse(value: &str) -> Result<Self, String> {
+        match value.to_lowercase().as_str() {
+            "safe" => Ok(Self::Safe),
+            "all" => Ok(Self::All),
+            _ => Err(format!("`{value}` is not a choice; use `safe` or `all`")),
         }
     }
 }

@@ -23,7 +23,7 @@ pub use budget::Budget;
 pub use depth::Depth;
 pub use env::{Env, KeyProblem};
 pub use error::ConfigError;
-pub use evidence::{EvidenceConfig, SearchService};
+pub use evidence::{EvidenceConfig, SearchService, ToolOutput};
 use file::File;
 pub use hook::HookConfig;
 pub use http::HttpConfig;
@@ -48,6 +48,7 @@ pub const VARIABLES: &[&str] = &[
     "COUNCIL_REVIEWERS",
     "COUNCIL_REVIEWS_DIR",
     "COUNCIL_SEARCH",
+    "COUNCIL_TOOL_OUTPUT",
 ];
 
 /// In `--default-reviewers`.
@@ -117,6 +118,9 @@ impl Config {
         }
         if let Some(allowed) = variable(&env, "COUNCIL_DEPENDENCIES", parse_bool)? {
             file.evidence.dependencies = allowed;
+        }
+        if let Some(choice) = variable(&env, "COUNCIL_TOOL_OUTPUT", ToolOutput::parse)? {
+            file.evidence.tool_output = choice;
         }
         let working = std::env::current_dir().unwrap_or_default();
         let project_dir = env.get("CLAUDE_PROJECT_DIR").map_or(working.clone(), |folder| working.join(folder));

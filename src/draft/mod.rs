@@ -15,7 +15,7 @@ pub mod work;
 
 pub use injection::find_injection;
 pub use input::{Field, InputError};
-pub use secrets::{MASK, mask_secrets};
+pub use secrets::{KnownSecrets, MASK, mask_secrets, secrets_in_file, secrets_in_variables};
 pub use sentence::Sentence;
 #[cfg(feature = "embedded")]
 pub use statements::Statement;

@@ -7,6 +7,7 @@ use super::excerpts::{Excerpt, select_excerpts};
 use super::ranking::PassageIndex;
 use crate::blocking;
 use crate::claims::{Origin, Passage};
+use crate::draft::KnownSecrets;
 use crate::text::Span;
 
 /// An immutable value that is cheap to clone. Its methods rank on a blocking thread.
@@ -14,22 +15,30 @@ use crate::text::Span;
 pub struct Corpus {
     index: Arc<PassageIndex>,
     excerpts: Arc<Vec<Excerpt>>,
+    /// They are masked in every passage that is added, wherever it comes from.
+    secrets: Arc<KnownSecrets>,
 }
 
 impl Corpus {
+    pub fn new(secrets: Arc<KnownSecrets>) -> Self {
+        Self { secrets, ..Self::default() }
+    }
+
     /// The corpus with these passages added. The index is copied only if a clone of the corpus is still alive.
-    pub async fn with(mut self, passages: Vec<Passage>) -> Self {
+    pub async fn with(mut self, mut passages: Vec<Passage>) -> Self {
         if passages.is_empty() {
             return self;
         }
         blocking::run(move || {
+            passages.iter_mut().for_each(|passage| passage.mask(&self.secrets));
             Arc::make_mut(&mut self.index).extend(passages);
             self
         })
         .await
     }
 
-    pub fn with_excerpts(mut self, excerpts: Vec<Excerpt>) -> Self {
+    pub fn with_excerpts(mut self, mut excerpts: Vec<Excerpt>) -> Self {
+        excerpts.iter_mut().for_each(|excerpt| excerpt.passage.mask(&self.secrets));
         Arc::make_mut(&mut self.excerpts).extend(excerpts);
         self
     }

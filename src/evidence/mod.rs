@@ -1,5 +1,6 @@
 //! Evidence: the caller's sources, project files, pages and search, as passages that can be ranked.
 
+mod clearance;
 pub mod code;
 mod corpus;
 mod excerpts;
@@ -10,6 +11,7 @@ mod search;
 mod sources;
 pub mod web;
 
+pub use clearance::Clearance;
 pub use corpus::Corpus;
 pub use excerpts::Excerpt;
 #[cfg(feature = "embedded")]

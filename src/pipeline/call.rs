@@ -10,6 +10,7 @@ use tokio::time::Instant;
 use super::failure::{CallError, safe_message};
 use super::schedule::Round;
 use crate::claims::Review;
+use crate::evidence::Clearance;
 use crate::reviewers::{Destination, Meter, Question, Reply, ReviewRequest, Reviewer, ReviewerError};
 use crate::store::UsageLog;
 
@@ -21,6 +22,7 @@ pub struct ReviewerRun {
     pub reviewer: Arc<dyn Reviewer>,
     pub max_prompt_chars: usize,
     pub searches_the_web: bool,
+    pub clearance: Clearance,
     pub meter: Meter,
     waits: Mutex<Vec<(Instant, Instant)>>,
 }
@@ -32,6 +34,7 @@ impl ReviewerRun {
             name,
             max_prompt_chars: reviewer.max_prompt_chars(),
             searches_the_web: reviewer.searches_the_web(),
+            clearance: Clearance::Listed,
             reviewer,
             meter,
             waits: Mutex::default(),

@@ -16,5 +16,5 @@ pub async fn run(context: &ReviewContext<'_>, input: &ReviewInput) -> (Corpus, V
     let named_files = &input.draft.references().paths;
     let deadline = context.schedule.at(LOCAL_READS);
     let (passages, problems) = input.sources.read(named_files, &input.project, &context.services.pages, deadline).await;
-    (Corpus::default().with(passages).await, problems)
+    (Corpus::new(input.project.secrets().clone()).with(passages).await, problems)
 }

@@ -2,6 +2,7 @@
 
 mod anchoring;
 mod call;
+mod clearance;
 mod context;
 mod council;
 mod debate;

@@ -275,6 +275,10 @@ impl Reviewer for ModelReviewer {
         self.provider.destination()
     }
 
+    async fn runs_on_this_machine(&self) -> bool {
+        self.provider.runs_on_this_machine().await
+    }
+
     async fn review(&self, request: &ReviewRequest) -> Result<Review, ReviewerError> {
         request.ask(self).await
     }

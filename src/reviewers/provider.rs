@@ -28,6 +28,10 @@ pub trait Provider: Send + Sync {
 
     fn destination(&self) -> Destination;
 
+    async fn runs_on_this_machine(&self) -> bool {
+        false
+    }
+
     /// A digest of the address and the key, under which limits and replies are remembered.
     /// `None` where the next question may reach another model.
     fn account(&self) -> Option<&str>;

@@ -31,6 +31,11 @@ pub trait Reviewer: Send + Sync {
         Destination::Unknown
     }
 
+    /// Whether its model runs on this machine. Only then is it sent every step of a transcript by default.
+    async fn runs_on_this_machine(&self) -> bool {
+        matches!(self.destination(), Destination::Local(_))
+    }
+
     /// Extracts and judges the claims of a draft, or of one part of a long draft.
     async fn review(&self, request: &ReviewRequest) -> Result<Review, ReviewerError>;
 

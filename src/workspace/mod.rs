@@ -4,6 +4,7 @@ pub mod api;
 mod definitions;
 pub mod git;
 mod ignored;
+mod key_files;
 mod listing;
 pub mod packages;
 mod project;
@@ -14,6 +15,7 @@ pub mod syntax;
 mod worktrees;
 
 pub use definitions::{Definition, Kind, looks_like_definition};
+pub use key_files::holds_keys;
 pub use project::{Access, Located, MAX_SOURCE_BYTES, Project, read_file, remove_unless_regular};
 pub use role::Role;
 pub use source_file::SourceFile;

@@ -7,11 +7,13 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::ignored::is_ignored;
+use super::key_files::{self, holds_keys};
 use super::listing::{self, Filter, Listing};
 use super::role::Role;
 use super::worktrees;
 use crate::config::{Config, Env};
 use crate::draft::references::PathReference;
+use crate::draft::{KnownSecrets, mask_secrets, secrets_in_variables};
 use crate::text::{self, count};
 
 /// The largest file or page that is read.
@@ -40,6 +42,7 @@ pub struct Project {
     draft_file: Option<PathBuf>,
     root: OnceLock<Option<PathBuf>>,
     listing: OnceLock<Listing>,
+    secrets: OnceLock<Arc<KnownSecrets>>,
     /// Each answer costs a call of git.
     resolved: Mutex<HashMap<String, Result<Option<PathBuf>, String>>>,
 }
@@ -74,6 +77,7 @@ impl Project {
             draft_file: None,
             root: OnceLock::new(),
             listing: OnceLock::new(),
+            secrets: OnceLock::new(),
             resolved: Mutex::default(),
         }
     }
@@ -179,9 +183,39 @@ impl Project {
         self.listing.get_or_init(|| self.root().filter(|_| self.is_open()).map(list).unwrap_or_default())
     }
 
-    /// The text of a file that this project has listed or located. Its secrets are not masked yet.
+    /// The text of a file that this project has listed or located. Only the [known secrets](Self::secrets) are masked.
     pub fn read_text(&self, path: &Path) -> Result<String, String> {
-        text::decode(&read_file(path)?).map_err(|error| error.to_string())
+        let mut text = text::decode(&read_file(path)?).map_err(|error| error.to_string())?;
+        self.secrets().mask_in_place(&mut text);
+        Ok(text)
+    }
+
+    /// The secret values in the project's key files and in Council's environment.
+    pub fn secrets(&self) -> &Arc<KnownSecrets> {
+        self.secrets.get_or_init(|| {
+            let mut values = secrets_in_variables(self.config.env.iter());
+            if let Some(root) = self.root() {
+                values.extend(key_files::secrets_under(root, self.home().as_deref()));
+                // A worktree seldom has a copy of the ignored files.
+                let main = self.config.project_dir.canonicalize().ok().filter(|main| main != root);
+                values.extend(main.iter().flat_map(|main| key_files::secrets_under(main, self.home().as_deref())));
+            }
+            Arc::new(KnownSecrets::new(values))
+        })
+    }
+
+    /// Text from outside without control characters, known secrets, or anything else that looks like a secret.
+    pub fn masked(&self, text: &str) -> String {
+        mask_secrets(&self.secrets().mask(&text::clean(text))).into_owned()
+    }
+
+    /// Whether a file at this path from the root may be read, or could be if it still existed.
+    pub fn may_read(&self, relative: &Path) -> bool {
+        match (self.inside(relative), self.root()) {
+            (Ok(Some(_)), _) => true,
+            (Ok(None), Some(root)) => !holds_keys(relative) && is_ignored(root, &root.join(relative)) == Ok(false),
+            _ => false,
+        }
     }
 
     fn own_folders(&self) -> Vec<PathBuf> {
@@ -245,14 +279,6 @@ impl Project {
         }
         Ok(Some(real))
     }
-}
-
-fn holds_keys(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_sample = [".example", ".sample", ".template"].iter().any(|ending| name.ends_with(ending));
-    (name.starts_with(".env") && !is_sample)
-        || [".env", ".pem", ".key", ".npmrc", ".pypirc", ".netrc", ".pgpass"].iter().any(|end| name.ends_with(end))
-        || ["id_rsa", "id_ecdsa", "id_ed25519", "credentials", "credentials.json", ".git-credentials"].contains(&&*name)
 }
 
 /// The bytes of a regular file that is not too large.

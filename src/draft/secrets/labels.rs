@@ -2,9 +2,9 @@
 
 use crate::text::is_among;
 
-/// Every label holds one of these.
+/// Text is searched for labels that hold one of these.
 pub const KEYWORDS: [&str; 11] =
-    ["key", "token", "secret", "pass", "pwd", "credential", "auth", "sig", "session", "bearer", "basic"];
+    ["key", "token", "secret", "pass", "pw", "credential", "auth", "sig", "session", "bearer", "basic"];
 
 /// Words that can follow the one that matters, as in `SECRET_KEY_BASE`.
 const QUALIFIERS: &str =
@@ -34,8 +34,9 @@ impl Label {
         let ends_with = |endings: &str| endings.split(' ').any(|ending| last.ends_with(ending));
         match last.as_str() {
             _ if ends_with("password passwd passphrase") => Some(Self::Password),
-            "pass" | "pwd" if is_among(&before, PASSWORD_OWNERS) => Some(Self::Password),
+            "pass" | "pwd" | "pw" if is_among(&before, PASSWORD_OWNERS) => Some(Self::Password),
             "pass" | "pwd" => Some(Self::Secret),
+            "pw" | "salt" | "pat" if !before.is_empty() && !name.contains(char::is_lowercase) => Some(Self::Secret),
             "key" if is_among(&before, OTHER_KEYS) => None,
             "key" if is_among(&before, SECRET_KEYS) => Some(Self::Secret),
             _ if ends_with("secret token apikey accesskey secretkey credential credentials") => Some(Self::Secret),

@@ -2,11 +2,13 @@
 
 #[cfg(test)]
 mod false_masks;
+mod known;
 mod labelled;
 mod labels;
 mod literal;
 mod positional;
 mod private_keys;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -14,6 +16,10 @@ mod urls;
 mod values;
 
 use std::borrow::Cow;
+use std::ops::Range;
+
+pub use known::KnownSecrets;
+pub use settings::{secrets_in_file, secrets_in_variables};
 
 /// What replaces a secret.
 pub const MASK: &str = "[secret masked]";
@@ -24,6 +30,10 @@ pub fn mask_secrets(text: &str) -> Cow<'_, str> {
     let finders = [private_keys::find, tokens::find, urls::find, labelled::find, positional::find];
     let mut secrets: Vec<_> = finders.iter().flat_map(|find| find(text)).collect();
     secrets.retain(|secret| text.get(secret.clone()).is_some() && !text[secret.start..].starts_with(MASK));
+    mask_spans(text, secrets)
+}
+
+fn mask_spans(text: &str, mut secrets: Vec<Range<usize>>) -> Cow<'_, str> {
     if secrets.is_empty() {
         return Cow::Borrowed(text);
     }

@@ -15,6 +15,7 @@ use crate::record::Totals;
 use crate::report::{self, Style};
 use crate::reviewers::RequestOptions;
 use crate::store::BudgetError;
+use crate::workspace::{Access, Project};
 
 /// How far to take a debate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +71,8 @@ impl Council {
         to: Stage,
         options: &RequestOptions,
     ) -> Result<DebateState, DebateError> {
-        let topic = Field::TOPIC.validate(topic.trim())?;
+        let project = Project::new(self.config.clone(), Access::Project, None);
+        let topic = Field::TOPIC.validate(&project.secrets().mask(topic.trim()))?;
         if let Some(found) = find_injection(&topic) {
             return Err(DebateError::Refused(InputError(format!(
                 "the topic is refused as a prompt injection: it {} (“{}”); put it as a question for the council",

@@ -227,6 +227,14 @@ impl Provider for Api {
         }
     }
 
+    /// A vendor's API at a local address is a gateway to that vendor, and Ollama may pass a model on to its cloud.
+    async fn runs_on_this_machine(&self) -> bool {
+        let may_be_local = self.server.is_local() && self.kind.price_id.is_empty();
+        may_be_local
+            && self.check_forwarding(&self.models[0]).await.is_ok()
+            && matches!(self.destination(), Destination::Local(_))
+    }
+
     fn account(&self) -> Option<&str> {
         Some(&self.account)
     }
