@@ -45,6 +45,7 @@ mod reviewers;
 mod store;
 mod text;
 mod transcript;
+mod work;
 mod workspace;
 
 pub use async_trait::async_trait;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use crate::claims::{CheckKind, CheckResult, CodeCheck, Concern, PackageUse, Passage};
+use crate::claims::{CheckKind, CheckResult, CodeCheck, CommandRun, Concern, PackageUse, Passage};
 use crate::draft::Draft;
 use crate::evidence::Excerpt;
 use crate::record::{Problem, WorkAccount};
 use crate::text::Span;
-use crate::transcript::Transcript;
+use crate::work::Work;
 use crate::workspace::Project;
 
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub struct CheckInput {
     pub draft: Arc<Draft>,
     pub query: String,
     pub project: Arc<Project>,
-    pub transcript: Option<Arc<Transcript>>,
+    pub work: Arc<Work>,
     /// Without reviewers, nobody reads passages or excerpts.
     pub has_reviewers: bool,
 }
@@ -40,6 +40,61 @@ pub struct LocalCheck {
     pub applies: fn(&CheckInput) -> bool,
     /// May block. What it has not returned by the deadline is lost.
     pub run: fn(&CheckInput, Instant) -> (CheckOutput, Vec<Problem>),
+}
+
+/// What a check found out about one thing.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CheckOutcome {
+    pub result: CheckResult,
+    /// The sentence that says what was found.
+    pub detail: String,
+    /// What the assistant should do, if nothing supports what the draft says.
+    pub remedy: Option<String>,
+    pub run: Option<CommandRun>,
+}
+
+impl CheckOutcome {
+    pub fn new(result: CheckResult, detail: String) -> Self {
+        Self { result, detail, remedy: None, run: None }
+    }
+
+    pub fn passed(detail: String) -> Self {
+        Self::new(CheckResult::Passed, detail)
+    }
+
+    pub fn note(detail: String) -> Self {
+        Self::new(CheckResult::Note, detail)
+    }
+
+    pub fn doubtful(detail: String) -> Self {
+        Self::new(CheckResult::Doubtful, detail)
+    }
+
+    pub fn failed(detail: String) -> Self {
+        Self::new(CheckResult::Failed, detail)
+    }
+
+    pub fn undecided(why: impl std::fmt::Display) -> Self {
+        Self::new(CheckResult::Undecided, format!("Not checked: {}.", why.to_string().trim_end_matches('.')))
+    }
+
+    pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: Some(remedy.into()), ..self }
+    }
+
+    pub fn with_run(self, run: CommandRun) -> Self {
+        Self { run: Some(run), ..self }
+    }
+
+    pub fn counts_against(&self) -> bool {
+        matches!(self.result, CheckResult::Failed | CheckResult::Doubtful)
+    }
+
+    /// A key by which the worst outcome sorts first.
+    pub fn rank(&self) -> (Option<usize>, bool) {
+        use CheckResult::{Doubtful, Failed, Note, Passed, Undecided};
+        ([Failed, Doubtful, Undecided, Note, Passed].iter().position(|it| *it == self.result), self.remedy.is_none())
+    }
 }
 
 /// The result of one look-up, and the sentence that says so.

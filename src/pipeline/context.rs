@@ -15,7 +15,7 @@ use crate::record::Totals;
 use crate::reviewers::{Destination, Meter, Progress, Question, ReplyValidator, Step};
 
 /// Some clients cut a tool call at 60 s.
-const REMOTE_DEADLINE: Duration = Duration::from_secs(50);
+pub const REMOTE_DEADLINE: Duration = Duration::from_secs(50);
 /// Local models are slow, and a person may have to approve each sampling request.
 const LOCAL_DEADLINE: Duration = Duration::from_secs(280);
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::context::REMOTE_DEADLINE;
+use super::schedule::LOCAL_READS;
 use super::submission::{Save, Submission};
 use crate::checks::CheckInput;
 use crate::config::{Config, Depth};
@@ -9,7 +11,8 @@ use crate::draft::{Draft, Field, InputError, MASK, find_injection, mask_secrets}
 use crate::evidence::Sources;
 use crate::record::{Problem, WarningCode};
 use crate::text::{self, count};
-use crate::transcript::{Transcript, tool_outputs};
+use crate::transcript::tool_outputs;
+use crate::work::Work;
 use crate::workspace::Project;
 
 const MAX_SOURCES: usize = 50;
@@ -24,7 +27,7 @@ pub struct ReviewInput {
     pub may_fetch_private_hosts: bool,
     pub depth: Depth,
     pub debate: bool,
-    pub transcript: Option<Arc<Transcript>>,
+    pub work: Arc<Work>,
     pub save: Save,
 }
 
@@ -34,7 +37,7 @@ impl ReviewInput {
             draft: self.draft.clone(),
             query: self.query.clone(),
             project: self.project.clone(),
-            transcript: self.transcript.clone(),
+            work: self.work.clone(),
             has_reviewers: self.depth != Depth::Checks,
         }
     }
@@ -72,14 +75,18 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
             given.extend(tool_outputs(transcript));
         }
     }
+    let project = Arc::new(Project::new(config.clone(), access, working_dir).without(draft_file));
+    // Git is given up on early, so that what the transcript shows is still returned in time.
+    let git_timeout = config.deadline.unwrap_or(REMOTE_DEADLINE).mul_f64(LOCAL_READS / 2.0);
+    let work = Arc::new(Work::new(transcript.map(Arc::unwrap_or_clone), project.clone(), git_timeout));
     let input = ReviewInput {
         draft: Arc::new(Draft::new(&draft)?),
         query: Field::QUERY.validate(query.trim())?,
         sources: Sources { locations: sources, context: Field::CONTEXT.validate(&context)?, passages: given },
-        project: Arc::new(Project::new(config.clone(), access, working_dir).without(draft_file)),
+        project,
         may_fetch_private_hosts: !config.evidence.allow_private_hosts.is_empty(),
         depth,
-        transcript,
+        work,
         debate: debate.unwrap_or(config.debate),
         save,
     };

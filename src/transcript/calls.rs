@@ -15,7 +15,7 @@ pub fn other_tool(name: &str, arguments: &Value, is_passive: bool) -> Action {
     let subject = SUBJECTS.iter().find_map(|name| arguments[name].as_str()).unwrap_or_default();
     let lowercase = name.to_lowercase();
     let may_act = !is_passive && ACTIVE_WORDS.split(' ').any(|word| lowercase.contains(word));
-    Action::Tool { name: name.into(), subject: subject.into(), may_act }
+    Action::Tool { name: name.into(), subject: subject.into(), arguments: arguments.clone(), may_act }
 }
 
 pub fn patch_between(old: &str, new: &str) -> String {

@@ -34,7 +34,7 @@ fn call(step: &Step) -> Option<String> {
         Action::Read { path } => Some(format!("Read {}", path.display())),
         Action::Tool { name, subject, .. } => Some(format!("{name} {subject}")),
         Action::Report => Some("the report of a sub-agent or command".into()),
-        Action::Prompt | Action::Edit { .. } | Action::Gap(_) => None,
+        Action::Prompt | Action::Answer | Action::Edit { .. } | Action::Gap(_) => None,
     }
 }
 

@@ -3,9 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use crate::clients::Client;
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
+    /// The program that wrote it. It is `None` if the file could not be read.
+    pub client: Option<Client>,
     /// Oldest first, with sub-agents' steps among the assistant's own.
     pub steps: Vec<Step>,
 }
@@ -14,7 +19,7 @@ pub struct Transcript {
 pub struct Step {
     pub action: Action,
     pub status: Status,
-    /// What the tool returned, or what the user typed.
+    /// What the tool returned, what the user typed, or what the assistant answered.
     pub output: String,
     /// Some of the output was not recorded.
     pub is_output_cut: bool,
@@ -28,6 +33,8 @@ pub struct Step {
 pub enum Action {
     /// The user's words, which start a turn.
     Prompt,
+    /// The words with which the assistant stopped. A turn has several if a hook or a background task made it go on.
+    Answer,
     /// What a sub-agent or a background task reported. It arrives in the user's name, and is a tool's output.
     Report,
     /// A shell command. One that was sent to the background has the id of its task.
@@ -39,6 +46,7 @@ pub enum Action {
     Edit {
         path: PathBuf,
         patch: String,
+        kind: ChangeKind,
     },
     Read {
         path: PathBuf,
@@ -47,10 +55,18 @@ pub enum Action {
     Tool {
         name: String,
         subject: String,
+        arguments: Value,
         may_act: bool,
     },
     /// Steps may be missing here.
     Gap(Gap),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ChangeKind {
+    Created,
+    Modified,
+    Deleted,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,7 +117,7 @@ impl Step {
     /// The file and patch of an edit, whether or not it worked.
     pub fn edit(&self) -> Option<(&Path, &str)> {
         match &self.action {
-            Action::Edit { path, patch } => Some((path, patch)),
+            Action::Edit { path, patch, .. } => Some((path, patch)),
             _ => None,
         }
     }
@@ -113,10 +129,10 @@ impl Step {
 
 impl Transcript {
     pub fn unreadable() -> Self {
-        Self { steps: vec![Step::new(Action::Gap(Gap::Unreadable))] }
+        Self { client: None, steps: vec![Step::new(Action::Gap(Gap::Unreadable))] }
     }
 
-    /// The place of the prompt that began the last turn.
+    /// The index of the prompt that began the last turn.
     pub fn turn_start(&self) -> usize {
         self.steps.iter().rposition(|step| step.action == Action::Prompt).unwrap_or(0)
     }
@@ -129,24 +145,5 @@ impl Transcript {
     pub fn question(&self) -> &str {
         let prompt = self.last_turn().first().filter(|step| step.action == Action::Prompt);
         prompt.map_or("", |step| &step.output)
-    }
-
-    /// Why the transcript proves no absence.
-    pub fn gap(&self) -> Option<Gap> {
-        self.steps.iter().find_map(Step::gap)
-    }
-
-    pub fn started(&self) -> Option<DateTime<Utc>> {
-        self.steps.iter().find_map(|step| step.started)
-    }
-
-    /// Whether the assistant ran or edited anything.
-    pub fn has_work(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.action, Action::Command { .. } | Action::Edit { .. }))
-    }
-
-    /// Whether the user or any tool wrote this.
-    pub fn mentions(&self, text: &str) -> bool {
-        self.steps.iter().any(|step| step.output.contains(text))
     }
 }

@@ -83,12 +83,11 @@ pub fn check(
 
 /// The assistant has been editing the code, and no edit or output has the name.
 fn is_unseen_in_session(name: &Name, input: &CheckInput) -> bool {
-    let Some(transcript) = &input.transcript else { return false };
-    let patches: Vec<&str> = transcript.steps.iter().filter_map(|step| Some(step.edit()?.1)).collect();
+    let patches: Vec<&str> = input.work.steps().iter().filter_map(|step| Some(step.edit()?.1)).collect();
     is_specific(name, input)
         && !patches.is_empty()
         && !patches.iter().any(|patch| patch.contains(&name.text))
-        && !transcript.mentions(&name.text)
+        && !input.work.mentions(&name.text)
 }
 
 /// The places outside the working tree where a name may be.

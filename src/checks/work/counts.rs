@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::facts::{Facts, Finding, Found, code, run_and_report};
+use super::quoting::{code, hidden_by, run_and_report, without_git};
+use crate::checks::interface::CheckOutcome;
 use crate::draft::work::{RunKind, RunReport};
 use crate::text::count;
-use crate::transcript::{Entry, History, Run, Selection};
+use crate::work::{Run, Selection, Work, WorkStep};
 use crate::workspace::git::GitError;
 use crate::workspace::read_file;
 
@@ -36,35 +37,37 @@ const CASE_MARKS: [&str; 8] =
 const GENERATOR_MARKS: [&str; 5] = ["parametrize", ".each", "subTest", "Parameterized", "forEach("];
 
 /// What the run makes of "N tests pass". `None` if the draft gives no number.
-pub fn judge_count(history: &History<'_>, report: &RunReport, last: Found<'_>, runs: &[Found<'_>]) -> Option<Finding> {
-    let claimed = report.count.filter(|_| last.run.kind == RunKind::Tests)?;
-    let command = code(&last.run.typed);
-    let changed = history.last_code_change().map(|entry| entry.place);
-    let current: Vec<&Run> = runs.iter().filter(|it| Some(it.entry.place) > changed).map(|it| it.run).collect();
+pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -> Option<CheckOutcome> {
+    let claimed = report.count.filter(|_| last.kind == RunKind::Tests)?;
+    let command = code(&last.typed);
+    let changed = work.last_code_change().map(|step| step.index);
+    let current: Vec<&Run> = runs.iter().copied().filter(|it| Some(it.step) > changed).collect();
     let in_all: usize = current.iter().filter_map(|run| passed(run)).fold(0, usize::saturating_add);
-    if in_all == claimed || current.iter().chain([&last.run]).any(|run| readings(run).contains(&claimed)) {
-        return Some(Finding::passed(format!("{} passed in {command}.", count(claimed, "test"))));
+    if in_all == claimed || current.iter().chain([&last]).any(|run| readings(run).contains(&claimed)) {
+        return Some(CheckOutcome::passed(format!("{} passed in {command}.", count(claimed, "test"))));
     }
-    let Some(shown) = passed(last.run) else {
-        return Some(Finding::note(format!("{command} does not say how many tests it ran.")));
+    let Some(shown) = passed(last) else {
+        return Some(CheckOutcome::note(format!("{command} does not say how many tests it ran.")));
     };
     let seen = format!("{} passed in {command}, not {claimed}.", count(shown, "test"));
-    let is_part = !report.qualifiers.is_empty() || added_tests(&history.entries).defined == claimed;
+    let is_part = !report.qualifiers.is_empty() || added_tests(work.steps()).defined == claimed;
     // Go and cargo count in pieces, and some of those may have been cut off.
-    let is_exact = last.run.is_whole
-        || last.run.summaries.iter().any(|it| it.counts.passed.is_some() && !it.line.starts_with("test result"));
-    let skipped = last.run.summaries.iter().map(|it| it.counts.skipped).fold(0, usize::saturating_add);
-    let is_all = last.run.selection == Selection::All || runs.len() == 1;
+    let is_exact = last.is_whole
+        || last.summaries.iter().any(|it| it.counts.passed.is_some() && !it.line.starts_with("test result"));
+    let skipped = last.summaries.iter().map(|it| it.counts.skipped).fold(0, usize::saturating_add);
+    let is_all = last.selection == Selection::All || runs.len() == 1;
     Some(match claimed.cmp(&shown) {
         std::cmp::Ordering::Greater if !is_exact => {
-            Finding::undecided(format!("part of the output of {command} is missing"))
+            CheckOutcome::undecided(format!("part of the output of {command} is missing"))
         }
-        std::cmp::Ordering::Greater if claimed - shown <= skipped => Finding::doubtful(seen),
-        std::cmp::Ordering::Less if is_part => Finding::note(format!("{} passed in {command}.", count(shown, "test"))),
+        std::cmp::Ordering::Greater if claimed - shown <= skipped => CheckOutcome::doubtful(seen),
+        std::cmp::Ordering::Less if is_part => {
+            CheckOutcome::note(format!("{} passed in {command}.", count(shown, "test")))
+        }
         // Far fewer may be the tests of one file. Go's subtests can be counted in many ways.
-        std::cmp::Ordering::Less if claimed < shown / 2 || last.run.listed.1 > 0 => Finding::doubtful(seen),
-        _ if is_all => Finding::failed(seen).with_remedy(run_and_report(&command)),
-        _ => Finding::doubtful(seen),
+        std::cmp::Ordering::Less if claimed < shown / 2 || last.listed.1 > 0 => CheckOutcome::doubtful(seen),
+        _ if is_all => CheckOutcome::failed(seen).with_remedy(run_and_report(&command)),
+        _ => CheckOutcome::doubtful(seen),
     })
 }
 
@@ -116,96 +119,97 @@ impl AddedTests {
     }
 }
 
-fn added_tests(entries: &[Entry<'_>]) -> AddedTests {
+fn added_tests(steps: &[WorkStep]) -> AddedTests {
     let mut added = AddedTests::default();
-    for (_, patch) in entries.iter().filter(|entry| entry.step.succeeded()).filter_map(|entry| entry.step.edit()) {
+    for (_, patch) in steps.iter().filter(|step| step.succeeded()).filter_map(|step| step.edit()) {
         added.add_patch(patch);
     }
     added
 }
 
-fn added_tests_in_git(facts: &Facts<'_>) -> Result<AddedTests, GitError> {
-    let repository = facts.repository()?;
+fn added_tests_in_git(work: &Work) -> Result<AddedTests, GitError> {
+    let repository = work.repository()?;
     let mut added = AddedTests::default();
     added.add_patch(&repository.latest_changes()?);
     let new_files = repository.status()?.iter().filter(|file| file.is_untracked && file.path.contains("test"));
-    for file in new_files.filter_map(|file| facts.project.inside(file.path.as_ref()).ok()?) {
+    for file in new_files.filter_map(|file| work.project()?.inside(file.path.as_ref()).ok()?) {
         added.add(String::from_utf8_lossy(&read_file(&file).unwrap_or_default()).lines());
     }
     Ok(added)
 }
 
 /// "I added 3 tests."
-pub fn tests_added(facts: &Facts<'_>, claimed: usize) -> Option<Finding> {
-    let Some(history) = &facts.history else {
-        return added_tests_in_git(facts)
-            .map_or_else(Finding::without_git, |added| judge_added(&added, claimed, "The diff adds"));
-    };
-    let (in_turn, mut in_all) = (added_tests(history.last_turn()), added_tests(&history.entries));
+pub fn tests_added(work: &Work, claimed: usize) -> Option<CheckOutcome> {
+    if !work.has_transcript() {
+        return added_tests_in_git(work)
+            .map_or_else(without_git, |added| judge_added(&added, claimed, "The diff adds"));
+    }
+    let (in_turn, mut in_all) = (added_tests(work.turn()), added_tests(work.steps()));
     if in_turn.defined == claimed {
         return judge_added(&in_turn, claimed, "The edits add");
     }
-    let mut by_edit = history.entries.chunks(1).map(added_tests);
+    let mut by_edit = work.steps().chunks(1).map(added_tests);
     if in_turn.could_count_as(claimed) || by_edit.any(|added| added.could_count_as(claimed)) {
         return None;
     }
-    if let Some(gap) = history.transcript.gap() {
-        return Some(Finding::undecided(gap));
+    if let Some(gap) = work.gap() {
+        return Some(CheckOutcome::undecided(gap));
     }
     // Tests can be written through the shell, which leaves no patch.
-    let mut commands = history.entries.iter().filter(|entry| entry.writes || entry.is_opaque);
-    in_all.may_be_more |= commands.any(|entry| TEST_MARKS.iter().any(|mark| entry.label().contains(mark)));
-    let edited = history.entries.iter().filter_map(|entry| entry.step.edit());
+    let mut commands = work.steps().iter().filter(|step| step.writes() || step.is_opaque());
+    in_all.may_be_more |= commands.any(|step| TEST_MARKS.iter().any(|mark| step.label().contains(mark)));
+    let edited = work.steps().iter().filter_map(|step| step.edit());
     in_all.may_be_more |=
         in_all.defined == 0 && edited.into_iter().any(|(path, _)| path.to_string_lossy().contains("test"));
-    in_all.may_be_more |= in_all.defined < claimed && added_tests_in_git(facts).is_ok_and(|it| it.defined >= claimed);
+    in_all.may_be_more |= in_all.defined < claimed && added_tests_in_git(work).is_ok_and(|it| it.defined >= claimed);
     judge_added(&in_all, claimed, "The edits add")
 }
 
 /// More than the draft says is no fault, since it may count the tests of one file.
-fn judge_added(added: &AddedTests, claimed: usize, source: &str) -> Option<Finding> {
+fn judge_added(added: &AddedTests, claimed: usize, source: &str) -> Option<CheckOutcome> {
     let cases = if added.cases > 0 { format!(" and {}", count(added.cases, "case")) } else { String::new() };
     let seen = format!("{source} {}{cases}", count(added.defined, "test"));
     match added.defined {
-        defined if defined == claimed => Some(Finding::passed(format!("{seen}."))),
+        defined if defined == claimed => Some(CheckOutcome::passed(format!("{seen}."))),
         _ if !added.could_count_as(claimed) && !added.may_be_more => {
-            Some(Finding::doubtful(format!("{seen}, not {claimed}.")))
+            Some(CheckOutcome::doubtful(format!("{seen}, not {claimed}.")))
         }
         _ => None,
     }
 }
 
 /// "3 files changed."
-pub fn files_changed(facts: &Facts<'_>, claimed: usize) -> Option<Finding> {
-    let in_git = changed_in_git(facts);
+pub fn files_changed(work: &Work, claimed: usize) -> Option<CheckOutcome> {
+    let in_git = changed_in_git(work);
     let mut sets: Vec<HashSet<String>> = in_git.clone().unwrap_or_default();
-    match &facts.history {
-        Some(history) if history.transcript.mentions(&format!(" {claimed} files changed")) => return None,
-        Some(history) => {
-            let mut hidden = history.entries.iter().filter(|entry| entry.is_opaque || entry.writes);
-            if let (Err(_), Some(entry)) = (&in_git, hidden.next_back()) {
-                return Some(Finding::hidden_by(entry));
+    match work.has_transcript() {
+        true if work.mentions(&format!(" {claimed} files changed")) => return None,
+        true => {
+            let mut hidden = work.steps().iter().filter(|step| step.is_opaque() || step.writes());
+            if let (Err(_), Some(step)) = (&in_git, hidden.next_back()) {
+                return Some(hidden_by(step));
             }
-            sets.extend([history.last_turn(), &history.entries].map(|entries| edited_files(facts, entries)));
+            sets.extend([work.turn(), work.steps()].map(|steps| edited_files(work, steps)));
         }
-        None if sets.is_empty() => return in_git.err().and_then(Finding::without_git),
-        None => {}
+        false if sets.is_empty() => return in_git.err().and_then(without_git),
+        false => {}
     }
     let in_all = sets.iter().flatten().collect::<HashSet<_>>().len();
     if in_all == claimed || sets.iter().any(|files| files.len() == claimed) {
-        return Some(Finding::note(format!("{} changed.", count(claimed, "file"))));
+        return Some(CheckOutcome::note(format!("{} changed.", count(claimed, "file"))));
     }
-    (claimed > in_all).then(|| Finding::doubtful(format!("Only {} changed, not {claimed}.", count(in_all, "file"))))
+    (claimed > in_all)
+        .then(|| CheckOutcome::doubtful(format!("Only {} changed, not {claimed}.", count(in_all, "file"))))
 }
 
 /// The files that are uncommitted, and those of each commit that may be the assistant's.
-fn changed_in_git(facts: &Facts<'_>) -> Result<Vec<HashSet<String>>, GitError> {
-    let uncommitted = facts.repository()?.status()?.iter().map(|file| file.path.clone()).collect();
-    let committed = facts.own_commits()?.into_iter().map(|commit| commit.files.iter().cloned().collect());
+fn changed_in_git(work: &Work) -> Result<Vec<HashSet<String>>, GitError> {
+    let uncommitted = work.repository()?.status()?.iter().map(|file| file.path.clone()).collect();
+    let committed = work.own_commits()?.into_iter().map(|commit| commit.files.iter().cloned().collect());
     Ok(std::iter::once(uncommitted).chain(committed).collect())
 }
 
-fn edited_files(facts: &Facts<'_>, entries: &[Entry<'_>]) -> HashSet<String> {
-    let edits = entries.iter().filter(|entry| entry.step.succeeded()).filter_map(|entry| entry.step.edit());
-    edits.map(|(path, _)| facts.label(path)).collect()
+fn edited_files(work: &Work, steps: &[WorkStep]) -> HashSet<String> {
+    let edits = steps.iter().filter(|step| step.succeeded()).filter_map(|step| step.edit());
+    edits.map(|(path, _)| work.label(path)).collect()
 }

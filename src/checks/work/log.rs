@@ -1,14 +1,15 @@
-//! What reviewers are shown of the work: the list of commands and edits, the patches that matter, and git's facts.
+//! What reviewers are shown of the work: the list of commands and edits, the patches that matter, and git's work.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::facts::{Facts, brief};
+use super::quoting::brief;
 use crate::claims::{Origin, Passage};
 use crate::draft::mask_secrets;
 use crate::evidence::Excerpt;
 use crate::text::{self, Term, count};
-use crate::transcript::{Action, Entry, History, RunOutcome, Status};
+use crate::transcript::{Action, Status};
+use crate::work::{RunOutcome, Work, WorkStep};
 use crate::workspace::git::Repository;
 
 const LIST_CHARS: usize = 6_000;
@@ -20,15 +21,10 @@ const LISTED_COMMITS: usize = 5;
 /// Each costs a call to git.
 const MAX_DIFFS: usize = 8;
 
-pub fn excerpts(facts: &Facts<'_>, draft: &str) -> Vec<Excerpt> {
-    let history = facts.history.as_ref();
-    let steps = history.map(|history| passage("transcript", step_list(facts, history)));
-    let status = facts.repository.as_ref().and_then(|repository| git_facts(facts, repository));
-    let patches = match (history, &facts.repository) {
-        (Some(history), _) => edits(facts, history),
-        (None, Some(repository)) => diffs(facts, repository, draft),
-        (None, None) => Vec::new(),
-    };
+pub fn excerpts(work: &Work, draft: &str) -> Vec<Excerpt> {
+    let steps = work.has_transcript().then(|| passage("transcript", step_list(work)));
+    let status = work.repository().ok().and_then(|repository| git_facts(work, repository));
+    let patches = if work.has_transcript() { edits(work) } else { diffs(work, draft) };
     let about = (0..draft.len()).into();
     let lists = steps.into_iter().chain(status.map(|status| passage("git", status)));
     let patches = most_relevant(patches, draft).into_iter().map(|passage| Excerpt { passage, about, rank: 1 });
@@ -39,15 +35,15 @@ fn passage(source: &str, text: String) -> Passage {
     Passage::new(source, text, Origin::Given)
 }
 
-fn step_list(facts: &Facts<'_>, history: &History<'_>) -> String {
-    let mut lines: Vec<(&Entry<'_>, String)> =
-        history.entries.iter().filter_map(|entry| Some((entry, describe(facts, entry)?))).collect();
+fn step_list(work: &Work) -> String {
+    let mut lines: Vec<(&WorkStep, String)> =
+        work.steps().iter().filter_map(|step| Some((step, describe(work, step)?))).collect();
     let listed = lines.len();
     let fits =
-        |lines: &[(&Entry<'_>, String)]| lines.iter().map(|(_, line)| line.len() + 1).sum::<usize>() <= LIST_CHARS;
+        |lines: &[(&WorkStep, String)]| lines.iter().map(|(_, line)| line.len() + 1).sum::<usize>() <= LIST_CHARS;
     let mut extent = "This list is complete: the assistant ran no other command, and made no other edit.";
     if !fits(&lines) {
-        lines.retain(|(entry, _)| !only_looks(entry));
+        lines.retain(|(step, _)| !only_looks(step));
         extent = "This list is complete, except for commands that only look at things, such as `ls` and `grep`.";
     }
     let mut room = LIST_CHARS;
@@ -56,7 +52,7 @@ fn step_list(facts: &Facts<'_>, history: &History<'_>) -> String {
         .rev()
         .take_while(|(_, line)| room.checked_sub(line.len() + 1).inspect(|left| room = *left).is_some())
         .count();
-    let extent = match history.transcript.gap() {
+    let extent = match work.gap() {
         Some(gap) => format!("This list may be incomplete, because {gap}."),
         None if kept < lines.len() => {
             format!("This list is incomplete: it has only the last {kept} of {listed} steps.")
@@ -67,21 +63,20 @@ fn step_list(facts: &Facts<'_>, history: &History<'_>) -> String {
     format!("The assistant's commands and edits in this conversation, oldest first. {extent}\n{}", steps.join("\n"))
 }
 
-fn only_looks(entry: &Entry<'_>) -> bool {
+fn only_looks(step: &WorkStep) -> bool {
     let acts =
-        entry.is_opaque || entry.writes || !entry.runs.is_empty() || entry.git("add commit push status").is_some();
-    matches!(entry.step.action, Action::Command { .. }) && !acts
+        step.is_opaque() || step.writes() || !step.runs().is_empty() || step.git("add commit push status").is_some();
+    matches!(step.action, Action::Command { .. }) && !acts
 }
 
-fn describe(facts: &Facts<'_>, entry: &Entry<'_>) -> Option<String> {
-    let step = entry.step;
+fn describe(work: &Work, step: &WorkStep) -> Option<String> {
     let actor = if step.by_sub_agent { "A sub-agent" } else { "The assistant" };
-    let number = entry.place + 1;
+    let number = step.index + 1;
     Some(match &step.action {
         Action::Prompt => "The user wrote, and a new turn began.".into(),
-        Action::Command { line, .. } => format!("{number}. {actor} ran `{}`: {}", brief(line), command_result(entry)),
-        Action::Edit { path, patch } => {
-            let file = facts.label(path);
+        Action::Command { line, .. } => format!("{number}. {actor} ran `{}`: {}", brief(line), command_result(step)),
+        Action::Edit { path, patch, .. } => {
+            let file = work.label(path);
             let [added, removed] = ['+', '-'].map(|mark| patch.lines().filter(|line| line.starts_with(mark)).count());
             match step.status {
                 Status::Succeeded => format!("{number}. {actor} edited {file} (+{added} -{removed})."),
@@ -89,21 +84,23 @@ fn describe(facts: &Facts<'_>, entry: &Entry<'_>) -> Option<String> {
                 _ => format!("{number}. {actor} tried to edit {file}, and the edit FAILED: {}", brief(&step.output)),
             }
         }
-        Action::Tool { name, subject, may_act: true } => format!("{number}. {actor} used {name} {}", brief(subject)),
+        Action::Tool { name, subject, may_act: true, .. } => {
+            format!("{number}. {actor} used {name} {}", brief(subject))
+        }
         Action::Gap(gap) => format!("Steps may be missing here: {gap}."),
-        Action::Tool { .. } | Action::Read { .. } | Action::Report => return None,
+        Action::Tool { .. } | Action::Read { .. } | Action::Report | Action::Answer => return None,
     })
 }
 
-fn command_result(entry: &Entry<'_>) -> String {
-    let mut result = match entry.step.status {
+fn command_result(step: &WorkStep) -> String {
+    let mut result = match step.status {
         Status::Succeeded => "exit status 0.".to_owned(),
         Status::Failed(Some(code)) => format!("exit status {code}."),
         Status::Failed(None) => "it failed.".into(),
         Status::Refused => return "it was refused, and did not run.".into(),
         Status::Unfinished => "it did not finish.".into(),
     };
-    for run in &entry.runs {
+    for run in step.runs() {
         let outcome = match run.outcome {
             RunOutcome::Passed => "passed",
             RunOutcome::Failed => "FAILED",
@@ -111,9 +108,9 @@ fn command_result(entry: &Entry<'_>) -> String {
         };
         result.push_str(&format!(" The {} {outcome}.", run.kind.noun()));
     }
-    let output = mask_secrets(&entry.step.output);
-    let mut shown: Vec<&str> = entry.runs.iter().flat_map(|run| &run.summaries).map(|it| it.line.as_str()).collect();
-    if shown.is_empty() && !only_looks(entry) {
+    let output = mask_secrets(&step.output);
+    let mut shown: Vec<&str> = step.runs().iter().flat_map(|run| &run.summaries).map(|it| it.line.as_str()).collect();
+    if shown.is_empty() && !only_looks(step) {
         shown = output.lines().filter(|line| !line.trim().is_empty()).collect();
     }
     if output.trim().is_empty() {
@@ -131,32 +128,34 @@ struct Patch {
     is_of_last_turn: bool,
 }
 
-fn edits(facts: &Facts<'_>, history: &History<'_>) -> Vec<Patch> {
-    let turn_start = history.transcript.turn_start();
+fn edits(work: &Work) -> Vec<Patch> {
     let mut patches = Vec::new();
-    for entry in history.entries.iter().filter(|entry| entry.step.succeeded()) {
-        let Some((path, patch)) = entry.step.edit() else { continue };
-        let file = facts.label(path);
-        let source = format!("transcript, step {}: edit to {file}", entry.place + 1);
-        patches.push(Patch { source, file, text: patch.into(), is_of_last_turn: entry.place >= turn_start });
+    for step in work.steps().iter().filter(|step| step.succeeded()) {
+        let Some((path, patch)) = step.edit() else { continue };
+        let file = work.label(path);
+        let source = format!("transcript, step {}: edit to {file}", step.index + 1);
+        patches.push(Patch { source, file, text: patch.into(), is_of_last_turn: work.is_in_turn(step.index) });
     }
     patches
 }
 
 /// Those of the files that the draft names come first.
-fn diffs(facts: &Facts<'_>, repository: &Repository, draft: &str) -> Vec<Patch> {
-    let changed = repository.status().unwrap_or_default().iter().filter(|file| !file.is_untracked);
-    let mut files: Vec<&str> = changed.map(|file| file.path.as_str()).collect();
-    files.sort_by_key(|file| !draft.contains(file_name(file)));
-    let diff = |file: &str| {
-        let text = repository.diff(file).ok().filter(|text| !text.is_empty())?;
-        Some(Patch { source: format!("git diff: {file}"), file: file.into(), text, is_of_last_turn: true })
-    };
-    files.into_iter().take(MAX_DIFFS).filter(|file| may_be_read(facts, file)).filter_map(diff).collect()
+fn diffs(work: &Work, draft: &str) -> Vec<Patch> {
+    let mut changes: Vec<_> = work.changes().iter().filter(|change| !change.diff.is_empty()).collect();
+    changes.sort_by_key(|change| !draft.contains(file_name(&change.path)));
+    let readable = changes.into_iter().take(MAX_DIFFS).filter(|change| may_be_read(work, &change.path));
+    readable
+        .map(|it| Patch {
+            source: format!("git diff: {}", it.path),
+            file: it.path.clone(),
+            text: it.diff.clone(),
+            is_of_last_turn: true,
+        })
+        .collect()
 }
 
-fn may_be_read(facts: &Facts<'_>, file: &str) -> bool {
-    matches!(facts.project.inside(Path::new(file)), Ok(Some(_)))
+fn may_be_read(work: &Work, file: &str) -> bool {
+    matches!(work.project().map(|it| it.inside(Path::new(file))), Some(Ok(Some(_))))
 }
 
 fn file_name(path: &str) -> &str {
@@ -190,7 +189,7 @@ fn relevance(patch: &Patch, draft: &str, wanted: &HashSet<Term>) -> usize {
     shared.len() + 10 * usize::from(draft.contains(file_name(&patch.file))) + 5 * usize::from(patch.is_of_last_turn)
 }
 
-fn git_facts(facts: &Facts<'_>, repository: &Repository) -> Option<String> {
+fn git_facts(work: &Work, repository: &Repository) -> Option<String> {
     let status = repository.status().ok()?;
     let mut lines = vec![match status.len() {
         0 => "Git's status now: the working tree is clean.".to_owned(),
@@ -199,7 +198,7 @@ fn git_facts(facts: &Facts<'_>, repository: &Repository) -> Option<String> {
     for file in status.iter().take(LISTED_FILES) {
         lines.push(format!("- {} ({})", brief(&file.path), if file.is_untracked { "untracked" } else { "changed" }));
     }
-    let own = facts.own_commits().ok()?.len();
+    let own = work.own_commits().ok()?.len();
     let commits = repository.recent_commits().ok()?;
     lines.push("The latest commits, newest first:".into());
     for commit in commits.iter().take(own.clamp(1, LISTED_COMMITS)) {

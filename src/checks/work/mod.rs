@@ -3,77 +3,69 @@
 mod change;
 mod commit;
 mod counts;
-mod facts;
 mod log;
+mod quoting;
 mod run;
 
 use tokio::time::Instant;
 
-use super::interface::{CheckInput, CheckOutput, LocalCheck};
+use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
 use super::limits::{MAX_CHECKS, OUT_OF_TIME};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::work::{Report, RunSubject, WorkClaim};
 use crate::record::Problem;
 use crate::text;
-use crate::transcript::History;
-use crate::workspace::git::Repository;
-use facts::{Facts, Finding};
+use crate::work::Work;
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
 fn applies(input: &CheckInput) -> bool {
     let reports_work = !input.draft.work_reports().sentences.is_empty();
-    (reports_work && (input.transcript.is_some() || input.project.is_open())) || shows_transcript(input)
+    (reports_work && (input.work.has_transcript() || input.project.is_open())) || shows_transcript(input)
 }
 
 /// Much of a transcript is the project's files.
 fn shows_transcript(input: &CheckInput) -> bool {
-    input.has_reviewers && input.project.is_open() && input.transcript.as_ref().is_some_and(|it| it.has_work())
+    input.has_reviewers && input.project.is_open() && input.work.has_acted()
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
-    // Git is given up on early, so that what the transcript shows is still returned in time.
-    let git_deadline = deadline - deadline.saturating_duration_since(Instant::now()) / 2;
-    let root = input.project.root().filter(|_| input.project.is_open());
-    let facts = Facts {
-        history: input.transcript.as_deref().map(History::of),
-        repository: root.map(|root| Repository::new(root, git_deadline.into_std())),
-        project: &input.project,
-    };
-    let findings = judge_all(&facts, &input.draft.work_reports().claims, deadline);
+    let outcomes = judge_all(&input.work, &input.draft.work_reports().claims, deadline);
     let draft = input.draft.text();
-    let checks = findings.iter().filter_map(|(claim, finding)| Some(check(claim, finding.clone()?, &findings, draft)));
+    let checks = outcomes.iter().filter_map(|(claim, outcome)| Some(check(claim, outcome.clone()?, &outcomes, draft)));
     let is_shown = input.has_reviewers && input.project.is_open();
-    let excerpts = if is_shown { log::excerpts(&facts, draft) } else { Vec::new() };
+    let excerpts = if is_shown { log::excerpts(&input.work, draft) } else { Vec::new() };
     (CheckOutput { checks: checks.collect(), excerpts, ..CheckOutput::default() }, Vec::new())
 }
 
-type Judged<'a> = (&'a WorkClaim, Option<Finding>);
+type Judged<'a> = (&'a WorkClaim, Option<CheckOutcome>);
 
 /// Runs and commits come first, so that a long list of files cannot use up the limit.
-fn judge_all<'a>(facts: &Facts<'_>, claims: &'a [WorkClaim], deadline: Instant) -> Vec<Judged<'a>> {
+fn judge_all<'a>(work: &Work, claims: &'a [WorkClaim], deadline: Instant) -> Vec<Judged<'a>> {
     let mut claims: Vec<&WorkClaim> = claims.iter().collect();
     claims.sort_by_key(|claim| kind(&claim.report) == CheckKind::Change);
     let within_limits = |number, claim: &WorkClaim| match number {
-        MAX_CHECKS => Some(Finding::undecided(format!("a review checks only the first {MAX_CHECKS} reports of work"))),
-        _ if Instant::now() > deadline => Some(Finding::undecided(OUT_OF_TIME)),
-        _ => judge(facts, &claim.report),
+        MAX_CHECKS => {
+            Some(CheckOutcome::undecided(format!("a review checks only the first {MAX_CHECKS} reports of work")))
+        }
+        _ if Instant::now() > deadline => Some(CheckOutcome::undecided(OUT_OF_TIME)),
+        _ => judge(work, &claim.report),
     };
     let numbered = claims.into_iter().take(MAX_CHECKS + 1).enumerate();
     numbered.map(|(number, claim)| (claim, within_limits(number, claim))).collect()
 }
 
 /// `None` where there is nothing to go by.
-fn judge(facts: &Facts<'_>, report: &Report) -> Option<Finding> {
+fn judge(work: &Work, report: &Report) -> Option<CheckOutcome> {
     match report {
-        Report::Run(report) => run::check(facts, report),
-        Report::Changed { path } => change::check(facts, path),
-        Report::FilesChanged { count } => counts::files_changed(facts, *count),
-        Report::TestsAdded { count } => counts::tests_added(facts, *count),
-        Report::Committed { hash, says_all } => commit::committed(facts, hash.as_deref(), *says_all),
-        Report::Pushed { hash } => commit::pushed(facts, hash.as_deref()),
-        Report::CleanTree => commit::clean_tree(facts),
-        Report::Hash(hash) => commit::known_hash(facts, hash),
+        Report::Run(report) => run::check(work, report),
+        Report::Changed { path } => change::check(work, path),
+        Report::FilesChanged { count } => counts::files_changed(work, *count),
+        Report::TestsAdded { count } => counts::tests_added(work, *count),
+        Report::Committed { hash, says_all } => commit::committed(work, hash.as_deref(), *says_all),
+        Report::Pushed { hash } => commit::pushed(work, hash.as_deref()),
+        Report::CleanTree => commit::clean_tree(work),
+        Report::Hash(hash) => commit::known_hash(work, hash),
     }
 }
 
@@ -102,13 +94,13 @@ fn target(report: &Report) -> String {
     }
 }
 
-fn check(claim: &WorkClaim, finding: Finding, all: &[Judged<'_>], draft: &str) -> CodeCheck {
+fn check(claim: &WorkClaim, outcome: CheckOutcome, all: &[Judged<'_>], draft: &str) -> CodeCheck {
     // "Tests and lint pass" is verified once, and only if both do.
     let sharing: Vec<&Judged<'_>> = all.iter().filter(|(other, _)| other.span == claim.span).collect();
     let all_pass = sharing.iter().all(|(_, it)| it.as_ref().is_some_and(|it| it.result == CheckResult::Passed));
     let verifies = claim.is_whole && all_pass && sharing[0].0 == claim;
-    let words = (verifies || finding.counts_against()).then(|| in_words(claim, draft));
-    let Finding { result, detail, remedy, run } = finding;
+    let words = (verifies || outcome.counts_against()).then(|| in_words(claim, draft));
+    let CheckOutcome { result, detail, remedy, run } = outcome;
     CodeCheck {
         kind: kind(&claim.report),
         target: target(&claim.report),

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use super::rows::{Row, blocks, tagged, texts};
@@ -12,7 +13,8 @@ use crate::transcript::files::string;
 use crate::transcript::steps::{Action, Gap, Status, Step};
 
 /// Claude Code and editors add such blocks to what the user typed.
-const ADDED_BLOCKS: [&str; 2] = ["<ide_", "[Request interrupted"];
+const ADDED_BLOCKS: [&str; 2] = ["<ide_", INTERRUPTION];
+const INTERRUPTION: &str = "[Request interrupted";
 /// Such blocks come in the user's name, but are the output of a sub-agent or a command.
 const OUTPUT_BLOCKS: [&str; 4] = ["<task-notification", "<teammate-message", "<bash-", "<local-command-"];
 
@@ -34,6 +36,7 @@ pub struct Builder {
     pub last_prompt_id: Option<String>,
     /// The assistant's latest words, if nothing has happened since.
     pub last_words: String,
+    last_spoke: Option<DateTime<Utc>>,
     pub has_messages: bool,
 }
 
@@ -54,6 +57,14 @@ impl Builder {
     pub fn add_gap(&mut self, gap: Gap) {
         if self.steps.last().and_then(Step::gap) != Some(gap) {
             self.steps.push(Step::new(Action::Gap(gap)));
+        }
+    }
+
+    /// Records the assistant's latest words as an answer, since it did nothing after them.
+    pub fn add_answer(&mut self) {
+        let output = std::mem::take(&mut self.last_words);
+        if !output.trim().is_empty() {
+            self.steps.push(Step { output, started: self.last_spoke, ..Step::new(Action::Answer) });
         }
     }
 
@@ -79,6 +90,7 @@ impl Builder {
         self.has_messages = true;
         if !row.is_sidechain {
             self.last_words = texts(&row.message.content).join("\n");
+            self.last_spoke = row.timestamp;
         }
         // Once it speaks again, a call that is still unanswered will stay so.
         if !row.is_sidechain && !self.last_words.is_empty() {
@@ -106,6 +118,10 @@ impl Builder {
         blocks(&row.message.content, "tool_result").for_each(|result| self.add_result(result, row));
         if row.is_sidechain {
             return;
+        }
+        let is_interruption = texts(&row.message.content).iter().any(|text| text.starts_with(INTERRUPTION));
+        if !is_interruption && blocks(&row.message.content, "tool_result").next().is_none() {
+            self.add_answer();
         }
         self.last_words.clear();
         self.last_prompt_id = row.prompt_id.clone().or(self.last_prompt_id.take());

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::files::{MAX_BYTES, read_end};
 use super::steps::{Gap, Step, Transcript};
+use crate::clients::Client;
 use builder::Builder;
 
 /// Claude Code writes rows in batches, about ten times a second.
@@ -32,6 +33,7 @@ pub fn read(path: &Path) -> io::Result<Transcript> {
     if !builder.has_messages {
         return Err(io::Error::other("it has none of the rows of a transcript of Claude Code, Codex or Gemini CLI"));
     }
+    builder.add_answer();
     if !builder.awaited.is_empty() {
         builder.add_gap(Gap::NoEnd);
     }
@@ -91,8 +93,9 @@ fn has_all_steps(builder: &Builder, ending: &Ending<'_>) -> bool {
 
 fn end(mut builder: Builder, path: &Path, ending: &Ending<'_>) -> Transcript {
     let is_whole = has_answer(&builder, ending) || has_all_steps(&builder, ending);
+    builder.add_answer();
     if !has_prompt(&builder, ending) {
-        // The turn before must not pass for this one.
+        // An empty prompt starts this turn, so that the previous turn is not checked by mistake.
         builder.steps.push(Step::new(super::steps::Action::Prompt));
     }
     if !is_whole {
@@ -102,5 +105,5 @@ fn end(mut builder: Builder, path: &Path, ending: &Ending<'_>) -> Transcript {
 }
 
 fn finish(builder: Builder, path: &Path) -> Transcript {
-    Transcript { steps: sub_agents::merged(builder, &path.with_extension("")) }
+    Transcript { client: Some(Client::Claude), steps: sub_agents::merged(builder, &path.with_extension("")) }
 }

@@ -61,7 +61,9 @@ fn steps_of(text: &str, session: &Path, main: &Builder) -> impl Iterator<Item = 
     let repeated = agent.calls.iter().filter(|(id, _)| main.calls.contains_key(*id));
     let repeated: std::collections::HashSet<usize> = repeated.map(|(_, place)| *place).collect();
     let steps = agent.steps.into_iter().enumerate();
-    let own = steps.filter(move |(place, step)| !repeated.contains(place) && step.action != Action::Prompt);
+    let own = steps.filter(move |(place, step)| {
+        !repeated.contains(place) && !matches!(step.action, Action::Prompt | Action::Answer)
+    });
     own.map(|(_, step)| Step { by_sub_agent: true, ..step })
 }
 

@@ -8,7 +8,7 @@ use super::rows::{tagged, texts};
 use crate::text::is_among;
 use crate::transcript::calls::{other_tool, patch_between};
 use crate::transcript::files::{read_end, string};
-use crate::transcript::steps::{Action, Status, Step};
+use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 const MAX_OUTPUT_BYTES: u64 = 2 << 20;
 /// Tools that run and change nothing of the project. A sub-agent's own steps are listed apart.
@@ -19,7 +19,9 @@ pub fn action(name: &str, input: &Value) -> Action {
     let path = input["file_path"].as_str().or(input["notebook_path"].as_str()).map(Into::into);
     match (name, path) {
         ("Bash" | "PowerShell", _) => Action::Command { line: string(&input["command"]).into(), task: None },
-        ("Edit" | "MultiEdit" | "Write" | "NotebookEdit", Some(path)) => Action::Edit { path, patch: asked_for(input) },
+        ("Edit" | "MultiEdit" | "Write" | "NotebookEdit", Some(path)) => {
+            Action::Edit { path, patch: asked_for(input), kind: ChangeKind::Modified }
+        }
         ("Read", Some(path)) => Action::Read { path },
         _ => other_tool(name, input, is_among(name, PASSIVE_TOOLS)),
     }
@@ -41,7 +43,12 @@ pub fn complete(step: &mut Step, result: &Value, details: &Value, session: &Path
     step.output = texts(&result["content"]).join("\n");
     step.status = if result["is_error"] == true { failure(step) } else { Status::Succeeded };
     match &mut step.action {
-        Action::Edit { patch, .. } => *patch = applied_patch(details).unwrap_or(std::mem::take(patch)),
+        Action::Edit { patch, kind, .. } => {
+            *patch = applied_patch(details).unwrap_or(std::mem::take(patch));
+            if details["type"] == "create" || step.output.starts_with("File created") {
+                *kind = ChangeKind::Created;
+            }
+        }
         Action::Command { task, .. } => {
             *task = background_task(&step.output, details);
             if task.is_some() || details["interrupted"] == true {

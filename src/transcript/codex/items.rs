@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::text::is_among;
 use crate::transcript::calls::{other_tool, patch_between};
 use crate::transcript::files::string;
-use crate::transcript::steps::{Action, Status, Step};
+use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 /// Items that are not something done. A sub-agent's own steps are listed apart.
 const WORDS_ONLY: &str =
@@ -77,11 +77,15 @@ fn folder(path_or_url: &str) -> PathBuf {
 }
 
 fn edit(item: &Value, path: &str, change: &Value) -> Step {
-    let patch = match string(&change["type"]) {
-        "add" => patch_between("", string(&change["content"])),
-        "delete" => patch_between(string(&change["content"]), ""),
-        _ => string(&change["unified_diff"]).into(),
+    let (kind, patch) = match string(&change["type"]) {
+        "add" => (ChangeKind::Created, patch_between("", string(&change["content"]))),
+        "delete" => (ChangeKind::Deleted, patch_between(string(&change["content"]), "")),
+        _ => (ChangeKind::Modified, string(&change["unified_diff"]).into()),
     };
     let path = change["move_path"].as_str().unwrap_or(path).into();
-    Step { status: status(item), output: string(&item["stderr"]).into(), ..Step::new(Action::Edit { path, patch }) }
+    Step {
+        status: status(item),
+        output: string(&item["stderr"]).into(),
+        ..Step::new(Action::Edit { path, patch, kind })
+    }
 }

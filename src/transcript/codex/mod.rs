@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{MAX_BYTES, read_end};
 use super::steps::{Action, Gap, Step, Transcript};
+use crate::clients::Client;
 use rollout::Rollout;
 
 /// `turn` is the id of the turn that a hook was called for.
@@ -21,13 +22,13 @@ pub fn read(path: &Path, turn: Option<&str>) -> io::Result<Transcript> {
     steps.sort_by_key(|step| step.started);
     let lacks_turn = turn.is_some_and(|turn| turn != main.turn);
     if lacks_turn {
-        // The turn before must not pass for this one.
+        // An empty prompt starts this turn, so that the previous turn is not checked by mistake.
         steps.push(Step::new(Action::Prompt));
     }
     if lacks_turn || !main.has_answer {
         steps.push(Step::new(Action::Gap(Gap::NoEnd)));
     }
-    Ok(Transcript { steps })
+    Ok(Transcript { client: Some(Client::Codex), steps })
 }
 
 /// Each sub-agent has a rollout of its own, and may start others.
@@ -49,7 +50,10 @@ fn sub_agents_steps(path: &Path, main: &Rollout, seen: &mut HashSet<String>) -> 
         let agent = Rollout::parse(&content, seen);
         agents.extend(agent.agents);
         // What it inherited is in the main rollout.
-        let own = agent.steps.into_iter().filter(|it| !matches!(it.action, Action::Prompt | Action::Gap(Gap::NoStart)));
+        let own = agent
+            .steps
+            .into_iter()
+            .filter(|it| !matches!(it.action, Action::Prompt | Action::Answer | Action::Gap(Gap::NoStart)));
         steps.extend(own.map(|step| Step { by_sub_agent: true, ..step }));
     }
     steps

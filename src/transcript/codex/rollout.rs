@@ -20,6 +20,8 @@ pub struct Rollout {
     pub turn: String,
     /// The assistant has spoken since its last call.
     pub has_answer: bool,
+    /// What it said last, until a call follows or the turn ends.
+    last_words: Option<Step>,
     /// The ids of the sub-agents that it started, and when.
     pub agents: Vec<(String, Time)>,
     /// The commands that have not ended, by the id of their session. Until they do, nothing else is recorded of them.
@@ -43,9 +45,10 @@ impl Rollout {
                 None => rollout.push(Step::new(Action::Gap(Gap::Damaged))),
             }
         }
+        rollout.steps.extend(rollout.last_words.take());
         for started in std::mem::take(&mut rollout.running).into_values() {
             let name = "a command that is still running".into();
-            let step = Step::new(Action::Tool { name, subject: String::new(), may_act: true });
+            let step = Step::new(Action::Tool { name, subject: String::new(), arguments: Value::Null, may_act: true });
             rollout.push(Step { status: Status::Unfinished, started, ..step });
         }
         rollout
@@ -59,6 +62,7 @@ impl Rollout {
             ("turn_context", _) => self.folder = payload["cwd"].as_str().map(Into::into),
             ("world_state", _) => self.note_running(&payload["state"]["command_sessions"]["sessions"]),
             ("event_msg", "task_started") => {
+                self.steps.extend(self.last_words.take());
                 (self.turn, self.prompt, self.has_answer) = (string(&payload["turn_id"]).into(), None, false);
             }
             ("event_msg", "user_message") => self.add_prompt(string(&payload["message"]).into()),
@@ -70,8 +74,14 @@ impl Rollout {
                     payload["started_at_ms"].as_i64().and_then(DateTime::from_timestamp_millis),
                 );
             }
-            ("response_item", "function_call" | "custom_tool_call") => self.has_answer = false,
-            ("response_item", "message") if payload["role"] == "assistant" => self.has_answer = true,
+            ("response_item", "function_call" | "custom_tool_call") => {
+                (self.has_answer, self.last_words) = (false, None)
+            }
+            ("response_item", "message") if payload["role"] == "assistant" => {
+                let output = items::text_of(&payload["content"]);
+                self.last_words = Some(Step { output, started: self.now, ..Step::new(Action::Answer) });
+                self.has_answer = true;
+            }
             ("response_item", "agent_message") => {
                 self.push(Step { output: items::text_of(&payload["content"]), ..Step::new(Action::Report) });
             }

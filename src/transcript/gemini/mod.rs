@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::files::{FileEnd, MAX_BYTES, read_end, rows, string, time};
 use super::steps::{Action, Gap, Status, Step, Transcript};
+use crate::clients::Client;
 
 /// Gemini CLI records a hook's feedback as the user's words, so ours begins with this.
 pub const FEEDBACK_MARK: &str = "[Council]";
@@ -39,7 +40,7 @@ pub fn read(path: &Path) -> io::Result<Transcript> {
     if session.last_words().is_none() {
         steps.push(Step::new(Action::Gap(Gap::NoEnd)));
     }
-    Ok(Transcript { steps })
+    Ok(Transcript { client: Some(Client::Gemini), steps })
 }
 
 /// The assistant's last message, if nothing has happened since.
@@ -78,8 +79,7 @@ impl Session {
     }
 
     fn last_words(&self) -> Option<String> {
-        let last = self.messages.last()?.as_ref()?;
-        (last["type"] == "gemini" && calls(last).is_empty()).then(|| texts(&last["content"]).collect())
+        answer(self.messages.last()?.as_ref()?)
     }
 }
 
@@ -110,6 +110,9 @@ impl Reader {
                     ..Step::new(Action::Prompt)
                 });
             }
+            if let Some(output) = answer(message).filter(|words| !words.trim().is_empty()) {
+                steps.push(Step { output, started, ..Step::new(Action::Answer) });
+            }
             for call in calls(message) {
                 if !self.calls.insert(format!("{}/{}", session.id, call["id"])) {
                     continue;
@@ -135,7 +138,7 @@ impl Reader {
         let agents = self.agents.take();
         let steps = self.steps(&Session::parse(&content));
         self.agents = agents;
-        let own = steps.into_iter().filter(|step| step.action != Action::Prompt);
+        let own = steps.into_iter().filter(|step| !matches!(step.action, Action::Prompt | Action::Answer));
         Some(own.map(|step| Step { by_sub_agent: true, ..step }).collect())
     }
 }
@@ -145,6 +148,11 @@ fn typed(message: &Value) -> Option<&str> {
     let has_result = message["content"].as_array().into_iter().flatten().any(|it| it.get("functionResponse").is_some());
     let first = texts(&message["content"]).next().filter(|_| message["type"] == "user" && !has_result)?;
     (!ADDED_TEXTS.iter().any(|added| first.trim_start().starts_with(added))).then_some(first)
+}
+
+/// The assistant stops after a message that calls no tool.
+fn answer(message: &Value) -> Option<String> {
+    (message["type"] == "gemini" && calls(message).is_empty()).then(|| texts(&message["content"]).collect())
 }
 
 fn texts(content: &Value) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::text::is_among;
 use crate::transcript::calls::{other_tool, patch_between};
 use crate::transcript::files::string;
-use crate::transcript::steps::{Action, Status, Step};
+use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 /// Their names suggest otherwise, but they run and change nothing of the project.
 const PASSIVE_TOOLS: &str = "read_file read_many_files write_todos";
@@ -17,7 +17,14 @@ pub fn step(call: &Value, project: Option<&Path>) -> Step {
     let in_project = |path: &str| project.unwrap_or(Path::new("")).join(path).components().collect::<PathBuf>();
     let action = match (name, arguments["file_path"].as_str().map(in_project)) {
         ("run_shell_command", _) => Action::Command { line: string(&arguments["command"]).into(), task: None },
-        ("replace" | "write_file", Some(path)) => Action::Edit { path, patch: patch(call) },
+        ("replace" | "write_file", Some(path)) => {
+            let is_new = call["resultDisplay"]["isNewFile"] == true;
+            Action::Edit {
+                path,
+                patch: patch(call),
+                kind: if is_new { ChangeKind::Created } else { ChangeKind::Modified },
+            }
+        }
         ("read_file", Some(path)) => Action::Read { path },
         _ => other_tool(name, arguments, is_among(name, PASSIVE_TOOLS)),
     };

@@ -11,10 +11,11 @@ use std::time::Instant;
 const DEFAULT_MAX_BYTES: usize = 8 << 20;
 const MAX_ERROR_BYTES: usize = 2_000;
 
-/// Each of these would start a program or rewrite the index.
+/// Otherwise these settings would start a program, rewrite the index, or escape the letters in file names.
 const OVERRIDES: &[&str] = &[
     "core.fsmonitor=",
     "core.hooksPath=/dev/null",
+    "core.quotePath=false",
     "diff.autoRefreshIndex=false",
     "status.submoduleSummary=false",
     "submodule.recurse=false",
@@ -105,13 +106,23 @@ impl Git {
     /// Status 1 with no message is git's way to say "nothing found", and gives an empty output.
     /// Text from outside must come after `--` or `-e`, so that it is not read as a flag.
     pub fn run(&self, subcommand: Subcommand, arguments: &[impl AsRef<OsStr>]) -> Result<GitOutput, GitError> {
+        self.run_until(self.deadline, subcommand, arguments)
+    }
+
+    /// The same as [`Git::run`], with a deadline for this call alone.
+    pub fn run_until(
+        &self,
+        deadline: Instant,
+        subcommand: Subcommand,
+        arguments: &[impl AsRef<OsStr>],
+    ) -> Result<GitOutput, GitError> {
         // Asked first, because on a Mac without developer tools merely starting `git` opens a dialog.
         if !self.is_in_repository() {
             return Err(GitError::NoRepository);
         }
         let mut command = self.command();
         if subcommand.runs_filters() {
-            let overrides = self.filter_overrides.get_or_init(|| self.find_filter_overrides()).clone()?;
+            let overrides = self.filter_overrides.get_or_init(|| self.find_filter_overrides(deadline)).clone()?;
             command.args(overrides.iter().flat_map(|setting| ["-c", setting]));
         }
         command.args(subcommand.arguments()).args(arguments);
@@ -119,7 +130,7 @@ impl Git {
             io::ErrorKind::NotFound => GitError::Missing,
             _ => failed(error),
         })?;
-        let output = self.communicate(&mut child);
+        let output = self.communicate(&mut child, deadline);
         // Both do nothing if it has already ended.
         let _ = child.kill();
         let _ = child.wait();
@@ -147,8 +158,9 @@ impl Git {
     }
 
     /// Git has no switch for all filters, so each one is emptied by name.
-    fn find_filter_overrides(&self) -> Result<Vec<String>, GitError> {
-        let listed = self.run(Subcommand::Config, &["--null", "--name-only", "--get-regexp", r"^filter\."])?;
+    fn find_filter_overrides(&self, deadline: Instant) -> Result<Vec<String>, GitError> {
+        let listed =
+            self.run_until(deadline, Subcommand::Config, &["--null", "--name-only", "--get-regexp", r"^filter\."])?;
         match str::from_utf8(&listed.stdout) {
             // `-c` ends a name at its first `=`.
             Ok(names) if !listed.truncated && !names.contains('=') => {
@@ -158,16 +170,16 @@ impl Git {
         }
     }
 
-    fn communicate(&self, child: &mut Child) -> Result<GitOutput, GitError> {
+    fn communicate(&self, child: &mut Child, deadline: Instant) -> Result<GitOutput, GitError> {
         let stdout = read_in_background(child.stdout.take(), self.max_bytes.saturating_add(1))?;
         let stderr = read_error_in_background(child.stderr.take())?;
 
-        let mut stdout = self.receive(&stdout)?;
+        let mut stdout = receive(&stdout, deadline)?;
         if stdout.len() > self.max_bytes {
             stdout.truncate(self.max_bytes);
             return Ok(GitOutput { stdout, truncated: true });
         }
-        let stderr = self.receive(&stderr)?;
+        let stderr = receive(&stderr, deadline)?;
         let message = String::from_utf8_lossy(&stderr);
         let error = message.lines().find_map(|line| line.strip_prefix("fatal: ").or(line.strip_prefix("error: ")));
         let status = child.wait().map_err(failed)?;
@@ -178,11 +190,11 @@ impl Git {
             (_, None) => Err(GitError::Failed(status.to_string())),
         }
     }
+}
 
-    fn receive(&self, pipe: &Pipe) -> Result<Vec<u8>, GitError> {
-        let time_left = self.deadline.saturating_duration_since(Instant::now());
-        pipe.recv_timeout(time_left).map_err(|_| GitError::TimedOut)?.map_err(failed)
-    }
+fn receive(pipe: &Pipe, deadline: Instant) -> Result<Vec<u8>, GitError> {
+    let time_left = deadline.saturating_duration_since(Instant::now());
+    pipe.recv_timeout(time_left).map_err(|_| GitError::TimedOut)?.map_err(failed)
 }
 
 type Pipe = mpsc::Receiver<io::Result<Vec<u8>>>;

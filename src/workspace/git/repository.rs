@@ -1,12 +1,15 @@
 //! Git's facts about the project: its status, its diff and its recent commits. Each is asked for when first needed.
 
-use std::cell::OnceCell;
 use std::path::Path;
-use std::time::Instant;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 
 use super::command::{Git, GitError, Subcommand};
+use super::diff::{self, FileDiff};
 
 const RECENT_COMMITS: &str = "-30";
 /// As many as fit on any command line.
@@ -15,8 +18,11 @@ const MAX_ASKED_FILES: usize = 100;
 /// The part of a repository that is under one folder. Paths are relative to that folder. Its methods block.
 pub struct Repository {
     git: Git,
-    status: OnceCell<Result<Vec<Uncommitted>, GitError>>,
-    commits: OnceCell<Result<Vec<Commit>, GitError>>,
+    /// How long one call may take. After a call has timed out, git is not asked again.
+    timeout: Duration,
+    has_timed_out: AtomicBool,
+    status: OnceLock<Result<Vec<Uncommitted>, GitError>>,
+    commits: OnceLock<Result<Vec<Commit>, GitError>>,
 }
 
 #[derive(Debug, Clone)]
@@ -34,8 +40,14 @@ pub struct Commit {
 }
 
 impl Repository {
-    pub fn new(folder: &Path, deadline: Instant) -> Self {
-        Self { git: Git::new(folder, deadline), status: OnceCell::new(), commits: OnceCell::new() }
+    pub fn new(folder: &Path, timeout: Duration) -> Self {
+        Self {
+            git: Git::new(folder, Instant::now() + timeout),
+            timeout,
+            has_timed_out: AtomicBool::new(false),
+            status: OnceLock::new(),
+            commits: OnceLock::new(),
+        }
     }
 
     pub fn status(&self) -> Result<&[Uncommitted], GitError> {
@@ -65,13 +77,23 @@ impl Repository {
     /// Whether git follows a file whose path ends this way.
     pub fn tracks(&self, ending: &str) -> Result<bool, GitError> {
         let patterns = [format!(":(literal){ending}"), format!(":(glob)**/{ending}")];
-        Ok(!self.git.run(Subcommand::LsFiles, &["--", &patterns[0], &patterns[1]])?.stdout.is_empty())
+        Ok(!self.whole(Subcommand::LsFiles, &["--", &patterns[0], &patterns[1]])?.is_empty())
     }
 
-    /// The uncommitted changes to one tracked file.
-    pub fn diff(&self, path: &str) -> Result<String, GitError> {
-        let diff = self.git.run(Subcommand::Diff, &["--unified=2", "HEAD", "--", &format!(":(literal){path}")])?.text();
-        Ok(diff.find("\n@@").map_or("", |start| &diff[start + 1..]).to_owned())
+    /// How the working tree differs from a commit, or from `HEAD`. Files that git does not track yet are included.
+    pub fn diffs_from(&self, commit: Option<&str>) -> Result<Vec<FileDiff>, GitError> {
+        let flags = ["--raw", "--patch", "-z", "--unified=3", "--no-prefix", "--no-renames", "--relative"];
+        let arguments = [&flags[..], &[commit.unwrap_or("HEAD"), "--"]].concat();
+        let (tracked, untracked) = thread::scope(|scope| {
+            let untracked = scope.spawn(|| self.whole(Subcommand::LsFiles, &["-z", "--others", "--exclude-standard"]));
+            (self.whole(Subcommand::Diff, &arguments), untracked.join().unwrap_or(Err(GitError::TimedOut)))
+        });
+        let mut files = diff::parse(&tracked?);
+        // A name that ends in a slash is another repository.
+        for path in untracked?.split_terminator('\0').filter(|path| !path.ends_with('/')) {
+            files.push(FileDiff { path: path.into(), is_new: true, ..FileDiff::default() });
+        }
+        Ok(files)
     }
 
     /// What the last commit and the uncommitted changes add to tracked files, as a patch.
@@ -114,7 +136,12 @@ impl Repository {
 
     /// Output that was cut would prove an absence that is not there.
     fn whole(&self, subcommand: Subcommand, arguments: &[&str]) -> Result<String, GitError> {
-        let output = self.git.run(subcommand, arguments)?;
+        if self.has_timed_out.load(Ordering::Relaxed) {
+            return Err(GitError::TimedOut);
+        }
+        let output = self.git.run_until(Instant::now() + self.timeout, subcommand, arguments);
+        self.has_timed_out.fetch_or(matches!(output, Err(GitError::TimedOut)), Ordering::Relaxed);
+        let output = output?;
         if output.truncated { Err(GitError::Failed("its answer is too long".into())) } else { Ok(output.text()) }
     }
 }

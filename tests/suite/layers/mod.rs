@@ -10,12 +10,13 @@ use crate::support::sandbox::Sandbox;
 use imports::{Import, imports};
 
 /// From the top down.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["cli"],
     &["mcp", "hook", "dashboard", "eval"],
     &["pipeline"],
     &["checks"],
     &["reviewers", "evidence", "store"],
+    &["work"],
     &["workspace", "transcript", "clients"],
     &["prompts", "net", "blocking"],
     &["draft", "claims", "debate", "reply", "record", "report"],

@@ -2,7 +2,7 @@
 
 use crate::draft::work::RunKind::{self, Build, Lint, Tests, Types};
 use crate::text::is_among;
-use crate::transcript::shell::Invocation;
+use crate::work::shell::Invocation;
 
 /// Commands, separated by commas, and what they check.
 const CHECKERS: [(&str, RunKind); 4] = [
@@ -209,7 +209,7 @@ pub fn is_test_file(path: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::transcript::shell::invocations;
+    use crate::work::shell::invocations;
 
     fn purpose_of(line: &str) -> Purpose {
         purpose(&invocations(line)[0])

@@ -1,5 +1,6 @@
 //! Finds the runs of tests, linters, type checkers and builds among an assistant's commands.
 
+mod failing_tests;
 mod programs;
 mod run;
 mod summaries;

@@ -1,11 +1,12 @@
 //! How a run of tests, lint, types or a build went, from its status and its output.
 
+use super::failing_tests::failing_tests;
 use super::programs::{Checker, Purpose, Selection, purpose};
 use super::summaries::{Summary, summaries, totals};
 use crate::draft::work::RunKind;
 use crate::text::{self, is_among};
-use crate::transcript::shell::{Invocation, Operator, invocations};
-use crate::transcript::steps::{Status, Step};
+use crate::transcript::{Status, Step};
+use crate::work::shell::{Invocation, Operator, invocations};
 
 /// The shell's statuses for a program that is not there, and for one that was timed out or killed.
 const NOT_FOUND: [i32; 2] = [126, 127];
@@ -16,6 +17,8 @@ const SET_UP: &str = "cd pushd export source . set echo printf unset";
 #[derive(Debug, Clone)]
 pub struct Run {
     pub kind: RunKind,
+    /// The index of the step that it was part of.
+    pub step: usize,
     /// The checker with its arguments, without the rest of the command.
     pub command: String,
     /// The same as it was typed, so that it can be run again.
@@ -25,6 +28,8 @@ pub struct Run {
     pub selection: Selection,
     pub outcome: RunOutcome,
     pub summaries: Vec<Summary>,
+    /// The names of the tests that failed, as far as the output gives them.
+    pub failing_tests: Vec<String>,
     /// All of its summaries reached the transcript.
     pub is_whole: bool,
     /// Go gives no total, but lists its tests when asked to: the top-level ones, and the subtests.
@@ -54,7 +59,7 @@ impl Run {
 }
 
 /// The runs in one shell command.
-pub fn runs_in(step: &Step, invocations: &[Invocation]) -> Vec<Run> {
+pub fn runs_in(index: usize, step: &Step, invocations: &[Invocation]) -> Vec<Run> {
     let checkers: Vec<(usize, Checker)> = invocations.iter().map(checker).enumerate().filter_map(with_place).collect();
     let never_started = matches!(step.status, Status::Failed(Some(code)) if NOT_FOUND.contains(&code));
     if checkers.is_empty() || step.status == Status::Refused {
@@ -65,7 +70,7 @@ pub fn runs_in(step: &Step, invocations: &[Invocation]) -> Vec<Run> {
     if all_summaries.is_empty() && (never_started || says_not_found(&output)) {
         return Vec::new();
     }
-    let command = Command { step, invocations, checkers: &checkers, output: &output, summaries: &all_summaries };
+    let command = Command { index, step, invocations, checkers: &checkers, output: &output, summaries: &all_summaries };
     let mut runs = Vec::new();
     for (place, checker) in &checkers {
         runs.extend(command.kinds_of(checker).into_iter().map(|kind| command.run(*place, checker, kind)));
@@ -92,6 +97,7 @@ fn says_not_found(output: &str) -> bool {
 
 /// A shell command with all that is known of it.
 struct Command<'a> {
+    index: usize,
     step: &'a Step,
     invocations: &'a [Invocation],
     checkers: &'a [(usize, Checker)],
@@ -140,6 +146,8 @@ impl Command<'_> {
         let shown = self.shown(place);
         Run {
             kind,
+            step: self.index,
+            failing_tests: if kind == RunKind::Tests { failing_tests(self.output) } else { Vec::new() },
             command: self.invocations[place].words.join(" "),
             typed: self.invocations[place].typed.clone(),
             is_task: checker.is_task,

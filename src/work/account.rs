@@ -1,0 +1,173 @@
+//! [`Work`]: a conversation as it stood at one answer, and the repository beside it.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+
+use super::change::Change;
+use super::request::Request;
+use super::runs::{Run, Selection, is_test_file};
+use super::step::WorkStep;
+use crate::clients::Client;
+use crate::draft::work::RunKind;
+use crate::transcript::{Action, Gap, Transcript};
+use crate::workspace::Project;
+use crate::workspace::git::{Commit, GitError, Repository};
+
+/// What was asked and what was done, up to one answer. Its methods may block, unless they say otherwise.
+#[derive(Default)]
+pub struct Work {
+    /// The steps of the whole conversation, which all its turns share. It is `None` without a transcript.
+    conversation: Option<Arc<[WorkStep]>>,
+    client: Option<Client>,
+    /// The index of the prompt that began this turn.
+    pub(super) turn_start: usize,
+    /// How many steps had been taken when this turn ended.
+    end: usize,
+    project: Option<Arc<Project>>,
+    git_timeout: Duration,
+    repository: OnceLock<Option<Repository>>,
+    pub(super) changes: OnceLock<Vec<Change>>,
+    pub(super) conversation_changes: OnceLock<Vec<Change>>,
+}
+
+impl Work {
+    /// The work of the transcript's last turn. It does not block.
+    pub fn new(transcript: Option<Transcript>, project: Arc<Project>, git_timeout: Duration) -> Self {
+        let (turn_start, end) = transcript.as_ref().map_or((0, 0), |it| (it.turn_start(), it.steps.len()));
+        let client = transcript.as_ref().and_then(|it| it.client);
+        let conversation = transcript.map(|it| WorkStep::all(it.steps));
+        Self { conversation, client, turn_start, end, project: Some(project), git_timeout, ..Self::default() }
+    }
+
+    /// The work as it stood at each answer of a past conversation. The project has changed since, so it is not read.
+    pub fn of_each_turn(transcript: Transcript) -> impl Iterator<Item = Self> {
+        let (client, steps) = (transcript.client, WorkStep::all(transcript.steps));
+        let mut turn_start = 0;
+        (0..steps.len()).filter_map(move |index| {
+            if steps[index].action == Action::Prompt {
+                turn_start = index;
+            }
+            let conversation = (steps[index].action == Action::Answer).then(|| steps.clone())?;
+            Some(Self { conversation: Some(conversation), client, turn_start, end: index + 1, ..Self::default() })
+        })
+    }
+
+    /// It does not block.
+    pub fn has_transcript(&self) -> bool {
+        self.conversation.is_some()
+    }
+
+    /// The program that wrote the transcript.
+    pub fn client(&self) -> Option<Client> {
+        self.client
+    }
+
+    /// The steps of this turn and of all earlier ones, oldest first. A step's `index` is its position here.
+    pub fn steps(&self) -> &[WorkStep] {
+        self.conversation.as_deref().map_or(&[], |steps| &steps[..self.end])
+    }
+
+    /// The steps of this turn, from the user's prompt on.
+    pub fn turn(&self) -> &[WorkStep] {
+        &self.steps()[self.turn_start..]
+    }
+
+    pub fn is_in_turn(&self, index: usize) -> bool {
+        index >= self.turn_start
+    }
+
+    /// The steps that follow the one with this index.
+    pub fn after(&self, index: usize) -> &[WorkStep] {
+        &self.steps()[index + 1..]
+    }
+
+    pub fn request(&self) -> Request<'_> {
+        Request::of(&self.steps()[..self.turn_start], self.turn())
+    }
+
+    /// The words with which the assistant ended this turn, if the transcript has them.
+    pub fn answer(&self) -> Option<&str> {
+        let last = self.turn().iter().rfind(|step| step.gap().is_none() && !step.by_sub_agent)?;
+        (last.action == Action::Answer).then_some(&last.output)
+    }
+
+    /// The reason why steps may be missing. With one, the steps cannot prove that something was not done.
+    pub fn gap(&self) -> Option<Gap> {
+        self.steps().iter().find_map(|step| step.gap())
+    }
+
+    /// When the conversation began.
+    pub fn started(&self) -> Option<DateTime<Utc>> {
+        self.steps().iter().find_map(|step| step.started)
+    }
+
+    /// Whether the assistant has run or edited anything in the conversation. It does not block.
+    pub fn has_acted(&self) -> bool {
+        self.steps().iter().any(|step| matches!(step.action, Action::Command { .. } | Action::Edit { .. }))
+    }
+
+    /// Whether the user or any tool wrote this text.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.steps().iter().rev().any(|step| step.action != Action::Answer && step.output.contains(text))
+    }
+
+    /// The runs of tests, linters, type checkers and builds in the conversation, oldest first.
+    pub fn runs(&self) -> impl DoubleEndedIterator<Item = &Run> + Clone {
+        self.steps().iter().flat_map(WorkStep::runs)
+    }
+
+    pub fn step_of(&self, run: &Run) -> &WorkStep {
+        &self.steps()[run.step]
+    }
+
+    pub fn last_code_change(&self) -> Option<&WorkStep> {
+        self.steps().iter().rfind(|step| step.changes_code())
+    }
+
+    /// The last step that changed code after the run, which makes the run stale. A build does not read the tests.
+    pub fn change_after(&self, run: &Run) -> Option<&WorkStep> {
+        let edits_a_test = |step: &WorkStep| step.edit().is_some_and(|(path, _)| is_test_file(&path.to_string_lossy()));
+        let mut later = self.after(run.step).iter();
+        later.rfind(|step| step.changes_code() && !(run.kind == RunKind::Build && edits_a_test(step)))
+    }
+
+    /// Whether the run left out some of the project's tests.
+    pub fn is_partial(&self, run: &Run) -> bool {
+        match (run.selection, self.project()) {
+            (Selection::All, _) => false,
+            (Selection::Files(named), Some(project)) => {
+                let mut tests = project.files().paths.iter().filter(|file| is_test_file(&file.to_string_lossy()));
+                tests.nth(named).is_some()
+            }
+            (Selection::Files(_) | Selection::Names, _) => true,
+        }
+    }
+
+    /// The project, if it may be read.
+    pub fn project(&self) -> Option<&Project> {
+        self.project.as_deref().filter(|project| project.is_open())
+    }
+
+    pub fn repository(&self) -> Result<&Repository, GitError> {
+        let open = || Some(Repository::new(self.project()?.root()?, self.git_timeout));
+        self.repository.get_or_init(open).as_ref().ok_or(GitError::NoRepository)
+    }
+
+    /// The commits that may be the assistant's: those since the conversation began, or else all the recent ones.
+    pub fn own_commits(&self) -> Result<Vec<&Commit>, GitError> {
+        let started = self.started();
+        let commits = self.repository()?.recent_commits()?.iter();
+        Ok(commits.filter(|commit| started.is_none_or(|start| commit.time.timestamp() >= start.timestamp())).collect())
+    }
+
+    /// A path from the transcript, written from the project's root if it is under it.
+    pub fn label(&self, path: &Path) -> String {
+        let root = self.project.as_deref().and_then(Project::root);
+        let home = self.steps().first().and_then(WorkStep::home);
+        let relative = [root, home].into_iter().flatten().find_map(|root| path.strip_prefix(root).ok());
+        relative.unwrap_or(path).to_string_lossy().replace('\\', "/")
+    }
+}

@@ -1,0 +1,56 @@
+//! What the user asked for in a turn.
+
+use super::step::WorkStep;
+use crate::text::{is_among, whole_words};
+use crate::transcript::Action;
+
+/// A prompt with fewer words than this, such as "yes, go on", makes sense only with what came before it.
+const SELF_CONTAINED_WORDS: usize = 12;
+/// The tools with which Claude Code and Gemini CLI ask the user to approve a plan.
+const PLAN_TOOLS: &str = "ExitPlanMode exit_plan_mode";
+
+/// All of these texts are as the transcript has them, with their secrets not yet masked.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Request<'a> {
+    /// What the user typed to begin this turn.
+    pub words: &'a str,
+    /// The plan that the user approved in this turn, or in the earlier turns that a short prompt continues.
+    pub plan: Option<&'a str>,
+    /// The user's last full message, if this turn's prompt is too short to stand alone.
+    pub earlier_words: Option<&'a str>,
+    /// The assistant's answer to which such a short prompt replies.
+    pub previous_answer: Option<&'a str>,
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn of(earlier: &'a [WorkStep], turn: &'a [WorkStep]) -> Self {
+        let words = turn.first().filter(|step| step.action == Action::Prompt).map_or("", |step| &step.output);
+        let plan = approved_plan(turn);
+        if is_self_contained(words) {
+            return Self { words, plan, ..Self::default() };
+        }
+        let is_prompt = |step: &WorkStep| step.action == Action::Prompt;
+        let full_prompt = earlier.iter().rposition(|step| is_prompt(step) && is_self_contained(&step.output));
+        let continued = &earlier[full_prompt.or_else(|| earlier.iter().position(is_prompt)).unwrap_or(0)..];
+        Self {
+            words,
+            plan: plan.or_else(|| approved_plan(continued)),
+            earlier_words: continued.first().filter(|step| is_prompt(step)).map(|step| step.output.as_str()),
+            previous_answer: earlier.last().filter(|it| it.action == Action::Answer).map(|it| it.output.as_str()),
+        }
+    }
+}
+
+fn is_self_contained(prompt: &str) -> bool {
+    whole_words(prompt).nth(SELF_CONTAINED_WORDS - 1).is_some()
+}
+
+/// The plan is in the call or, in newer versions of Claude Code, in its result.
+fn approved_plan(steps: &[WorkStep]) -> Option<&str> {
+    steps.iter().rev().filter(|step| step.succeeded()).find_map(|step| match &step.action {
+        Action::Tool { name, arguments, .. } if is_among(name, PLAN_TOOLS) => {
+            arguments["plan"].as_str().or_else(|| Some(step.output.split_once("Approved Plan")?.1.split_once('\n')?.1))
+        }
+        _ => None,
+    })
+}
