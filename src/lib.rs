@@ -31,6 +31,7 @@ mod debate;
 mod draft;
 mod eval;
 mod evidence;
+mod format;
 mod hook;
 mod mcp;
 mod net;
@@ -49,8 +50,6 @@ mod work;
 mod workspace;
 
 pub use async_trait::async_trait;
-/// Another name for [`ClaimVerdict`].
-pub use claims::ClaimVerdict as Judgement;
 pub use claims::{
     Basis, Check, CheckResult, Claim, ClaimVerdict, CommandRun, Concern, ConcernKind, Coverage, Finding, LinkState,
     MissedResource, Origin, Passage, Quotation, Review, Scope, Severity, Verdict,
@@ -58,7 +57,7 @@ pub use claims::{
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use config::{Config, ConfigError, Depth};
-pub use debate::{Debate, NamedVote, NonResponse, Opinion, Results, Silence, Vote};
+pub use debate::{Debate, NamedVote, NonResponse, Opinion, Results, Vote};
 pub use draft::InputError;
 pub use evidence::isolate_parsers;
 pub use pipeline::{Council, Reviewed, Submission};

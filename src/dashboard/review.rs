@@ -57,8 +57,9 @@ fn render(review: &SavedReview, standalone: Value) -> Result<String, PageError> 
         return pages::render("markdown.html", context! { standalone, markdown, summary => Serde(summary), failures });
     };
     let (unchecked, usage) = (unchecked(record), record.usage());
-    let (corrected, uncorrected): (Vec<&Claim>, Vec<&Claim>) =
-        record.claims_with(Verdict::Disputed).partition(|claim| is_corrected(record, claim));
+    let (corrected, uncorrected): (Vec<&Claim>, Vec<&Claim>) = record
+        .claims_with(Verdict::Disputed)
+        .partition(|claim| record.corrected_draft.is_some() && !record.uncorrected.contains(&claim.id));
     let changes =
         |corrected: &str| diff::hunks(&direction::mark_lines(&record.draft), &direction::mark_lines(corrected));
     let values = context! {
@@ -86,16 +87,6 @@ fn unchecked(record: &Record) -> Vec<Span> {
     let coverage = record.coverage.as_ref().filter(|_| record.reviewers.iter().any(|it| it.status.answered()));
     let spans = coverage.into_iter().flat_map(|it| &it.unchecked).copied();
     spans.filter(|span| !span.of(&record.draft).is_empty()).collect()
-}
-
-/// A record of the first release does not list what it left uncorrected, so there the text has to show it.
-fn is_corrected(record: &Record, claim: &Claim) -> bool {
-    let (Some(draft), Some(correction)) = (&record.corrected_draft, &claim.correction) else { return false };
-    if record.coverage.is_some() {
-        return !record.uncorrected.contains(&claim.id);
-    }
-    let words = claim.span.of(&record.draft);
-    !draft.contains(words) || (correction.contains(words) && draft.contains(correction))
 }
 
 /// Every warning, after the errors of any reviewers that no warning mentions.

@@ -94,9 +94,6 @@ pub struct NonResponse {
     pub reason: String,
 }
 
-/// Another name for [`NonResponse`].
-pub type Silence = NonResponse;
-
 /// The count of the votes, and the synthesis.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -7,5 +7,5 @@ pub mod replies;
 mod tally;
 
 pub use ballot::Ballot;
-pub use file::{Debate, NamedVote, NonResponse, Opinion, Results, Silence, Vote};
+pub use file::{Debate, NamedVote, NonResponse, Opinion, Results, Vote};
 pub use members::{MEMBERS, Member};

@@ -5,14 +5,12 @@ use std::collections::BTreeMap;
 use chrono::NaiveDateTime;
 
 use super::{Debate, Member, NamedVote, NonResponse, Opinion, Results};
+use crate::format::FORMAT;
 
 impl Debate {
-    /// The format that this release writes.
-    const FORMAT: u32 = 1;
-
     pub(crate) fn new(topic: String, began: NaiveDateTime) -> Self {
         Self {
-            format: Some(Self::FORMAT),
+            format: Some(FORMAT),
             debate_id: began.format("%Y%m%d_%H%M%S").to_string(),
             prompt: topic,
             timestamp: began.format("%Y-%m-%dT%H:%M:%S%.6f").to_string(),

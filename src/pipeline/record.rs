@@ -15,6 +15,7 @@ use super::second_pass::SecondPass;
 use super::submission::Reviewed;
 use crate::claims::{self, Claim, CodeCheck, Concern, MissedResource};
 use crate::evidence::{self, Corpus};
+use crate::format::FORMAT;
 use crate::record::{
     CallOutcome, Problem, Problems, Record, ReviewerReport, ReviewerStatus, SourceUse, Totals, WarningCode, WorkAccount,
 };
@@ -64,7 +65,7 @@ pub fn run(
     let synthesis = results.map(|results| results.synthesis.clone()).filter(|synthesis| !synthesis.is_empty());
     let corrections = claims::apply_corrections(&input.draft, &decision.claims);
     Record {
-        format: Record::FORMAT,
+        format: FORMAT,
         id: String::new(),
         created: context.created.fixed_offset().trunc_subsecs(0),
         query: input.query.clone(),

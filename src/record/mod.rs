@@ -2,6 +2,7 @@
 
 mod account;
 mod problem;
+mod upgrade;
 mod usage;
 
 use chrono::{DateTime, FixedOffset};
@@ -94,9 +95,6 @@ pub struct Record {
 }
 
 impl Record {
-    /// The format that this release writes.
-    pub(crate) const FORMAT: u32 = 1;
-
     pub(crate) fn usage(&self) -> Totals {
         self.reviewers.iter().map(ReviewerReport::usage).fold(Totals::default(), |sum, usage| sum + usage)
     }
@@ -165,11 +163,6 @@ impl ReviewerReport {
         }
         let (calls, input_tokens, output_tokens) = (self.calls.into(), self.input_tokens, self.output_tokens);
         Totals { calls, input_tokens, output_tokens, unpriced_calls: calls, ..Totals::default() }
-    }
-
-    /// Records of the first release lack the field, and had one such reviewer.
-    pub(crate) fn is_evidence_only(&self) -> bool {
-        self.evidence_only || self.family == "embedded"
     }
 }
 

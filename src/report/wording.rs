@@ -93,7 +93,7 @@ impl Record {
         for sentence in [self.basis_counts(), self.unchecked_note(), self.unplaced_note()].into_iter().flatten() {
             line.push_str(&format!(" {sentence}"));
         }
-        if self.reviewers.iter().all(ReviewerReport::is_evidence_only) {
+        if self.reviewers.iter().all(|reviewer| reviewer.evidence_only) {
             line.push_str(" No language model reviewed this draft; set GEMINI_API_KEY to add one.");
         }
         line.push_str(&self.incompleteness());

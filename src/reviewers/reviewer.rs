@@ -111,9 +111,4 @@ impl ReviewRequest {
         let review = Review::read(self.question.exchange(&reply)).map_err(ReviewerError::new)?;
         Ok(Review { passages: reply.passages, ..review })
     }
-
-    /// Another name for [`ask`](Self::ask).
-    pub async fn put_to(&self, chat: &dyn Chat) -> Result<Review, ReviewerError> {
-        self.ask(chat).await
-    }
 }

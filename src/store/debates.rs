@@ -10,10 +10,10 @@ use serde_json::Value;
 use super::write::PendingFile;
 use super::{Store, StoreError, Unreadable, name, read, repr};
 use crate::debate::Debate;
+use crate::format::FORMAT;
 use crate::text;
 
 const EXTENSIONS: &[&str] = &["json"];
-const FORMAT: u32 = 1;
 const DEBATE: &str = "a debate";
 
 /// A debate as it was saved, except that Python reprs have become plain text.
@@ -107,7 +107,7 @@ impl Store {
 
 fn read_debate(folder: &Path, id: &str) -> Result<SavedDebate, Unreadable> {
     let path = name::file(folder, id, "json");
-    let mut json: Value = read::json(&path, DEBATE)?;
+    let mut json = read::json(&path)?;
     if !json["prompt"].is_string() {
         return Err(read::not_a(&path, DEBATE));
     }

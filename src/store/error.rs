@@ -10,6 +10,19 @@ pub struct Unreadable {
     pub name: String,
     /// Such as "it is cut short".
     pub why: String,
+    /// The file is sound, and a later release saved it.
+    #[serde(skip)]
+    pub needs_newer_release: bool,
+}
+
+impl Unreadable {
+    fn remedy(&self) -> &'static str {
+        if self.needs_newer_release {
+            "upgrade Council to open it"
+        } else {
+            "restore the file from a copy, or delete it"
+        }
+    }
 }
 
 /// Why a file could not be saved or read.
@@ -20,7 +33,7 @@ pub enum StoreError {
     /// Holds the id.
     #[error("nothing is saved under the id `{0}`; use one from the list of saved reviews or debates")]
     NotFound(String),
-    #[error("{0}; restore the file from a copy, or delete it")]
+    #[error("{0}; {remedy}", remedy = .0.remedy())]
     Unreadable(#[from] Unreadable),
     /// Holds the id.
     #[error("debate {0} was saved by Council of Mine and is never changed; start a new debate on its topic")]

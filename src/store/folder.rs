@@ -124,7 +124,11 @@ impl Folder {
             Ok(entries) => Some((folder, entries.filter_map(visible).collect())),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
             Err(error) => {
-                unreadable.push(Unreadable { name: folder.display().to_string(), why: reason(&error) });
+                unreadable.push(Unreadable {
+                    name: folder.display().to_string(),
+                    why: reason(&error),
+                    needs_newer_release: false,
+                });
                 None
             }
         });

@@ -3,21 +3,22 @@
 use std::path::Path;
 
 use chrono::{DateTime, Local};
-use serde::de::DeserializeOwned;
-use serde_json::error::Category;
+use serde_json::Value;
 
 use super::error::{Unreadable, reason};
+use crate::format::FORMAT;
 use crate::text;
 
 /// Far above any file that we write.
 const SIZE_LIMIT: u64 = 64 << 20;
 
 pub fn unreadable(path: &Path, why: impl ToString) -> Unreadable {
-    Unreadable { name: text::one_line(&path.file_name().unwrap_or_default().to_string_lossy()), why: why.to_string() }
+    let name = text::one_line(&path.file_name().unwrap_or_default().to_string_lossy());
+    Unreadable { name, why: why.to_string(), needs_newer_release: false }
 }
 
 /// Only plain files are read: a link in a cloned repository could lead to any of the user's files.
-fn bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
+pub fn bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
     let failed = |error| unreadable(path, reason(&error));
     match path.symlink_metadata().map_err(failed)? {
         found if found.is_symlink() => Err(unreadable(path, "it is a link, and links are not followed")),
@@ -32,20 +33,23 @@ pub fn text(path: &Path) -> Result<String, Unreadable> {
     text::decode(&bytes(path)?).map_err(|error| unreadable(path, error))
 }
 
-/// `what` names a `T` for the user, such as "a debate".
-pub fn json<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Unreadable> {
-    let bytes = bytes(path)?;
-    // Decoding costs more than parsing, and only a file that an editor has saved again needs it.
-    serde_json::from_slice(&bytes).or_else(|_| {
-        let decoded = text::decode(&bytes).map_err(|error| unreadable(path, error))?;
-        serde_json::from_str(&decoded).map_err(|error| match error.classify() {
-            Category::Eof => unreadable(path, "it is cut short"),
-            Category::Data => not_a(path, what),
-            _ => unreadable(path, format!("it is not valid JSON (line {})", error.line())),
-        })
-    })
+/// The JSON of a review or a debate, unless a later release saved it in a newer format.
+pub fn json(path: &Path) -> Result<Value, Unreadable> {
+    let json: Value =
+        serde_json::from_str(&text::to_unicode(&bytes(path)?, None)).map_err(|error| match error.is_eof() {
+            true => unreadable(path, "it is cut short"),
+            false => unreadable(path, format!("it is not valid JSON (line {})", error.line())),
+        })?;
+    match json["format"].as_u64() {
+        Some(format) if format > FORMAT.into() => {
+            let why = format!("it is in format {format}, and this release reads up to format {FORMAT}");
+            Err(Unreadable { needs_newer_release: true, ..unreadable(path, why) })
+        }
+        _ => Ok(json),
+    }
 }
 
+/// `what` names the expected content for the user, such as "a debate".
 pub fn not_a(path: &Path, what: &str) -> Unreadable {
     unreadable(path, format!("it is JSON, but not {what}"))
 }

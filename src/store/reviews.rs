@@ -6,18 +6,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use encoding_rs::UTF_8;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::write::PendingFile;
 use super::{Store, StoreError, Unreadable, name, read};
+use crate::format::FORMAT;
 use crate::record::{Problem, Record, WarningCode};
+use crate::text;
 
 const EXTENSIONS: &[&str] = &["json", "md"];
 /// How an id begins, as a format and as a pattern.
 pub(super) const TIME_FORMAT: &str = "%Y-%m-%d_%H-%M-%S";
 const TIME_PATTERN: &str = "0000-00-00_00-00-00";
-pub(super) const RECORD: &str = "the record of a review";
+const RECORD: &str = "the record of a review";
 
 /// A review as it was saved. It has Markdown, a record, or both.
 #[derive(Debug, Clone)]
@@ -122,10 +125,18 @@ fn publish_both(record: PendingFile, markdown: PendingFile) -> io::Result<PathBu
 }
 
 fn read_record(path: &Path, id: &str) -> Result<(Record, Value), Unreadable> {
-    let json: Value = read::json(path, RECORD)?;
+    let json = read::json(path)?;
     let record = Record::deserialize(&json).map_err(|_| read::not_a(path, RECORD))?;
     // The name wins, so that a file which was renamed or copied is found again under the id that it shows.
-    Ok((Record { id: id.into(), ..record }, json))
+    Ok((Record { id: id.into(), ..record.upgraded() }, json))
+}
+
+/// Reads a record for a listing. Thousands are read at a time, so each is parsed once, in the encoding that we write.
+pub(super) fn read_listed_record(path: &Path) -> Result<Record, Unreadable> {
+    match serde_json::from_str::<Record>(&text::to_unicode(&read::bytes(path)?, Some(UTF_8))) {
+        Ok(record) if record.format <= FORMAT => Ok(record.upgraded()),
+        _ => Err(read::json(path).err().unwrap_or_else(|| read::not_a(path, RECORD))),
+    }
 }
 
 impl ReviewFiles {

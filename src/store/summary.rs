@@ -7,7 +7,7 @@ use chrono::{DateTime, FixedOffset, Local, NaiveDateTime};
 use regex::Regex;
 use serde::Serialize;
 
-use super::reviews::{RECORD, TIME_FORMAT};
+use super::reviews::{TIME_FORMAT, read_listed_record};
 use super::{ReviewFiles, Store, Unreadable, newest, read, searchable};
 use crate::record::{Outcome, Record};
 use crate::text::{self, Search, SearchText};
@@ -63,7 +63,7 @@ impl ReviewFiles {
     /// Reads the review, and adds whichever of its files proves broken to `unreadable`.
     pub fn load(&self, unreadable: &mut Vec<Unreadable>) -> Option<LoadedReview> {
         let id = self.id.clone();
-        match self.record_path().map(|path| read::json::<Record>(&path, RECORD)) {
+        match self.record_path().map(|path| read_listed_record(&path)) {
             Some(Ok(record)) => {
                 let query = text::clean(&record.query);
                 let (created, outcome) = (record.created, Some(record.outcome));

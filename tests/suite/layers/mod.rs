@@ -20,7 +20,7 @@ const LAYERS: [&[&str]; 10] = [
     &["workspace", "transcript", "clients"],
     &["prompts", "net", "blocking"],
     &["draft", "claims", "debate", "reply", "record", "report"],
-    &["config", "text"],
+    &["config", "format", "text"],
 ];
 
 fn top_module(file: &str) -> String {

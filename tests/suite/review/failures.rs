@@ -1,7 +1,7 @@
 //! No failure loses the others' work, or reads as a clean review.
 
 use council::{
-    Config, Council, Depth, Judgement, Outcome, Review, ReviewRequest, Reviewer, ReviewerError, Submission, Verdict,
+    ClaimVerdict, Config, Council, Depth, Outcome, Review, ReviewRequest, Reviewer, ReviewerError, Submission, Verdict,
     async_trait,
 };
 use serde_json::json;
@@ -122,7 +122,7 @@ impl Reviewer for CustomReviewer {
 
     async fn review(&self, request: &ReviewRequest) -> Result<Review, ReviewerError> {
         assert!(!self.crashes, "this reviewer is meant to crash");
-        Ok(Review::new(vec![Judgement::new(&request.draft, Verdict::Verified, "It is so.")]))
+        Ok(Review::new(vec![ClaimVerdict::new(&request.draft, Verdict::Verified, "It is so.")]))
     }
 
     async fn is_available(&self) -> Result<(), ReviewerError> {

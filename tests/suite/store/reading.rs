@@ -79,11 +79,25 @@ fn a_broken_file_is_named_and_hides_no_other() {
 fn a_record_from_a_later_release_opens_and_keeps_its_fields() {
     let id = "2026-01-01_10-00-00_a";
     let later =
-        json!({"format": 2, "outcome": "novel", "depth": "novel", "claims": [{"verdict": "NOVEL"}], "novel": 7});
+        json!({"format": 1, "outcome": "novel", "depth": "novel", "claims": [{"verdict": "NOVEL"}], "novel": 7});
     let sandbox = with_record(Sandbox::new(), id, later);
     assert_eq!(listed(&sandbox, &[], "id"), [id]);
     assert_eq!(sandbox.run(&["show", id, "--format", "json"], "").json()["novel"], 7);
     assert_eq!(sandbox.run(&["show", id], "").code, 0);
+}
+
+#[test]
+fn a_file_in_a_newer_format_is_refused_with_the_reason() {
+    let (review, reshaped, debate) = ("2026-01-01_10-00-00_a", "2026-01-01_10-00-00_b", "20260101_100000");
+    let sandbox = with_record(Sandbox::new(), review, json!({"format": 99}))
+        .file(format!("reviews/{reshaped}.json"), json!({"claims": "elsewhere", "format": 99}).to_string())
+        .file(format!("debates/{debate}.json"), json!({"format": 99, "prompt": "Tabs?"}).to_string());
+    for id in [review, reshaped, debate] {
+        let run = sandbox.run(&["show", id], "");
+        assert!(run.code == 2 && run.stderr.contains("format 99") && run.stderr.contains("upgrade Council"), "{run:?}");
+    }
+    assert!(listed(&sandbox, &[], "id").is_empty());
+    assert_eq!(sandbox.run(&["list"], "").stderr.matches("format 99").count(), 2);
 }
 
 #[test]
