@@ -1,40 +1,35 @@
 //! Turns the bytes of a file into text.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use super::clean::clean;
-
-/// The detector is slow, and sure long before this.
-const SAMPLE_BYTES: usize = 32_000;
 
 /// The bytes hold something other than text.
 #[derive(Debug, thiserror::Error)]
 #[error("it is binary data, not text, or UTF-16 with no byte order mark")]
 pub struct NotText;
 
-/// Reads a file in any encoding that browsers know. The result is [`clean`].
+/// Decodes bytes as a browser does: by their byte order mark, or else in the declared encoding, or else by detection.
+pub fn to_unicode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'a, str> {
+    let encoding = declared.unwrap_or_else(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Allow)
+    });
+    encoding.decode(bytes).0
+}
+
+/// The [`clean`] text of a file, unless the file is binary.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
-    decode_declared(bytes, None)
+    readable(&to_unicode(bytes, None))
 }
 
-/// Like [`decode`], in the encoding that a server or a page declares, if it does.
-pub fn decode_declared(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<String, NotText> {
-    let encoding = declared.unwrap_or_else(|| detect(bytes));
-    // A byte order mark overrules the encoding.
-    let (text, ..) = encoding.decode(bytes);
-    if is_binary(&text) { Err(NotText) } else { Ok(clean(&text)) }
-}
-
-fn detect(bytes: &[u8]) -> &'static Encoding {
-    // The detector would say the same, far more slowly.
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, sample.len() == bytes.len());
-    detector.guess(None, Utf8Detection::Allow)
+/// The text made [`clean`], unless it was decoded from binary data.
+pub fn readable(text: &str) -> Result<String, NotText> {
+    if is_binary(text) { Err(NotText) } else { Ok(clean(text)) }
 }
 
 /// Whether the text has a NUL, or more control characters than any writing does.

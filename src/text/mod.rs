@@ -19,7 +19,7 @@ mod word_lists;
 mod words;
 
 pub use clean::{clean, cut, head, one_line};
-pub use decode::{decode, decode_declared, is_binary};
+pub use decode::{decode, is_binary, readable, to_unicode};
 pub use format::{code_list, code_span, count, digest, thousands, unique_name};
 pub use identifiers::{find_name, identifier_words, identifiers, is_compound, is_identifier_char};
 pub use json::repair_json;

@@ -1,8 +1,12 @@
 //! Which parser a source needs, and which encoding a page declares.
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
+use html5ever::TokenizerResult;
 use memchr::memmem;
+use mime::Mime;
 use serde::{Deserialize, Serialize};
+
+use crate::text;
 
 /// How far into a page its doctype and charset are looked for.
 const HEAD_BYTES: usize = 2048;
@@ -20,8 +24,7 @@ pub enum Format {
 impl Format {
     /// By the content where that tells, and else by the name of the file or the URL.
     pub fn of(name: &str, bytes: &[u8]) -> Option<Self> {
-        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-        if bytes.trim_ascii_start().starts_with(b"%PDF-") {
+        if head(bytes).trim_start().starts_with("%pdf-") {
             return Some(Self::Pdf);
         }
         if bytes.starts_with(b"PK\x03\x04") && memmem::find(bytes, b"word/document").is_some() {
@@ -46,18 +49,27 @@ pub fn is_html(content_type: &str, bytes: &[u8]) -> bool {
     content_type.contains("html") || head(bytes).trim_start().starts_with("<!doctype html")
 }
 
-/// The charset of a `Content-Type`, in lower case.
+/// The encoding that a `Content-Type` names.
 pub fn charset(content_type: &str) -> Option<&'static Encoding> {
-    let label = content_type.split_once("charset=")?.1.trim_start_matches(['"', '\'']);
-    Encoding::for_label(label.split(['"', '\'', ';', ' ', '>', '/']).next()?.as_bytes())
+    Encoding::for_label(content_type.parse::<Mime>().ok()?.get_param(mime::CHARSET)?.as_str().as_bytes())
 }
 
-/// A tag that can be read as ASCII is not in UTF-16, whatever it says.
+/// The encoding that a page's `<meta>` tag names, as the HTML parser reports it.
 pub fn meta_charset(html: &[u8]) -> Option<&'static Encoding> {
-    let declared = head(html).split("<meta").skip(1).find_map(|tag| charset(tag.split('>').next()?));
-    declared.map(Encoding::output_encoding)
+    let parser = html5ever::parse_document(dom_query::Document::default(), Default::default());
+    parser.input_buffer.push_back(head(html).into());
+    loop {
+        match parser.tokenizer.feed(&parser.input_buffer) {
+            // A tag that can be read as ASCII is not in UTF-16, whatever it says.
+            TokenizerResult::EncodingIndicator(label) => {
+                return Some(Encoding::for_label(label.as_bytes())?.output_encoding());
+            }
+            TokenizerResult::Script(_) => {}
+            TokenizerResult::Done => return None,
+        }
+    }
 }
 
 fn head(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_lowercase()
+    text::to_unicode(&bytes[..bytes.len().min(HEAD_BYTES)], Some(UTF_8)).to_lowercase()
 }

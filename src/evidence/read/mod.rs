@@ -118,5 +118,5 @@ fn label(label: &str) -> String {
 }
 
 fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Result<String, String> {
-    text::decode_declared(bytes, declared).map_err(|_| BINARY.into())
+    text::readable(&text::to_unicode(bytes, declared)).map_err(|_| BINARY.into())
 }

@@ -104,8 +104,13 @@ fn deep_nesting_ends_a_page_and_keeps_its_start() {
 
 #[test]
 fn a_declared_encoding_is_honoured() {
-    let html = encoding_rs::KOI8_R.encode("<meta charset=\"KOI8-R\"><p>Да</p>").0;
-    assert_eq!(text_of("a.html", html), "Да");
+    for tag in [
+        "<meta charset=\"KOI8-R\">",
+        "<script></script><meta http-equiv='Content-Type' content='text/html; charset=koi8-r'>",
+        "<!-- <meta charset=utf-8> --><meta charset = koi8-r />",
+    ] {
+        assert_eq!(text_of("a.html", encoding_rs::KOI8_R.encode(&format!("{tag}<p>Да</p>")).0), "Да", "{tag}");
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use crate::config::Env;
 use crate::net::NetError;
 use crate::reviewers::provider::MAX_REPLY_BYTES;
+use crate::text;
 
 /// Tells a `council` that the program starts not to review, or two councils could call each other for ever.
 pub const INSIDE_REVIEWER: &str = "COUNCIL_INSIDE_REVIEWER";
@@ -128,5 +129,5 @@ async fn read(pipe: Option<impl AsyncRead + Unpin>) -> io::Result<String> {
     if bytes.len() > MAX_REPLY_BYTES {
         return Err(io::ErrorKind::FileTooLarge.into());
     }
-    Ok(crate::text::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()))
+    Ok(text::clean(&text::to_unicode(&bytes, None)))
 }

@@ -102,8 +102,8 @@ impl Server {
         let response = request.send().await.map_err(|error| self.unreachable(&error.into()))?;
         let (status, headers) = (response.status(), response.headers().clone());
         let body = net::read_body(response, MAX_REPLY_BYTES).await.map_err(|error| self.unreachable(&error))?;
-        let body = text::repair_json(&body);
-        let body = body.trim_start_matches('\u{feff}');
+        let body = text::to_unicode(&body, Some(encoding_rs::UTF_8));
+        let body = &*text::repair_json(body.as_bytes());
         let mut api_error = match serde_json::from_str::<Value>(body) {
             _ if !status.is_success() => ApiError::read(status.as_u16(), body),
             Ok(reply) if is_error(&reply) => ApiError::from_json(200, &reply),
