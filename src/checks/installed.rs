@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::interface::CheckInput;
 use crate::record::{Problem, WarningCode};
-use crate::workspace::api::Dependencies;
+use crate::workspace::api::{Dependencies, PackageReader};
 use crate::workspace::{Located, Project};
 
 /// The share of a check's time by which the reading must end. What is late is lost.
@@ -18,17 +18,17 @@ pub fn reading_deadline(deadline: tokio::time::Instant) -> Instant {
     Instant::now() + allowed.mul_f64(READING_SHARE).min(MAX_TIME)
 }
 
-/// The packages of the parts of the project that the draft is about.
-pub fn open(input: &CheckInput, deadline: Instant) -> Dependencies {
+/// A reader of the packages of those parts of the project that the draft is about. The first call opens them.
+pub fn reader(input: &CheckInput, deadline: Instant) -> PackageReader<'_> {
     let file_of = |path| match input.project.locate(path) {
         Located::Exactly(file) => Some(file),
         _ => None,
     };
-    let named_files: Vec<_> = input.draft.references().paths.iter().take(MAX_NAMED_FILES).filter_map(file_of).collect();
-    Dependencies::open(&input.project, &named_files, deadline)
+    let named_files = input.draft.references().paths.iter().take(MAX_NAMED_FILES).filter_map(file_of);
+    input.dependencies.get_or_init(|| Dependencies::open(&input.project, &Vec::from_iter(named_files))).reader(deadline)
 }
 
-pub fn problems(project: &Project, dependencies: &Dependencies) -> Vec<Problem> {
+pub fn problems(project: &Project, dependencies: &PackageReader<'_>) -> Vec<Problem> {
     let unreadable = dependencies.unreadable().into_iter().take(MAX_WARNINGS);
     let mut messages: Vec<String> = unreadable
         .map(|(path, why)| {

@@ -1,6 +1,6 @@
 //! What a check takes and returns.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tokio::time::Instant;
 
@@ -11,6 +11,7 @@ use crate::record::{Problem, WorkAccount};
 use crate::text::Span;
 use crate::work::Work;
 use crate::workspace::Project;
+use crate::workspace::api::Dependencies;
 
 #[derive(Clone)]
 pub struct CheckInput {
@@ -18,6 +19,8 @@ pub struct CheckInput {
     pub query: String,
     pub project: Arc<Project>,
     pub work: Arc<Work>,
+    /// The first check that needs the installed packages opens them for all.
+    pub dependencies: Arc<OnceLock<Dependencies>>,
     /// Without reviewers, nobody reads passages or excerpts.
     pub has_reviewers: bool,
 }

@@ -10,8 +10,8 @@ mod not_found;
 mod package;
 mod path;
 mod symbol;
+mod unasserted;
 mod version;
-mod wording;
 mod work;
 
 use std::collections::HashSet;
@@ -71,7 +71,7 @@ pub async fn remote(
         package::check(&services.registries, &input, deadline),
         services.catalogues.check(&references.citations, deadline),
     );
-    output.checks = wording::weigh([output.checks, packages, citations].concat(), input.draft.text());
+    output.checks = unasserted::downgrade_unasserted([output.checks, packages, citations].concat(), &input.draft);
     (output, problems)
 }
 

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::interface::{CheckInput, CheckOutput, LocalCheck, Observation};
 use super::limits::{MAX_LOCAL_CHECKS, OUT_OF_TIME, distinct};
-use super::wording;
+use super::unasserted::downgrade_unasserted;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::references::PathReference;
 use crate::record::Problem;
@@ -40,7 +40,7 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
         }
         checks.extend(check_one(&input.project, path, stop));
     }
-    let checks = wording::weigh(checks, input.draft.text());
+    let checks = downgrade_unasserted(checks, &input.draft);
     (CheckOutput { checks, ..CheckOutput::default() }, Vec::new())
 }
 

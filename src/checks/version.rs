@@ -5,17 +5,15 @@ use tokio::time::Instant;
 use super::installed;
 use super::interface::{CheckInput, CheckOutput, LocalCheck, Observation};
 use super::limits::MAX_CHECKS;
+use super::unasserted::downgraded;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
-use crate::draft::assertion::{Assertions, Framing, Stance};
-use crate::draft::versions::{is_said_to_be_installed, number_after};
+use crate::draft::version_numbers::{is_said_to_be_installed, number_after};
+use crate::draft::{Draft, Referent};
 use crate::record::Problem;
 use crate::text::{Span, is_among};
 use crate::workspace::api::Mention;
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
-
-/// In "you are on Django 5, so you can add X", the advice does not soften the first half.
-const STILL_ASSERTING: &[Framing] = &[Framing::Proposed, Framing::Removed, Framing::Absent, Framing::Wrong];
 
 /// Clients and bindings that are named after a product with versions of its own, as in "you are on Redis 7".
 const PRODUCT_NAMES: &str = "bun cassandra chromium clickhouse consul cuda curl deno docker elasticsearch etcd ffmpeg git go gtk \
@@ -28,38 +26,33 @@ fn applies(input: &CheckInput) -> bool {
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
-    let dependencies = installed::open(input, installed::reading_deadline(deadline));
+    let dependencies = installed::reader(input, installed::reading_deadline(deadline));
     let mentions = dependencies.mentions(input.draft.text());
-    let checks = mentions.iter().filter_map(|mention| check(input.draft.text(), mention)).take(MAX_CHECKS).collect();
+    let checks = mentions.iter().filter_map(|mention| check(&input.draft, mention)).take(MAX_CHECKS).collect();
     (CheckOutput { checks, ..CheckOutput::default() }, installed::problems(&input.project, &dependencies))
 }
 
-fn check(draft: &str, mention: &Mention) -> Option<CodeCheck> {
-    let stated = number_after(draft, mention.span.end)?;
+fn check(draft: &Draft, mention: &Mention) -> Option<CodeCheck> {
+    let text = draft.text();
+    let stated = number_after(text, mention.span.end)?;
     let span = Span { start: mention.span.start, end: stated.span.end };
     let may_be_product =
-        is_among(&mention.span.of(draft).to_lowercase(), PRODUCT_NAMES) && !draft[..span.start].ends_with('`');
-    if may_be_product || !is_said_to_be_installed(draft, span) {
+        is_among(&mention.span.of(text).to_lowercase(), PRODUCT_NAMES) && !text[..span.start].ends_with('`');
+    if may_be_product || !is_said_to_be_installed(text, span) {
         return None;
     }
     let observation = match mention.packages.iter().find(|package| stated.covers(&package.version)) {
         Some(package) => Observation(CheckResult::Passed, package.statement()),
         None => {
-            let result = match Assertions::of(draft).stance(span, STILL_ASSERTING) {
-                Stance::NotAsserted(_) => CheckResult::Note,
-                // A lock file does not show what is installed somewhere else.
-                _ if mention.packages.iter().any(|package| package.root.is_none()) => CheckResult::Doubtful,
-                // The wording that was found is English, whatever the rest is.
-                Stance::Asserted | Stance::Unknown => CheckResult::Failed,
-            };
-            Observation(
-                result,
-                mention.packages.iter().map(|package| package.statement()).collect::<Vec<_>>().join(" "),
-            )
+            // A lock file does not show what is installed somewhere else.
+            let is_only_locked = mention.packages.iter().any(|package| package.root.is_none());
+            let result = if is_only_locked { CheckResult::Doubtful } else { CheckResult::Failed };
+            let statements: Vec<String> = mention.packages.iter().map(|package| package.statement()).collect();
+            Observation(downgraded(result, draft.stance(span, Referent::InstalledVersion)), statements.join(" "))
         }
     };
     let target =
-        format!("{} {}{}", mention.span.of(draft), stated.number, if stated.is_floor { " or later" } else { "" });
+        format!("{} {}{}", mention.span.of(text), stated.number, if stated.is_floor { " or later" } else { "" });
     let is_alarm = matches!(observation.0, CheckResult::Failed | CheckResult::Doubtful);
     let claim = is_alarm.then(|| format!("The project has {target}."));
     Some(CodeCheck { claim, ..observation.about(CheckKind::Version, target, span) })

@@ -1,20 +1,37 @@
-//! The text under review, validated once.
+//! The text under review, validated and read once.
 
 use std::sync::OnceLock;
 
 use super::input::{Field, InputError};
 use super::key_terms::Vocabulary;
 use super::parts::parts;
-use super::references::References;
+use super::phrase::Phrase;
+use super::references::{Outline, References};
+use super::remarks::Surroundings;
 use super::sentence::{Sentence, numbered_sentences};
+use super::stance::{self, Referent, Stance};
 use super::work::{self, WorkReports};
-use crate::text::Span;
+use crate::text::{BlockKind, Span, language_of};
+
+self_cell::self_cell!(
+    /// The text, and the outline that borrows from it.
+    struct OutlinedText {
+        owner: String,
+        #[covariant]
+        dependent: Outline,
+    }
+
+    impl {Debug}
+);
 
 /// A draft that is within its limits, cleaned and masked. Every span refers to its [`text`](Self::text).
 #[derive(Debug)]
 pub struct Draft {
-    text: String,
+    outlined: OutlinedText,
     sentences: Vec<Sentence>,
+    /// One for each sentence.
+    phrases: Vec<Phrase>,
+    is_english: bool,
     parts: Vec<Span>,
     references: References,
     work_reports: OnceLock<WorkReports>,
@@ -23,21 +40,52 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(given: &str) -> Result<Self, InputError> {
-        let text = Field::DRAFT.validate(given)?;
-        let parts = parts(&text);
-        let sentences = numbered_sentences(&text, &parts);
+        let outlined = OutlinedText::new(Field::DRAFT.validate(given)?, |text| Outline::of(text));
+        let text = outlined.borrow_owner();
+        let parts = parts(text);
+        let sentences = numbered_sentences(text, &parts);
+        let tokenize = |sentence: &Sentence| match sentence.kind {
+            BlockKind::Code | BlockKind::Html => Phrase::default(),
+            _ => Phrase::new(text, sentence.span),
+        };
         Ok(Self {
+            phrases: sentences.iter().map(tokenize).collect(),
+            is_english: sentences.iter().all(|it| it.kind == BlockKind::Code) || language_of(text) == "en",
             sentences,
             parts,
-            references: References::find(&text),
+            references: References::find(outlined.borrow_dependent()),
             work_reports: OnceLock::new(),
             vocabulary: OnceLock::new(),
-            text,
+            outlined,
         })
     }
 
     pub fn text(&self) -> &str {
-        &self.text
+        self.outlined.borrow_owner()
+    }
+
+    pub fn outline(&self) -> &Outline<'_> {
+        self.outlined.borrow_dependent()
+    }
+
+    /// The tokens of each sentence, in the order of [`sentences`](Self::sentences). A block of code has none.
+    pub fn phrases(&self) -> &[Phrase] {
+        &self.phrases
+    }
+
+    /// How far a check may hold the thing at `span` against the draft.
+    pub fn stance(&self, span: Span, referent: Referent) -> Stance {
+        stance::stance(self.surroundings(), &self.surroundings().remarks(span), span, referent)
+    }
+
+    /// The clauses near a name that are about it, and not about other code.
+    pub fn clauses_about(&self, span: Span) -> Vec<Span> {
+        stance::clauses_about(self.surroundings(), span)
+    }
+
+    fn surroundings(&self) -> Surroundings<'_> {
+        let Self { sentences, phrases, is_english, .. } = self;
+        Surroundings { outline: self.outline(), sentences, phrases, is_english: *is_english }
     }
 
     pub fn sentences(&self) -> &[Sentence] {
@@ -69,23 +117,23 @@ impl Draft {
 
     /// The whole lines that the span is on, without the last line break.
     pub fn line_around(&self, span: Span) -> Span {
-        let start = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
-        let end = self.text[span.end..].find('\n').map_or(self.text.len(), |at| span.end + at);
+        let start = self.text()[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let end = self.text()[span.end..].find('\n').map_or(self.text().len(), |at| span.end + at);
         Span { start, end }
     }
 
     pub fn vocabulary(&self) -> &Vocabulary {
-        self.vocabulary.get_or_init(|| Vocabulary::of(&self.text))
+        self.vocabulary.get_or_init(|| Vocabulary::of(self.text()))
     }
 
     /// What it reports of its author's work.
     pub fn work_reports(&self) -> &WorkReports {
-        self.work_reports.get_or_init(|| work::find(&self.text, &self.sentences, &self.references.paths))
+        self.work_reports.get_or_init(|| work::find(self.surroundings(), &self.references.paths))
     }
 
     /// The first and the last line of the span, from 1.
     pub fn lines_of(&self, span: Span) -> (usize, usize) {
-        let first = Span { start: 0, end: span.start }.of(&self.text).matches('\n').count() + 1;
-        (first, first + span.of(&self.text).trim_end().matches('\n').count())
+        let first = Span { start: 0, end: span.start }.of(self.text()).matches('\n').count() + 1;
+        (first, first + span.of(self.text()).trim_end().matches('\n').count())
     }
 }

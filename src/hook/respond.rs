@@ -8,7 +8,7 @@ use super::{substance, turn};
 use crate::blocking;
 use crate::config::Depth;
 use crate::draft::Draft;
-use crate::pipeline::{Council, Save, Submission};
+use crate::pipeline::{Council, Save, Submission, SubmittedDraft};
 use crate::reviewers::{Download, RequestOptions};
 use crate::transcript::{self, Ending, Transcript};
 
@@ -39,10 +39,11 @@ pub async fn respond(event: Event, council: &Council) -> Notice {
     let lacks_reviewers = wants_reviewers && !council.has_reviewer(&options).await;
     let depth = if wants_reviewers && !lacks_reviewers { configured } else { Depth::Checks };
     let submission = Submission {
+        draft: SubmittedDraft::Read(Arc::new(draft)),
         working_dir: event.cwd.clone(),
         transcript: Some(Arc::new(transcript)),
         save: if depth == Depth::Checks { Save::IfFaultFound } else { Save::Always },
-        ..Submission::new(event.answer()).depth(depth)
+        ..Submission::new("").depth(depth)
     };
     match council.review_with(submission, options).await {
         Ok(reviewed) => Notice::of(&reviewed, event.client(), event.is_first_stop(), lacks_reviewers),

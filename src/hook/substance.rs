@@ -1,7 +1,7 @@
 //! Tells an answer that is worth a model call from small talk and bare code.
 
 use crate::draft::Draft;
-use crate::text::{is_among, sentences, whole_words};
+use crate::text::{BlockKind, is_among, whole_words};
 
 /// This many words of statements are reviewed whatever they say.
 const LONG_ANSWER_WORDS: usize = 40;
@@ -23,7 +23,7 @@ pub fn is_substantial(draft: &Draft) -> bool {
 }
 
 fn has_statements(draft: &Draft) -> bool {
-    let prose = sentences(draft.text()).into_iter().map(|span| span.of(draft.text()));
+    let prose = draft.sentences().iter().filter(|it| it.kind == BlockKind::Prose).map(|it| it.span.of(draft.text()));
     let statements: Vec<&str> = prose.filter(|it| !it.trim_end_matches(['*', '_']).ends_with(NOT_STATEMENTS)).collect();
     let words: usize = statements.iter().map(|statement| whole_words(statement).count()).sum();
     words >= LONG_ANSWER_WORDS || statements.iter().any(|statement| could_be_wrong(statement))

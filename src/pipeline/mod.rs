@@ -27,5 +27,5 @@ mod web_search;
 
 pub use council::Council;
 pub use debate::{DebateState, Stage};
-pub(crate) use submission::Save;
 pub use submission::{Reviewed, Submission};
+pub(crate) use submission::{Save, SubmittedDraft};

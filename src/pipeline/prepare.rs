@@ -1,10 +1,10 @@
 //! Stage 1: validates the submission, and turns its text into a [`Draft`].
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::context::REMOTE_DEADLINE;
 use super::schedule::LOCAL_READS;
-use super::submission::{Save, Submission};
+use super::submission::{Save, Submission, SubmittedDraft};
 use crate::checks::CheckInput;
 use crate::config::{Config, Depth};
 use crate::draft::{Draft, Field, InputError, MASK, find_injection, mask_secrets};
@@ -14,6 +14,7 @@ use crate::text::{self, count};
 use crate::transcript::tool_outputs;
 use crate::work::Work;
 use crate::workspace::Project;
+use crate::workspace::api::Dependencies;
 
 const MAX_SOURCES: usize = 50;
 
@@ -23,6 +24,7 @@ pub struct ReviewInput {
     pub query: String,
     pub sources: Sources,
     pub project: Arc<Project>,
+    pub dependencies: Arc<OnceLock<Dependencies>>,
     /// A linked page may then be from the user's own network.
     pub may_fetch_private_hosts: bool,
     pub depth: Depth,
@@ -38,6 +40,7 @@ impl ReviewInput {
             query: self.query.clone(),
             project: self.project.clone(),
             work: self.work.clone(),
+            dependencies: self.dependencies.clone(),
             has_reviewers: self.depth != Depth::Checks,
         }
     }
@@ -80,10 +83,14 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
     let git_timeout = config.deadline.unwrap_or(REMOTE_DEADLINE).mul_f64(LOCAL_READS / 2.0);
     let work = Arc::new(Work::new(transcript.map(Arc::unwrap_or_clone), project.clone(), git_timeout));
     let input = ReviewInput {
-        draft: Arc::new(Draft::new(&draft)?),
+        draft: match draft {
+            SubmittedDraft::Text(text) => Arc::new(Draft::new(&text)?),
+            SubmittedDraft::Read(draft) => draft,
+        },
         query: Field::QUERY.validate(query.trim())?,
         sources: Sources { locations: sources, context: Field::CONTEXT.validate(&context)?, passages: given },
         project,
+        dependencies: Arc::default(),
         may_fetch_private_hosts: !config.evidence.allow_private_hosts.is_empty(),
         depth,
         work,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::claims::{Claim, Passage, Verdict};
 use crate::config::Depth;
+use crate::draft::Draft;
 use crate::record::Record;
 use crate::report::{self, Style};
 use crate::transcript::Transcript;
@@ -14,7 +15,7 @@ use crate::workspace::Access;
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Submission {
-    pub(crate) draft: String,
+    pub(crate) draft: SubmittedDraft,
     /// The real path of the file that the draft was read from.
     pub(crate) draft_file: Option<PathBuf>,
     pub(crate) query: String,
@@ -29,6 +30,13 @@ pub struct Submission {
     pub(crate) working_dir: Option<PathBuf>,
     pub(crate) transcript: Option<Arc<Transcript>>,
     pub(crate) save: Save,
+}
+
+#[derive(Debug, Clone)]
+pub enum SubmittedDraft {
+    Text(String),
+    /// The hook has already read the draft, to decide how closely to look at it.
+    Read(Arc<Draft>),
 }
 
 /// When a review is saved.
@@ -52,7 +60,7 @@ impl Submission {
     /// The draft alone, at the depth that the settings name.
     pub fn new(draft: impl Into<String>) -> Self {
         Self {
-            draft: draft.into(),
+            draft: SubmittedDraft::Text(draft.into()),
             draft_file: None,
             query: String::new(),
             sources: Vec::new(),

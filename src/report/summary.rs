@@ -5,7 +5,7 @@ use std::path::Path;
 use super::account::account_table;
 use super::{Style, claim, concern_item, debate};
 use crate::claims::{CheckResult, Claim, Finding, LinkState, MAX_FIELD_CHARS, MissedResource, Verdict};
-use crate::draft::versions;
+use crate::draft::version_numbers;
 use crate::record::{Outcome, Record};
 use crate::text::{self, cut};
 
@@ -128,7 +128,8 @@ pub(super) fn claim_line(record: &Record, claim: &Claim, style: Style) -> String
 /// What reviewers said of the versions for which a verified claim holds. Its other reasons are left to the file.
 pub(super) fn version_limits(record: &Record, style: Style) -> impl Iterator<Item = String> {
     record.claims_with(Verdict::Verified).filter_map(move |claim| {
-        let mut limits: Vec<&str> = claim.findings.iter().flat_map(|it| versions::limits_in(&it.reason)).collect();
+        let mut limits: Vec<&str> =
+            claim.findings.iter().flat_map(|it| version_numbers::limits_in(&it.reason)).collect();
         limits.dedup();
         (!limits.is_empty()).then(|| format!("- #{}: {}", claim.id, style.inline(&cut(&limits.join(" "), 400))))
     })

@@ -6,6 +6,7 @@ pub mod git;
 mod ignored;
 mod key_files;
 mod listing;
+pub mod nearest;
 pub mod packages;
 mod project;
 mod role;

@@ -1,7 +1,7 @@
 //! What reviewers are shown of the installed packages.
 
 use std::collections::HashSet;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Instant;
 
 use crate::checks::installed;
@@ -12,7 +12,7 @@ use crate::draft::references::Mention;
 use crate::evidence::Excerpt;
 use crate::evidence::code::LookUp;
 use crate::text::Span;
-use crate::workspace::api::{Dependencies, Finding, Status};
+use crate::workspace::api::{Finding, PackageReader, Status};
 use crate::workspace::packages::Package;
 
 /// Each name is searched for in each package.
@@ -23,13 +23,13 @@ const MAX_CHANGELOG_NAMES: usize = 30;
 /// The versions first, then what lacks a name, then the declarations of the others.
 pub fn for_draft(
     input: &CheckInput,
-    dependencies: &Dependencies,
+    dependencies: &PackageReader<'_>,
     findings: &[Finding],
     checks: &[CodeCheck],
-    used: &[(Rc<Package>, Span)],
+    used: &[(Arc<Package>, Span)],
 ) -> Vec<Excerpt> {
     let whole_draft = Span { start: 0, end: input.draft.text().len() };
-    let packages: Vec<&Rc<Package>> = distinct(used, |(package, _)| package).into_iter().map(|(it, _)| it).collect();
+    let packages: Vec<&Arc<Package>> = distinct(used, |(package, _)| package).into_iter().map(|(it, _)| it).collect();
     let mut excerpts = Vec::new();
     for package in &packages {
         excerpts.extend(ranked(vec![remark(package, package.statement())], whole_draft, 0));
@@ -56,7 +56,7 @@ pub fn for_draft(
 
 /// Runs the reviewers' searches in the packages that the draft uses, and in any that a search names. Blocks.
 pub fn look_up(input: &CheckInput, used: &[PackageUse], requests: &[LookUp], deadline: Instant) -> Vec<Excerpt> {
-    let dependencies = installed::open(input, deadline);
+    let dependencies = installed::reader(input, deadline);
     let mut excerpts = Vec::new();
     for request in requests {
         let mut nearest_first: Vec<&PackageUse> = used.iter().collect();
@@ -64,7 +64,7 @@ pub fn look_up(input: &CheckInput, used: &[PackageUse], requests: &[LookUp], dea
         let asked =
             request.terms.iter().flat_map(|term| [term.as_str(), term.split(['.', ':']).next().unwrap_or_default()]);
         let names = asked.chain(nearest_first.iter().map(|it| it.name.as_str()));
-        let packages: Vec<Rc<Package>> = names.flat_map(|name| dependencies.named(name)).collect();
+        let packages: Vec<Arc<Package>> = names.flat_map(|name| dependencies.named(name)).collect();
         for package in distinct(&packages, |it| it).into_iter().take(MAX_SEARCHED_PACKAGES) {
             let mut passages = vec![remark(package, package.statement())];
             let terms = request.terms.iter().map(|term| term.trim_matches(['`', '"', '\'', ' ']));

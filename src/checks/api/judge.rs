@@ -3,24 +3,17 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::leniency::Leniency;
+use super::exemptions::stance_on;
 use crate::checks::interface::{CheckInput, Observation};
 use crate::checks::limits::MAX_LOCAL_CHECKS;
+use crate::checks::unasserted::downgraded;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
-use crate::draft::references::Outline;
+use crate::draft::Stance;
 use crate::workspace::api::{Finding, Mention, Status};
 use crate::workspace::search::{Matches, Mode, search};
 
 /// One check for each name and result, at the first place that has it.
-pub fn checks(
-    input: &CheckInput,
-    outline: &Outline<'_>,
-    findings: &[Finding],
-    mentions: &[Mention],
-    deadline: Instant,
-) -> Vec<CodeCheck> {
-    let has_miss = findings.iter().any(|finding| finding.status > Status::Undecided);
-    let leniency = has_miss.then(|| Leniency::of(&input.draft, outline, mentions));
+pub fn checks(input: &CheckInput, findings: &[Finding], mentions: &[Mention], deadline: Instant) -> Vec<CodeCheck> {
     let extensible = findings.iter().filter(|finding| finding.status > Status::Undecided && finding.is_extensible);
     let names: Vec<String> = extensible.map(|finding| finding.name.clone()).collect();
     let in_project = (!names.is_empty()).then(|| search(&input.project, &names, Mode::Exact, deadline));
@@ -35,7 +28,7 @@ pub fn checks(
             _ if in_project.as_ref().is_some_and(|matches| is_the_projects(finding, matches)) => {
                 Observation::undecided(&format!("{} lacks it, but the project may add it", finding.package.title()))
             }
-            _ => missing(finding, leniency.as_ref()),
+            _ => missing(finding, stance_on(finding, &input.draft, mentions)),
         };
         let target =
             finding.owner.as_ref().map_or(finding.name.clone(), |owner| format!("{} of {owner}", finding.name));
@@ -65,7 +58,7 @@ fn existing(finding: &Finding) -> Observation {
     }
 }
 
-fn missing(finding: &Finding, leniency: Option<&Leniency<'_>>) -> Observation {
+fn missing(finding: &Finding, stance: Stance) -> Observation {
     let (name, title) = (&finding.name, finding.package.title());
     let mut detail = match (&finding.owner, finding.status) {
         (None, _) => format!("The installed {title} has no module `{name}`."),
@@ -74,9 +67,8 @@ fn missing(finding: &Finding, leniency: Option<&Leniency<'_>>) -> Observation {
         (Some(owner), _) => format!("`{name}`, used with `{owner}`, is nowhere in the code of the installed {title}."),
     };
     detail.extend(finding.nearest.as_ref().map(|nearest| format!(" The nearest name is `{nearest}`.")));
-    let limit = leniency.map_or(CheckResult::Failed, |leniency| leniency.worst_result(finding));
-    let is_doubt = limit == CheckResult::Failed && finding.status != Status::Missing;
-    Observation(if is_doubt { CheckResult::Doubtful } else { limit }, detail)
+    let result = if finding.status == Status::Missing { CheckResult::Failed } else { CheckResult::Doubtful };
+    Observation(downgraded(result, stance), detail)
 }
 
 fn verb(finding: &Finding) -> &'static str {

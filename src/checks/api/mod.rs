@@ -2,15 +2,14 @@
 //! the declarations that reviewers are shown.
 
 mod excerpts;
+mod exemptions;
 mod judge;
-mod leniency;
 
 use tokio::time::Instant;
 
 use super::installed;
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
 use crate::claims::PackageUse;
-use crate::draft::references::Outline;
 use crate::record::Problem;
 use crate::text::Span;
 use crate::workspace::api::Status;
@@ -25,14 +24,13 @@ fn applies(input: &CheckInput) -> bool {
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
     let deadline = installed::reading_deadline(deadline);
-    let dependencies = installed::open(input, deadline);
-    let outline = Outline::of(input.draft.text());
-    let (findings, mut used) = dependencies.examine(&outline);
+    let dependencies = installed::reader(input, deadline);
+    let (findings, mut used) = dependencies.examine(input.draft.outline());
     used.extend(findings.iter().filter(|it| it.status == Status::Exists).map(|it| (it.package.clone(), it.span)));
     let mentions = dependencies.mentions(input.draft.text());
     used.extend(mentions.iter().flat_map(|mention| mention.packages.iter().map(|it| (it.clone(), mention.span))));
 
-    let checks = judge::checks(input, &outline, &findings, &mentions, deadline);
+    let checks = judge::checks(input, &findings, &mentions, deadline);
     let packages = used.iter().map(|(package, span)| PackageUse::new(&package.name, &package.version, *span)).collect();
     let mut excerpts = Vec::new();
     if input.has_reviewers {

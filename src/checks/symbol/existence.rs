@@ -1,64 +1,60 @@
 //! Doubts a name that the draft presents as the project's, and that is nowhere to be found.
 
-use std::cell::OnceCell;
 use std::time::{Duration, Instant};
 
-use super::defined::{is_specific, subjects};
-use super::nearest::{Likeness, Vocabulary};
+use super::defined::{has_foreign_qualifier, is_specific, subjects};
 use super::platform::is_platform_name;
-use super::presented::is_presented;
+use super::similar::similar_names;
+use crate::checks::installed;
 use crate::checks::interface::{CheckInput, Observation};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
-use crate::draft::assertion::Assertions;
-use crate::draft::references::Name;
-use crate::text::find_name;
-use crate::workspace::Project;
-use crate::workspace::api::Dependencies;
+use crate::draft::references::{Mention, Name, paths_in};
+use crate::draft::{Referent, Stance};
+use crate::text::{find_name, is_compound};
 use crate::workspace::git::{checkout_has, uncommitted_changes};
+use crate::workspace::nearest::{NameMatch, nearest};
 use crate::workspace::search::Matches;
+use crate::workspace::{Located, looks_like_definition};
 
 /// A shorter word is like many others by chance.
 const MIN_PLAIN_NAME_BYTES: usize = 10;
 /// For all names together. A large environment cannot be searched in this time, and then nothing is decided.
 const PACKAGE_SEARCH_TIME: Duration = Duration::from_secs(1);
 
-pub fn check(
-    input: &CheckInput,
-    matches: &Matches,
-    assertions: &Assertions<'_>,
-    is_about_project: bool,
-    deadline: Instant,
-) -> Vec<CodeCheck> {
+pub fn check(input: &CheckInput, matches: &Matches, is_about_project: bool, deadline: Instant) -> Vec<CodeCheck> {
     let names = &input.draft.references().names;
     let mut missing = subjects(input);
     missing.retain(|name| matches.of(&name.text).is_some_and(|found| found.files.is_empty()));
-    missing.retain(|name| !is_platform_name(&name.text) && is_presented(name, input, matches, assertions));
+    missing.retain(|name| !is_platform_name(&name.text) && is_presented(name, input, matches));
     let mut checks = Vec::new();
     if missing.is_empty() {
         return checks;
     }
-    let mut elsewhere = Elsewhere { project: &input.project, changes: None, deadline };
-    let vocabulary = std::thread::scope(|scope| {
+    let mut elsewhere = Elsewhere { input, changes: None, deadline };
+    let real_names = std::thread::scope(|scope| {
         // Git takes a while in a large project. If no thread starts, it is asked later.
         if is_about_project {
             let _ = std::thread::Builder::new().spawn_scoped(scope, || elsewhere.changes().is_ok());
         }
-        Vocabulary::near(&input.project, &missing, names, matches, deadline)
+        similar_names(&input.project, &missing, names, matches, deadline)
     });
-    let packages = OnceCell::new();
     for name in missing {
-        let nearest = vocabulary.nearest(&name.text);
-        let likeness = nearest.as_ref().map(|nearest| nearest.likeness);
-        let is_close = likeness >= Some(Likeness::Close);
-        let is_projects = match is_specific(name, input) {
+        let is_plain = !is_compound(&name.text);
+        let candidates = real_names.iter().filter(|real| real.len() > 2 && (is_plain || is_compound(real)));
+        let nearest = nearest(&name.text, candidates);
+        let name_match = nearest.as_ref().map(|nearest| nearest.name_match);
+        let is_close = name_match >= Some(NameMatch::Close);
+        let belongs_to_project = match is_specific(name, input) {
             true => is_about_project || is_close || name.qualifier.is_some(),
-            false => is_about_project && likeness == Some(Likeness::Close) && name.text.len() >= MIN_PLAIN_NAME_BYTES,
+            false => {
+                is_about_project && name_match == Some(NameMatch::Close) && name.text.len() >= MIN_PLAIN_NAME_BYTES
+            }
         };
         let is_unseen = is_unseen_in_session(name, input);
         // No package accounts for a name that the assistant says it wrote.
         let is_invented =
             is_unseen && input.draft.work_reports().written_names.iter().any(|it| it.overlap(name.span) > 0);
-        if !is_projects && !is_invented {
+        if !belongs_to_project && !is_invented {
             continue;
         }
         let hint = nearest.map(|it| format!(" The nearest name is `{}`.", it.name)).unwrap_or_default();
@@ -66,9 +62,9 @@ pub fn check(
         let observation = match &matches.gap {
             Some(gap) => Observation::undecided(gap),
             // Settings and serialisers derive one spelling from another.
-            None if likeness == Some(Likeness::Respelled) => Observation(CheckResult::Note, absent),
+            None if name_match == Some(NameMatch::Respelled) => Observation(CheckResult::Note, absent),
             None if is_invented => Observation(CheckResult::Doubtful, absent),
-            None => match elsewhere.find(&name.text, &packages) {
+            None => match elsewhere.find(&name.text) {
                 Some(Observation(CheckResult::Undecided, _)) if is_unseen && is_about_project => Observation(
                     CheckResult::Doubtful,
                     format!("{absent} No edit or output has it either. It may be a package's."),
@@ -79,6 +75,28 @@ pub fn check(
         checks.push(observation.about(CheckKind::Symbol, &name.text, name.span));
     }
     checks
+}
+
+/// Whether every mention of the name takes it for something that the project has now.
+fn is_presented(name: &Name, input: &CheckInput, matches: &Matches) -> bool {
+    let mut mentions = input.draft.references().names.iter().filter(|other| other.text == name.text);
+    !has_foreign_qualifier(name, matches)
+        && find_name(&input.query, &name.text).next().is_none()
+        && mentions.all(|mention| is_taken_as_existing(mention, input))
+}
+
+fn is_taken_as_existing(name: &Name, input: &CheckInput) -> bool {
+    let (draft, span) = (input.draft.text(), name.span);
+    let line = input.draft.line_around(span);
+    let (before, after) = (&draft[line.start..span.start], &draft[span.end..line.end]);
+    let is_defined_here = name.mention == Mention::Block && looks_like_definition(before, after);
+    let is_assigned = name.qualifier.is_some() && after.trim_start().starts_with('=');
+    // The name may be in a file that is not searched, such as one that git ignores.
+    let sentence = input.draft.sentences_in(span).first().map_or(line, |it| it.span).of(draft);
+    let is_unread = |path| matches!(input.project.locate(&path), Located::OutOfBounds);
+    let names_unread_file = sentence.contains(".env") || paths_in(sentence).into_iter().any(is_unread);
+    let referent = if name.qualifier.is_some() { Referent::QualifiedName } else { Referent::Name };
+    !is_defined_here && !is_assigned && !names_unread_file && input.draft.stance(span, referent) != Stance::NotAsserted
 }
 
 /// The assistant has been editing the code, and no edit or output has the name.
@@ -92,7 +110,7 @@ fn is_unseen_in_session(name: &Name, input: &CheckInput) -> bool {
 
 /// The places outside the working tree where a name may be.
 struct Elsewhere<'a> {
-    project: &'a Project,
+    input: &'a CheckInput,
     /// Read once.
     changes: Option<Result<String, String>>,
     deadline: Instant,
@@ -101,13 +119,13 @@ struct Elsewhere<'a> {
 impl Elsewhere<'_> {
     fn changes(&mut self) -> &Result<String, String> {
         self.changes.get_or_insert_with(|| {
-            let root = self.project.root().ok_or("there is no project folder")?;
+            let root = self.input.project.root().ok_or("there is no project folder")?;
             uncommitted_changes(root, self.deadline).map_err(|error| error.to_string())
         })
     }
 
     /// `None` if the name is in none of them.
-    fn find(&mut self, name: &str, packages: &OnceCell<Dependencies>) -> Option<Observation> {
+    fn find(&mut self, name: &str) -> Option<Observation> {
         let note =
             |place: &str| Observation(CheckResult::Note, format!("`{name}` is not in the working tree, but {place}."));
         match self.changes() {
@@ -115,14 +133,14 @@ impl Elsewhere<'_> {
             Ok(_) => {}
             Err(why) => return Some(Observation::undecided(why)),
         }
-        for worktree in self.project.possible_worktrees() {
+        for worktree in self.input.project.possible_worktrees() {
             match checkout_has(&worktree, name, self.deadline) {
                 Ok(true) => return Some(note("another worktree has it")),
                 Ok(false) => {}
                 Err(why) => return Some(Observation::undecided(&why.to_string())),
             }
         }
-        match self.is_in_installed_packages(name, packages) {
+        match self.is_in_installed_packages(name) {
             Some(true) => Some(note("an installed package has it")),
             Some(false) => None,
             None => {
@@ -132,12 +150,12 @@ impl Elsewhere<'_> {
     }
 
     /// `None` if there are packages, and not all of them were searched.
-    fn is_in_installed_packages(&self, name: &str, packages: &OnceCell<Dependencies>) -> Option<bool> {
-        if self.project.reads_dependencies() {
+    fn is_in_installed_packages(&self, name: &str) -> Option<bool> {
+        if self.input.project.reads_dependencies() {
             let deadline = self.deadline.min(Instant::now() + PACKAGE_SEARCH_TIME);
-            return packages.get_or_init(|| Dependencies::open(self.project, &[], deadline)).has_name(name);
+            return installed::reader(self.input, deadline).has_name(name);
         }
-        let root = self.project.root()?;
+        let root = self.input.project.root()?;
         let marks = ["node_modules", ".venv", "venv", "Cargo.lock", "go.sum"];
         (!marks.iter().any(|mark| root.join(mark).exists())).then_some(false)
     }

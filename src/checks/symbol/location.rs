@@ -8,8 +8,8 @@ use regex::Regex;
 use crate::checks::interface::{CheckInput, Observation};
 use crate::checks::limits::MAX_LOCAL_CHECKS;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
-use crate::draft::assertion::{Assertions, Stance};
 use crate::draft::references::{Mention, Name, PathReference};
+use crate::draft::{Referent, Stance};
 use crate::text::Span;
 use crate::workspace::search::Matches;
 use crate::workspace::{Kind, SourceFile};
@@ -32,7 +32,7 @@ static PLACE_THEN_NAME: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-pub fn check(input: &CheckInput, matches: &Matches, assertions: &Assertions<'_>, deadline: Instant) -> Vec<CodeCheck> {
+pub fn check(input: &CheckInput, matches: &Matches, deadline: Instant) -> Vec<CodeCheck> {
     let (draft, references) = (input.draft.text(), input.draft.references());
     let mut checks = Vec::new();
     for path in references.paths.iter().take(MAX_LOCAL_CHECKS).take_while(|_| Instant::now() < deadline) {
@@ -47,7 +47,7 @@ pub fn check(input: &CheckInput, matches: &Matches, assertions: &Assertions<'_>,
         let observation = if files.iter().any(|file| is_near(file, name, cited)) {
             Observation(CheckResult::Passed, format!("`{}` is at `{}`.", name.text, path.span.of(draft)))
         } else if neighbours.iter().any(|other| files.iter().any(|file| is_near(file, other, cited)))
-            || matches!(assertions.stance(name.span, &[]), Stance::NotAsserted(_))
+            || input.draft.stance(name.span, Referent::Place) == Stance::NotAsserted
             // A table or a bracket may give the file that concerns a name, and not the one that has it.
             || (path.line.is_none() && !between.contains(" in ") && !between.contains(" at "))
         {

@@ -4,16 +4,14 @@
 mod defined;
 mod existence;
 mod location;
-mod nearest;
 mod platform;
-mod presented;
+mod similar;
 
 use std::time::Duration;
 
 use tokio::time::Instant;
 
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
-use crate::draft::assertion::Assertions;
 use crate::evidence::code::{excerpts, search_terms, topics_of};
 use crate::record::{Problem, WarningCode};
 use crate::workspace::search::{Mode, search};
@@ -41,11 +39,10 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
 
     let topics = topics_of(&input.draft, &input.query);
     let matches = search(&input.project, &search_terms(&topics), Mode::Exact, search_deadline);
-    let assertions = Assertions::of(input.draft.text());
-    let misplaced = location::check(input, &matches, &assertions, deadline);
+    let misplaced = location::check(input, &matches, deadline);
     let is_about_project = defined::is_about_project(input, &matches);
     let mut checks = defined::check(input, &matches, is_about_project);
-    checks.extend(existence::check(input, &matches, &assertions, is_about_project, deadline));
+    checks.extend(existence::check(input, &matches, is_about_project, deadline));
     checks.retain(|check| misplaced.iter().all(|other| other.span != check.span));
     checks.extend(misplaced);
 

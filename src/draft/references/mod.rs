@@ -32,17 +32,16 @@ pub struct References {
 }
 
 impl References {
-    pub fn find(draft: &str) -> Self {
-        let outline = Outline::of(draft);
-        let citations = citations::find(&outline);
-        let mut links = links::find(&outline);
+    pub fn find(outline: &Outline<'_>) -> Self {
+        let citations = citations::find(outline);
+        let mut links = links::find(outline);
         links.retain(|link| !citations::is_resolver(&link.url));
         Self {
             links,
-            packages: find_packages(&outline),
+            packages: find_packages(outline),
             citations,
-            paths: paths::find(&outline),
-            names: names::find(&outline),
+            paths: paths::find(outline),
+            names: names::find(outline),
         }
     }
 }
@@ -83,7 +82,7 @@ mod tests {
     }
 
     fn assert_spans_fit(draft: &str) {
-        let found = References::find(draft);
+        let found = References::find(&Outline::of(draft));
         let mut titles = found.citations.iter().filter_map(|citation| citation.other_title("Fast Firing", "Clay"));
         assert!(titles.all(|title| draft.contains(title)));
         let spans = (found.links.iter().map(|link| link.span))
@@ -112,7 +111,7 @@ mod tests {
             ("an ode ".repeat(25_000) + "to pip install kiln-tools", 1),
             (format!("```toml\n[project]\ndependencies = [{requirements}]"), 5000),
         ] {
-            assert_eq!(References::find(&draft).packages.len(), packages);
+            assert_eq!(References::find(&Outline::of(&draft)).packages.len(), packages);
         }
     }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Tag, TagEnd};
 
-use crate::text::markdown;
+use crate::text::{Span, markdown};
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Outline<'a> {
     pub draft: &'a str,
     pub blocks: Vec<Block<'a>>,
@@ -16,15 +16,22 @@ pub struct Outline<'a> {
     pub links: Vec<(String, &'a str)>,
     /// Raw tags.
     pub html: Vec<&'a str>,
+    pub headings: Vec<Span>,
+    pub block_quotes: Vec<Span>,
+    /// Lists, tables and blocks of code, which the sentence before them introduces.
+    pub containers: Vec<Span>,
     /// What each byte belongs to.
     zones: Vec<Zone>,
 }
 
 /// A block of code.
+#[derive(Debug)]
 pub struct Block<'a> {
     /// In lower case; empty if none is given.
     pub language: String,
     pub lines: Vec<&'a str>,
+    /// With the fences.
+    pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,9 +59,13 @@ impl<'a> Outline<'a> {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     let info = if let CodeBlockKind::Fenced(info) = kind { info.to_lowercase() } else { String::new() };
                     let language = info.split([' ', ',']).next().unwrap_or_default().into();
-                    block = Some(Block { language, lines: Vec::new() });
+                    block = Some(Block { language, lines: Vec::new(), span: range.clone().into() });
+                    outline.containers.push(range.clone().into());
                     outline.mark(range, Zone::Block);
                 }
+                Event::Start(Tag::List(_) | Tag::Table(_)) => outline.containers.push(range.into()),
+                Event::Start(Tag::Heading { .. }) => outline.headings.push(range.into()),
+                Event::Start(Tag::BlockQuote(_)) => outline.block_quotes.push(range.into()),
                 Event::Text(_) => block.iter_mut().for_each(|block| block.lines.extend(source.lines())),
                 Event::End(TagEnd::CodeBlock) => outline.blocks.extend(block.take()),
                 Event::Code(_) => {
@@ -76,6 +87,12 @@ impl<'a> Outline<'a> {
             }
         }
         outline
+    }
+
+    /// The block of code that the span is in.
+    pub fn block_at(&self, span: Span) -> Option<Span> {
+        let block = self.blocks.get(self.blocks.partition_point(|block| block.span.end <= span.start))?;
+        (block.span.start <= span.start).then_some(block.span)
     }
 
     pub fn zone(&self, offset: usize) -> Zone {

@@ -1,7 +1,7 @@
 //! Reports that files were changed, and counts of files and of added tests.
 
 use super::claim::{Report, WorkClaim};
-use super::phrase::Phrase;
+use crate::draft::phrase::Phrase;
 use crate::draft::references::PathReference;
 use crate::text::Span;
 
@@ -10,14 +10,14 @@ const VERBS: &str = "updated modified edited changed created added removed delet
 /// These report work, but not that the file which follows was changed.
 const OTHER_VERBS: &str = "fixed moved ran tested installed reverted simplified implemented migrated merged";
 /// After one of these, a file is where something is found, and not where it was put.
-const DETOURS: &str = "that which use uses using call calls match matches like for with as of by than so because \
+const WORDS_BEFORE_LOCATION: &str = "that which use uses using call calls match matches like for with as of by than so because \
     since based defined used see reference references link links pointing point import imports";
 const AFTER_FILE: &str = "to with for in by as too accordingly which that since because";
 const BEFORE_NAME: &str = "a an the new helper function method class type struct constant test , called named";
 const BEFORE_FILE: &str = "the a new file both";
 
 /// `paths` are the draft's references to files. `lead_ins` introduce the list that the sentence is in.
-pub fn find(phrase: &Phrase, paths: &[PathReference], lead_ins: &[Phrase]) -> Vec<WorkClaim> {
+pub fn find(phrase: &Phrase, paths: &[PathReference], lead_ins: &[&Phrase]) -> Vec<WorkClaim> {
     let mut found = Vec::new();
     for place in 0..phrase.len() {
         let span = phrase.span(place, place);
@@ -32,7 +32,8 @@ pub fn find(phrase: &Phrase, paths: &[PathReference], lead_ins: &[Phrase]) -> Ve
 /// "I updated the types", whatever it goes on to name.
 pub fn reports_a_change(phrase: &Phrase) -> bool {
     let is_verb = |place| phrase.is(place, VERBS) || phrase.is(place, OTHER_VERBS);
-    (0..phrase.len()).any(|place| is_verb(place) && phrase.own_act(place).is_some_and(|first| first < place))
+    (0..phrase.len())
+        .any(|place| is_verb(place) && phrase.first_person_clause_start(place).is_some_and(|first| first < place))
 }
 
 /// "I added a helper, `retry()`", "`retry` now backs off".
@@ -40,7 +41,7 @@ pub fn written_names(phrase: &Phrase) -> Vec<Span> {
     let is_written = |place: &usize| {
         let object = phrase.skip_back(*place, BEFORE_NAME);
         let is_added = phrase.follows(object, "added created wrote introduced implemented")
-            && phrase.own_act(object - 1).is_some();
+            && phrase.first_person_clause_start(object - 1).is_some();
         is_added || (phrase.starts_clause(*place) && phrase.is(place + 1, "now") && phrase.states(*place))
     };
     let code = (0..phrase.len()).filter(|place| phrase.code(*place).is_some());
@@ -52,9 +53,9 @@ fn is_alone(phrase: &Phrase, place: usize) -> bool {
     !phrase.tokens[place].text.contains(' ')
 }
 
-fn changed(phrase: &Phrase, file: usize, path: &str, lead_ins: &[Phrase]) -> Option<WorkClaim> {
-    let direct = direct_verb(phrase, file).and_then(|verb| phrase.own_act(verb));
-    let is_labelled = file == 0 && (is_label_of_act(phrase) || lead_ins.iter().any(lists_changed_files));
+fn changed(phrase: &Phrase, file: usize, path: &str, lead_ins: &[&Phrase]) -> Option<WorkClaim> {
+    let direct = direct_verb(phrase, file).and_then(|verb| phrase.first_person_clause_start(verb));
+    let is_labelled = file == 0 && (is_label_of_act(phrase) || lead_ins.iter().copied().any(lists_changed_files));
     if direct.is_none() && !is_labelled && !is_made_in(phrase, file) && !is_destination(phrase, file) {
         return None;
     }
@@ -81,8 +82,9 @@ fn direct_verb(phrase: &Phrase, file: usize) -> Option<usize> {
 /// "Added a retry to `a.rs`".
 fn is_destination(phrase: &Phrase, file: usize) -> bool {
     let Some(preposition) = phrase.skip_back(file, "the").checked_sub(1) else { return false };
-    let mut before =
-        (0..preposition).rev().take_while(|place| !phrase.ends_clause(*place) && !phrase.is(*place, DETOURS));
+    let mut before = (0..preposition)
+        .rev()
+        .take_while(|place| !phrase.ends_clause(*place) && !phrase.is(*place, WORDS_BEFORE_LOCATION));
     let Some(verb) = before.find(|place| phrase.is(*place, VERBS)) else { return false };
     let fits = match phrase.word(preposition) {
         "in" => true,
@@ -90,7 +92,8 @@ fn is_destination(phrase: &Phrase, file: usize) -> bool {
         "from" => phrase.is(verb, "removed deleted"),
         _ => false,
     };
-    fits && !(verb..preposition).any(|place| phrase.is(place, "to in from")) && phrase.own_act(verb).is_some()
+    fits && !(verb..preposition).any(|place| phrase.is(place, "to in from"))
+        && phrase.first_person_clause_start(verb).is_some()
 }
 
 /// "The same change was made in `a.rs`", "`a.rs` has been updated".
@@ -129,7 +132,8 @@ fn files_changed(phrase: &Phrase, place: usize) -> Option<WorkClaim> {
     }
     let in_clause = (0..place).rev().take_while(|place| !phrase.ends_clause(*place));
     let verb = in_clause.filter(|place| phrase.is(*place, "updated modified edited changed touched")).last()?;
-    let first = phrase.own_act(verb).filter(|_| verb + 1 == place || phrase.follows(place, "across in"))?;
+    let first =
+        phrase.first_person_clause_start(verb).filter(|_| verb + 1 == place || phrase.follows(place, "across in"))?;
     Some(claim(if verb + 1 == place { first } else { place }, place + 1))
 }
 
@@ -140,5 +144,9 @@ fn tests_added(phrase: &Phrase, verb: usize) -> Option<WorkClaim> {
         (verb + 2..verb + 5).take_while(|place| !phrase.ends_clause(*place) && !phrase.is(*place, "to for in"));
     let noun = words.find(|place| phrase.is(*place, "tests"))?;
     let is_whole = phrase.ends_clause(noun + 1);
-    Some(WorkClaim { span: phrase.span(phrase.own_act(verb)?, noun), report: Report::TestsAdded { count }, is_whole })
+    Some(WorkClaim {
+        span: phrase.span(phrase.first_person_clause_start(verb)?, noun),
+        report: Report::TestsAdded { count },
+        is_whole,
+    })
 }

@@ -1,10 +1,10 @@
 //! Reports of commits, pushes and a clean working tree.
 
 use super::claim::{Report, WorkClaim};
-use super::phrase::Phrase;
+use crate::draft::phrase::Phrase;
 
 /// They may follow "committed" or "pushed" when the object is the work at hand.
-const SEQUELS: &str = "as with it them everything locally successfully cleanly now";
+const WORDS_AFTER_VERB: &str = "as with it them everything locally successfully cleanly now";
 const OBJECTS: &str =
     "change changes fix fixes work commit commits branch files file update updates edits result merge";
 const BEFORE_OBJECT: &str = "the all both my your these those this of new staged remaining";
@@ -31,7 +31,9 @@ fn act(phrase: &Phrase, verb: usize) -> Option<WorkClaim> {
     let is_made = phrase.is(verb, "created") && phrase.follows(verb, "commit") && phrase.starts_clause(verb - 1);
     let first = match phrase.word(verb) {
         _ if is_made => Some(verb - 1).filter(|first| phrase.states(*first))?,
-        "committed" | "pushed" | "force-pushed" => phrase.own_act(verb).or_else(|| passive(phrase, verb))?,
+        "committed" | "pushed" | "force-pushed" => {
+            phrase.first_person_clause_start(verb).or_else(|| passive(phrase, verb))?
+        }
         _ => return None,
     };
     let last = end_of_act(phrase, verb)?;
@@ -69,7 +71,7 @@ fn end_of_act(phrase: &Phrase, verb: usize) -> Option<usize> {
     let is_aside = phrase.is(next + 1, "down up into back onto out");
     match phrase.word(next) {
         _ if phrase.ends_clause(next) || hash_at(phrase, next, true).is_some() => Some(verb),
-        _ if phrase.is(next, SEQUELS) && !is_aside => Some(verb),
+        _ if phrase.is(next, WORDS_AFTER_VERB) && !is_aside => Some(verb),
         "to" | "on" | "in" if is_place => Some(verb),
         // "Committed files" may be a noun with its adjective.
         _ if phrase.is(object, OBJECTS) && (object > next || verb > 0 || phrase.ends_clause(object + 1)) => {

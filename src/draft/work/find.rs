@@ -1,45 +1,34 @@
 //! Applies the rules to each sentence that the draft speaks in its own voice.
 
 use super::claim::{Report, WorkClaim, WorkReports};
-use super::phrase::Phrase;
 use super::{changes, commits, runs};
-use crate::draft::assertion::Assertions;
+use crate::draft::cues::Distance;
+use crate::draft::phrase::Phrase;
 use crate::draft::references::PathReference;
-use crate::draft::sentence::Sentence;
+use crate::draft::remarks::Surroundings;
+use crate::draft::stance::{Referent, Stance, stance};
 use crate::text::{BlockKind, Span};
 
 /// Longer sentences are data.
 const MAX_SENTENCE_BYTES: usize = 1_000;
-/// In a heading or a lead-in, these make what follows a plan, a condition or someone else's words.
-const NOT_A_REPORT: &str = "if unless whether once when until before should would could might will must need needs \
-    ensure sure verify confirm expect expected criteria requirements checklist plan todo next steps goal goals \
-    proposed proposal suggested recommended recommendation option options example examples scenario scenarios flow \
-    says said claims claimed template how previously definition author description";
 
-pub fn find(draft: &str, sentences: &[Sentence], paths: &[PathReference]) -> WorkReports {
-    let assertions = Assertions::of(draft);
+pub fn find(around: Surroundings<'_>, paths: &[PathReference]) -> WorkReports {
     let mut work = WorkReports::default();
     let mut admits_failure = false;
-    let prose = sentences.iter().filter(|sentence| sentence.kind == BlockKind::Prose).map(|sentence| sentence.span);
-    for sentence in prose.filter(|sentence| sentence.len() <= MAX_SENTENCE_BYTES) {
-        let phrase = Phrase::new(draft, sentence);
-        admits_failure |= runs::admits_failure(&phrase);
-        let is_unticked = sentence.of(draft).starts_with("[ ]");
-        if is_unticked || phrase.has("~") || assertions.is_in_block_quote(sentence) {
-            continue;
-        }
-        let lead_ins = lead_ins(draft, &assertions, sentence);
-        if lead_ins.iter().any(|lead_in| lead_in.has(NOT_A_REPORT)) {
-            continue;
-        }
+    let prose = around.sentences.iter().filter(|it| it.kind == BlockKind::Prose && it.span.len() <= MAX_SENTENCE_BYTES);
+    for (sentence, phrase) in prose.map(|sentence| (sentence.span, around.phrase(sentence))) {
+        admits_failure |= runs::admits_failure(phrase);
+        let lead_ins: Vec<&Phrase> = around.lead_ins(sentence).into_iter().map(|it| around.phrase(it)).collect();
         let paths = &paths[paths.partition_point(|path| path.span.start < sentence.start)..];
         let paths = &paths[..paths.partition_point(|path| path.span.start < sentence.end)];
-        let claims = [runs::find(&phrase), commits::find(&phrase), changes::find(&phrase, paths, &lead_ins)].concat();
-        if !claims.is_empty() || changes::reports_a_change(&phrase) {
-            work.sentences.push(sentence);
+        let claims = [runs::find(phrase), commits::find(phrase), changes::find(phrase, paths, &lead_ins)].concat();
+        let reports_work = !claims.is_empty() || changes::reports_a_change(phrase);
+        let written_names = changes::written_names(phrase);
+        if (reports_work || !written_names.is_empty()) && is_in_own_voice(around, sentence) {
+            work.sentences.extend(reports_work.then_some(sentence));
+            work.claims.extend(claims);
+            work.written_names.extend(written_names);
         }
-        work.claims.extend(claims);
-        work.written_names.extend(changes::written_names(&phrase));
     }
     for WorkClaim { report, .. } in &mut work.claims {
         if let Report::Run(run) = report {
@@ -49,11 +38,10 @@ pub fn find(draft: &str, sentences: &[Sentence], paths: &[PathReference]) -> Wor
     work
 }
 
-/// The heading, table header and sentences with a colon that introduce this one.
-fn lead_ins(draft: &str, assertions: &Assertions<'_>, sentence: Span) -> Vec<Phrase> {
-    let introduces = |span: &Span| {
-        let text = span.of(draft).trim_end();
-        span.len() <= MAX_SENTENCE_BYTES && !text.ends_with(['.', '!'])
-    };
-    assertions.introductions(sentence).into_iter().filter(introduces).map(|span| Phrase::new(draft, span)).collect()
+/// False for an unticked item, a block quote, and what a lead-in makes a plan or a condition.
+fn is_in_own_voice(around: Surroundings<'_>, sentence: Span) -> bool {
+    let mut lead_ins = around.remarks(sentence);
+    lead_ins.retain(|remark| remark.distance == Distance::LeadIn);
+    !sentence.of(around.outline.draft).starts_with("[ ]")
+        && stance(around, &lead_ins, sentence, Referent::WorkReport) != Stance::NotAsserted
 }

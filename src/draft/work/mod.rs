@@ -4,9 +4,9 @@
 
 mod changes;
 mod claim;
+mod clauses;
 mod commits;
 mod find;
-mod phrase;
 mod runs;
 #[cfg(test)]
 mod tests;

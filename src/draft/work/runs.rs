@@ -1,7 +1,9 @@
 //! Reports that tests, lint, types or a build were run, or passed.
 
 use super::claim::{Report, RunKind, RunReport, RunSubject, WorkClaim};
-use super::phrase::Phrase;
+use crate::draft::cues::HEDGES;
+use crate::draft::pattern::PatternWords;
+use crate::draft::phrase::Phrase;
 
 const NOUNS: [(&str, RunKind); 4] = [
     ("tests test suite suites specs", RunKind::Tests),
@@ -18,7 +20,7 @@ const SUCCESS: &str = "pass passes passed passing green clean succeeds succeeded
 const LINKS: &str = "all both now still also again already is are was were remains remain continue continues to \
     comes come came back runs run ran has have reports shows : - | ✓ →";
 /// They may follow the word for success. Anything else makes it another verb, as in "the test passes a flag".
-const SEQUELS: &str = "now again too cleanly successfully locally unchanged with without including after as for \
+const WORDS_AFTER_SUCCESS: &str = "now again too cleanly successfully locally unchanged with without including after as for \
     across consistently here in on except apart";
 const ELSEWHERE: &str = "ci main master github upstream isolation theory production windows macos linux your";
 const PARTS: &str = "file files module package crate changed touched modified affected";
@@ -100,7 +102,7 @@ fn is_noun_of_code(phrase: &Phrase, end: usize, success: usize, report: &RunRepo
 }
 
 fn may_follow(phrase: &Phrase, place: usize) -> bool {
-    phrase.ends_clause(place) || phrase.is(place, SEQUELS)
+    phrase.ends_clause(place) || phrase.is(place, WORDS_AFTER_SUCCESS)
 }
 
 /// "… on main", "… in CI", "… before my change", "… only if".
@@ -143,7 +145,7 @@ fn subject(phrase: &Phrase, end: usize) -> Option<(usize, Option<RunReport>)> {
     // As in "lint (0 issues) and tests pass".
     let bracket = (0..end).rfind(|place| phrase.is(*place, "(")).filter(|_| phrase.follows(end, ")"));
     let (head, subject) = noun(phrase, bracket.unwrap_or(end).checked_sub(1)?)?;
-    let first = (0..=head).rfind(|place| phrase.starts_clause(*place) || phrase.follows(*place, OPENERS))?;
+    let first = (0..=head).rfind(|place| opens_subject(phrase, *place))?;
     let mut report = RunReport { says_passed: true, ..RunReport::default() };
     for place in first..head {
         let word = phrase.word(place);
@@ -166,6 +168,12 @@ fn subject(phrase: &Phrase, end: usize) -> Option<(usize, Option<RunReport>)> {
     report.admits_failure = is_partial && report.count.is_some();
     let allowed = if is_tests { MAX_QUALIFIERS } else { usize::from(matches!(subject, Some(RunSubject::Kind(_)))) };
     (report.qualifiers.len() <= allowed).then(|| (first, subject.map(|subject| RunReport { subject, ..report })))
+}
+
+/// Whether a clause starts here, after punctuation, an opener, or a hedge such as "I think".
+fn opens_subject(phrase: &Phrase, place: usize) -> bool {
+    let last_words = || PatternWords::new(&phrase.tokens[place.saturating_sub(2)..place], None);
+    phrase.starts_clause(place) || phrase.follows(place, OPENERS) || last_words().ends_with(HEDGES)
 }
 
 /// Where the noun that ends at `last` starts, and what it names if it is something that we follow.
@@ -235,7 +243,8 @@ fn compiles(phrase: &Phrase, place: usize) -> Match {
 
 /// "I ran the tests".
 fn ran(phrase: &Phrase, place: usize) -> Match {
-    let first = phrase.own_act(place).filter(|_| phrase.is(place, "ran re-ran reran"))?;
+    let verb = Some(place).filter(|place| phrase.is(*place, "ran re-ran reran"))?;
+    let first = phrase.first_person_clause_start(verb)?;
     let object = phrase.skip(place + 1, DETERMINERS);
     let last = object + usize::from(phrase.is(object + 1, "suite check checker"));
     let subject = noun(phrase, last)?.1?;

@@ -1,6 +1,6 @@
 //! What a reviewer is shown of a package: declarations, their documentation, and lines of the changelog.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::sources::{Hit, Node, SourceFile, Sources, is_changelog};
 use crate::claims::{Origin, Passage};
@@ -47,7 +47,7 @@ pub fn deprecation(declaration: Node<'_>) -> Option<String> {
 }
 
 /// Where a package defines a name. For `Client.send`, those inside `Client` if there are any.
-pub fn definitions<'a>(sources: &'a Sources, package: &Rc<Package>, dotted: &str) -> Vec<Node<'a>> {
+pub fn definitions<'a>(sources: &'a Sources, package: &Arc<Package>, dotted: &str) -> Vec<Node<'a>> {
     let mut parts = text::identifiers(dotted).collect::<Vec<_>>();
     let Some(name) = parts.pop() else { return Vec::new() };
     let mut files = sources.files_with(package, name, looks_defined).unwrap_or_default();
@@ -67,7 +67,7 @@ pub fn definitions<'a>(sources: &'a Sources, package: &Rc<Package>, dotted: &str
 }
 
 /// The lines around the first places where the package's code has a word.
-pub fn uses(sources: &Sources, package: &Rc<Package>, word: &str, limit: usize) -> Vec<Passage> {
+pub fn uses(sources: &Sources, package: &Arc<Package>, word: &str, limit: usize) -> Vec<Passage> {
     let files = sources.files_with(package, word, |_| true).unwrap_or_default();
     let first_use = |file: &SourceFile| {
         let row = file.text.lines().position(|line| find_name(line, word).next().is_some())?;
@@ -77,7 +77,7 @@ pub fn uses(sources: &Sources, package: &Rc<Package>, word: &str, limit: usize) 
 }
 
 /// The newest lines of the changelog on a name, each under its release.
-pub fn changelog(sources: &Sources, package: &Rc<Package>, name: &str) -> Vec<Passage> {
+pub fn changelog(sources: &Sources, package: &Arc<Package>, name: &str) -> Vec<Passage> {
     let paths = package.contents.iter().flat_map(|folder| entries(folder)).filter(|path| is_changelog(path));
     let Some(file) = paths.into_iter().find_map(|path| sources.open(package, &path)) else { return Vec::new() };
     let mut is_in_changelog = file_name(&file.path) != "METADATA";

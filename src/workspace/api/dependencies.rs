@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::declarations::{self, excerpts};
@@ -23,27 +23,38 @@ use crate::workspace::project::Project;
 const MAX_NESTING: usize = 150;
 const MAX_DEFINITIONS: usize = 3;
 
-/// Its methods block.
+/// Where the project's packages are installed. A review opens it once, and all of its checks share it.
 pub struct Dependencies {
     installations: Vec<Installation>,
-    sources: Sources,
+    manifests: Arc<Manifests>,
 }
 
 impl Dependencies {
     /// `named_files` are the project's files that the draft names. They tell which part of a monorepo it is about.
-    pub fn open(project: &Project, named_files: &[PathBuf], deadline: Instant) -> Self {
-        let manifests = Rc::new(Manifests::default());
+    pub fn open(project: &Project, named_files: &[PathBuf]) -> Self {
+        let manifests = Arc::new(Manifests::default());
         let find = || find_installations(project, project.env(), named_files, &manifests);
-        let installations = project.reads_dependencies().then(find).unwrap_or_default();
-        Self { installations, sources: Sources::new(manifests, deadline) }
+        Self { installations: project.reads_dependencies().then(find).unwrap_or_default(), manifests }
     }
 
+    pub fn reader(&self, deadline: Instant) -> PackageReader<'_> {
+        PackageReader { installations: &self.installations, sources: Sources::new(self.manifests.clone(), deadline) }
+    }
+}
+
+/// Reads the source of the packages on one thread, until a deadline. Its methods block.
+pub struct PackageReader<'a> {
+    installations: &'a [Installation],
+    sources: Sources,
+}
+
+impl PackageReader<'_> {
     pub fn mentions(&self, draft: &str) -> Vec<Mention> {
-        mentions::find(draft, &self.installations)
+        mentions::find(draft, self.installations)
     }
 
     /// Each version that the project has of a package.
-    pub fn named(&self, name: &str) -> Vec<Rc<Package>> {
+    pub fn named(&self, name: &str) -> Vec<Arc<Package>> {
         self.installations.iter().filter_map(|it| it.environment.package(name)).collect()
     }
 
@@ -52,7 +63,7 @@ impl Dependencies {
     }
 
     /// Looks up the names in the draft's code. Where the project has several versions, the mildest finding counts.
-    pub fn examine(&self, outline: &Outline<'_>) -> (Vec<Finding>, Vec<(Rc<Package>, Span)>) {
+    pub fn examine(&self, outline: &Outline<'_>) -> (Vec<Finding>, Vec<(Arc<Package>, Span)>) {
         let blocks = outline.blocks.iter().filter_map(|it| Snippet::block(outline.draft, &it.language, &it.lines));
         let inline = outline.inline_code.iter().map(|code| Snippet::inline(outline.draft, code));
         let pairs = outline.inline_code.windows(2).filter_map(|it| Snippet::call_in_prose(outline.draft, it[0], it[1]));
@@ -81,13 +92,13 @@ impl Dependencies {
     }
 
     /// The declarations of a name such as `send` or `Client.send`.
-    pub fn definitions(&self, package: &Rc<Package>, name: &str) -> Vec<Passage> {
+    pub fn definitions(&self, package: &Arc<Package>, name: &str) -> Vec<Passage> {
         let definitions = declarations::definitions(&self.sources, package, name);
         definitions.into_iter().take(MAX_DEFINITIONS).flat_map(excerpts).collect()
     }
 
     /// What a package has on a term that a reviewer asks for: its declarations, or else its first uses.
-    pub fn look_up(&self, package: &Rc<Package>, term: &str) -> Vec<Passage> {
+    pub fn look_up(&self, package: &Arc<Package>, term: &str) -> Vec<Passage> {
         let name = term.split('(').next().unwrap_or(term).trim();
         let word = if name.contains(' ') { term } else { text::identifiers(name).last().unwrap_or(term) };
         let mut passages =
@@ -104,14 +115,14 @@ impl Dependencies {
         is_identifier(term) && self.sources.search(package, term).is_some_and(|hits| hits.is_empty())
     }
 
-    pub fn changelog(&self, package: &Rc<Package>, name: &str) -> Vec<Passage> {
+    pub fn changelog(&self, package: &Arc<Package>, name: &str) -> Vec<Passage> {
         declarations::changelog(&self.sources, package, name)
     }
 
     /// Whether the code of a package that the project depends on has the name. `None` if not all could be searched.
     pub fn has_name(&self, name: &str) -> Option<bool> {
         let (mut searched, mut is_whole) = (HashSet::new(), true);
-        for Installation { environment, .. } in &self.installations {
+        for Installation { environment, .. } in self.installations {
             for package in environment.names().iter().filter_map(|name| environment.package(name)) {
                 if searched.insert(package.clone()) {
                     match self.sources.search(&package, name) {

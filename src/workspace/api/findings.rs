@@ -1,14 +1,14 @@
 //! Follows each usage through the installed packages, and says how sure it is that a name does not exist.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::declarations::{deprecation, excerpts};
-use super::nearest::nearest;
 use super::resolver::{Certainty, Context, Inferred, Lookup, Resolver};
 use super::sources::Node;
 use super::usage::{Step, Usage, UsageId, Usages};
 use crate::claims::Passage;
 use crate::text::{Span, is_among};
+use crate::workspace::nearest::nearest;
 use crate::workspace::packages::{Ecosystem, Package, guess_package_name};
 
 /// A search for a name gives up on more packages than this.
@@ -51,7 +51,7 @@ pub struct Finding {
     pub is_unlisted: bool,
     /// Whether other code could have the name: it can add to an object, or be what is meant where nothing is imported.
     pub is_extensible: bool,
-    pub package: Rc<Package>,
+    pub package: Arc<Package>,
     pub status: Status,
     pub nearest: Option<String>,
     pub deprecation: Option<String>,
@@ -63,14 +63,14 @@ pub struct Finding {
 pub struct Findings {
     pub names: Vec<Finding>,
     /// Each package that the code uses, and where.
-    pub packages: Vec<(Rc<Package>, Span)>,
+    pub packages: Vec<(Arc<Package>, Span)>,
 }
 
 /// What is known after a usage.
 #[derive(Clone)]
 struct State<T> {
     value: Inferred<T>,
-    package: Option<Rc<Package>>,
+    package: Option<Arc<Package>>,
     /// The dotted import so far. A Python namespace belongs to no package until more of it is known.
     path: String,
     /// Lowered where the draft may mean something else by a name.
@@ -84,7 +84,7 @@ struct Tracer<'t, 'a, R: Resolver<'a>> {
     context: &'a Context<'a>,
     usages: &'t Usages,
     /// The packages that the draft imports.
-    imported: Vec<Rc<Package>>,
+    imported: Vec<Arc<Package>>,
     findings: Findings,
 }
 
@@ -188,7 +188,9 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
             is_extensible: self.is_extensible(usage, declaration) || status == Status::Nowhere || is_assumed,
             package,
             status,
-            nearest: nearest(&usage.name, names),
+            nearest: nearest(&usage.name, names.iter().filter(|name| **name != usage.name && !name.starts_with('_')))
+                .filter(|it| !it.is_tied)
+                .map(|it| it.name.into()),
             deprecation: declaration.filter(is_own_declaration).and_then(deprecation),
             passages: declaration.map(excerpts).unwrap_or_default(),
         });
@@ -203,7 +205,7 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         }
     }
 
-    fn weigh(&self, usage: &Usage, package: &Rc<Package>, owner: Option<Node<'a>>, certainty: Certainty) -> Status {
+    fn weigh(&self, usage: &Usage, package: &Arc<Package>, owner: Option<Node<'a>>, certainty: Certainty) -> Status {
         let name = usage.name.as_str();
         let is_extensible = self.is_extensible(usage, owner);
         let is_on_object = usage.step == Step::Member && (is_extensible || certainty == Certainty::Open);
@@ -228,7 +230,7 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
             searched.extend(self.extensions(package));
         }
         let lacks =
-            |package: &Rc<Package>| self.context.sources.search(package, name).is_some_and(|hits| hits.is_empty());
+            |package: &Arc<Package>| self.context.sources.search(package, name).is_some_and(|hits| hits.is_empty());
         match certainty {
             _ if searched.len() > MAX_SEARCHED_PACKAGES || !searched.iter().all(lacks) => Status::Undecided,
             Certainty::Open => Status::Nowhere,
@@ -247,18 +249,18 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
     }
 
     /// The draft's other imports, and the project's packages that are named after this one, as plug-ins are.
-    fn extensions(&self, package: &Package) -> Vec<Rc<Package>> {
+    fn extensions(&self, package: &Package) -> Vec<Arc<Package>> {
         let stem = guess_package_name(&package.name).to_lowercase();
         let mut names = self.context.environment.names();
         names.retain(|name| name.split(['-', '_', '/', '@']).any(|word| word == stem));
         let plug_ins = names.iter().filter_map(|name| self.context.environment.package(name));
-        let is_other = |other: &Rc<Package>| **other != *package && other.name != format!("@types/{}", package.name);
+        let is_other = |other: &Arc<Package>| **other != *package && other.name != format!("@types/{}", package.name);
         plug_ins.chain(self.imported.iter().cloned()).filter(|it| is_other(it) && it.root.is_some()).collect()
     }
 
     /// A value may be of a type that comes from a dependency, or from the dependencies of `@types`.
-    fn with_dependencies(&self, packages: impl Iterator<Item = Rc<Package>>) -> Vec<Rc<Package>> {
-        let mut all: Vec<Rc<Package>> = packages.collect();
+    fn with_dependencies(&self, packages: impl Iterator<Item = Arc<Package>>) -> Vec<Arc<Package>> {
+        let mut all: Vec<Arc<Package>> = packages.collect();
         let (own, mut next) = (all.len(), 0);
         while let Some(package) = all.get(next).filter(|_| all.len() <= MAX_SEARCHED_PACKAGES).cloned() {
             if next < own || package.name.starts_with("@types/") {

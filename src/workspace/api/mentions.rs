@@ -1,12 +1,11 @@
 //! Where the words of a draft name a package that the project has.
 
 use std::collections::HashMap;
-use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
-use crate::draft::versions::number_after;
+use crate::draft::version_numbers::number_after;
 use crate::text::{self, Span};
 use crate::workspace::packages::{Ecosystem, Installation, Package, guess_package_name};
 
@@ -19,7 +18,7 @@ const ORDINARY_WORDS: &str = "arrow black build bytes cache click color config c
 pub struct Mention {
     pub span: Span,
     /// Each version that the project has of it.
-    pub packages: Vec<Rc<Package>>,
+    pub packages: Vec<Arc<Package>>,
 }
 
 pub fn find(draft: &str, installations: &[Installation]) -> Vec<Mention> {
@@ -37,7 +36,7 @@ pub fn find(draft: &str, installations: &[Installation]) -> Vec<Mention> {
             known.entry(spelling(&name)).or_default().push((installation, name));
         }
     }
-    let mut resolved: HashMap<String, Vec<Rc<Package>>> = HashMap::new();
+    let mut resolved: HashMap<String, Vec<Arc<Package>>> = HashMap::new();
     let mut mentions = Vec::new();
     for word in NAME.find_iter(draft) {
         let key = spelling(word.as_str());
@@ -55,7 +54,7 @@ fn spelling(name: &str) -> String {
     name.to_lowercase().trim_end_matches(".js").replace(['_', '.'], "-")
 }
 
-fn versions(candidates: &[(&Installation, String)]) -> Vec<Rc<Package>> {
+fn versions(candidates: &[(&Installation, String)]) -> Vec<Arc<Package>> {
     let mut packages: Vec<_> = candidates.iter().filter_map(|(it, name)| it.environment.package(name)).collect();
     packages.sort_by_key(|package| (package.label(), package.root.is_none()));
     packages.dedup_by_key(|package| package.label());

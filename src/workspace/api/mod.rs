@@ -8,7 +8,6 @@ mod dependencies;
 mod findings;
 mod go;
 mod mentions;
-mod nearest;
 mod python;
 mod resolver;
 mod rust;
@@ -18,6 +17,6 @@ mod tree;
 mod typescript;
 mod usage;
 
-pub use dependencies::Dependencies;
+pub use dependencies::{Dependencies, PackageReader};
 pub use findings::{Finding, Status};
 pub use mentions::Mention;

@@ -1,7 +1,7 @@
 //! What each language answers about the names in its packages.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::sources::{Node, Sources};
 use super::usage::{Step, Usage};
@@ -138,7 +138,7 @@ impl<'a> Context<'a> {
     }
 
     /// The package behind an import, if its source is on disk.
-    pub fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Rc<Package>> {
+    pub fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>> {
         self.environment.provider(import, importer).filter(|package| package.root.is_some())
     }
 

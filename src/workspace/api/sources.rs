@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use elsa::FrozenMap;
@@ -31,21 +30,21 @@ const HIT_CONTEXT_BYTES: usize = 120;
 const MAX_HITS: usize = 200;
 
 pub type Node<'a> = Syntax<'a, SourceFile>;
-type Hits = Rc<[Hit]>;
+type Hits = Arc<[Hit]>;
 
 pub struct Sources {
-    pub manifests: Rc<Manifests>,
+    pub manifests: Arc<Manifests>,
     pub deadline: Instant,
     files: FrozenMap<PathBuf, Box<Option<SourceFile>>>,
-    listings: RefCell<HashMap<Package, Rc<[PathBuf]>>>,
-    contents: RefCell<HashMap<PathBuf, Rc<[u8]>>>,
+    listings: RefCell<HashMap<Package, Arc<[PathBuf]>>>,
+    contents: RefCell<HashMap<PathBuf, Arc<[u8]>>>,
     cached_bytes: Cell<usize>,
     searches: RefCell<HashMap<(Package, String), Option<Hits>>>,
 }
 
 pub struct SourceFile {
     pub path: PathBuf,
-    pub package: Rc<Package>,
+    pub package: Arc<Package>,
     pub text: String,
     tree: OnceCell<Option<Tree>>,
     deadline: Instant,
@@ -53,13 +52,13 @@ pub struct SourceFile {
 
 /// A word in a line of code that is no comment.
 pub struct Hit {
-    pub path: Rc<Path>,
+    pub path: Arc<Path>,
     pub before: String,
     pub after: String,
 }
 
 impl Sources {
-    pub fn new(manifests: Rc<Manifests>, deadline: Instant) -> Self {
+    pub fn new(manifests: Arc<Manifests>, deadline: Instant) -> Self {
         Self {
             manifests,
             deadline,
@@ -76,7 +75,7 @@ impl Sources {
     }
 
     /// `None` if the file is missing or unreadable, is of another kind, or really lies outside the package.
-    pub fn open(&self, package: &Rc<Package>, path: &Path) -> Option<&SourceFile> {
+    pub fn open(&self, package: &Arc<Package>, path: &Path) -> Option<&SourceFile> {
         let real = path.canonicalize().ok().filter(|real| real.is_file())?;
         let is_readable = package.ecosystem.is_code(&real) || is_changelog(&real);
         if !is_readable || !real.starts_with(package.root.as_ref()?) {
@@ -92,7 +91,7 @@ impl Sources {
     }
 
     /// The package's code, without its tests and examples.
-    pub fn code_files(&self, package: &Package) -> Rc<[PathBuf]> {
+    pub fn code_files(&self, package: &Package) -> Arc<[PathBuf]> {
         let list = || {
             let files = package.contents.iter().flat_map(|top| walk(top)).take_while(|_| !self.is_late());
             files.filter(|path| package.ecosystem.is_code(path) && !file_name(path).ends_with("_test.go")).collect()
@@ -109,7 +108,7 @@ impl Sources {
     /// The files with a hit that passes the test.
     pub fn files_with(
         &self,
-        package: &Rc<Package>,
+        package: &Arc<Package>,
         word: &str,
         test: impl Fn(&Hit) -> bool,
     ) -> Option<Vec<&SourceFile>> {
@@ -119,11 +118,11 @@ impl Sources {
         paths.into_iter().map(|path| self.open(package, path)).collect()
     }
 
-    fn bytes_of(&self, path: &Path) -> Option<Rc<[u8]>> {
+    fn bytes_of(&self, path: &Path) -> Option<Arc<[u8]>> {
         if let Some(bytes) = self.contents.borrow().get(path) {
             return Some(bytes.clone());
         }
-        let bytes: Rc<[u8]> = read_file(path).ok()?.into();
+        let bytes: Arc<[u8]> = read_file(path).ok()?.into();
         if self.cached_bytes.get() + bytes.len() <= MAX_CACHED_BYTES {
             self.cached_bytes.set(self.cached_bytes.get() + bytes.len());
             self.contents.borrow_mut().insert(path.into(), bytes.clone());
@@ -137,7 +136,7 @@ impl Sources {
         for path in self.code_files(package).iter().take_while(|_| !self.is_late()) {
             let bytes = self.bytes_of(path)?;
             budget = budget.checked_sub(bytes.len())?;
-            let path: Rc<Path> = path.as_path().into();
+            let path: Arc<Path> = path.as_path().into();
             let found = finder.find_iter(&bytes).filter_map(|at| hit(&path, &bytes[..at], &bytes[at + word.len()..]));
             hits.extend(found.take(MAX_HITS));
         }
@@ -202,7 +201,7 @@ fn walk(top: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file())).map(ignore::DirEntry::into_path)
 }
 
-fn hit(path: &Rc<Path>, before: &[u8], after: &[u8]) -> Option<Hit> {
+fn hit(path: &Arc<Path>, before: &[u8], after: &[u8]) -> Option<Hit> {
     let before = String::from_utf8_lossy(&before[before.len().saturating_sub(HIT_CONTEXT_BYTES)..]);
     let after = String::from_utf8_lossy(&after[..after.len().min(HIT_CONTEXT_BYTES)]);
     let (before, after) = (before.rsplit('\n').next()?.trim_start(), after.split('\n').next()?);

@@ -1,7 +1,7 @@
 //! Rust: `Cargo.lock`, with sources in `vendor/` or in Cargo's registry and git folders.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -14,11 +14,11 @@ pub struct CargoEnvironment {
     /// The folder of `Cargo.lock`.
     workspace: PathBuf,
     cargo_home: Option<PathBuf>,
-    manifests: Rc<Manifests>,
+    manifests: Arc<Manifests>,
 }
 
 impl CargoEnvironment {
-    pub fn find(scope: &[PathBuf], env: &Env, manifests: &Rc<Manifests>) -> Option<Self> {
+    pub fn find(scope: &[PathBuf], env: &Env, manifests: &Arc<Manifests>) -> Option<Self> {
         let folder = scope.first().filter(|folder| folder.join("Cargo.toml").is_file())?.clone();
         let workspace = scope.iter().find(|folder| folder.join("Cargo.lock").is_file())?.clone();
         let home = env.get("HOME").or(env.get("USERPROFILE")).map(|home| Path::new(home).join(".cargo"));
@@ -26,7 +26,7 @@ impl CargoEnvironment {
         Some(Self { folder, workspace, cargo_home, manifests: manifests.clone() })
     }
 
-    fn manifest(&self, folder: &Path) -> Rc<Value> {
+    fn manifest(&self, folder: &Path) -> Arc<Value> {
         self.manifests.toml(&folder.join("Cargo.toml"))
     }
 
@@ -44,7 +44,7 @@ impl CargoEnvironment {
     }
 
     /// The crates that the lock file gives to a package, or to the project. `wanted` keeps those of one name.
-    fn locked(&self, dependent: Option<&Package>, wanted: Option<&str>) -> Vec<Rc<Package>> {
+    fn locked(&self, dependent: Option<&Package>, wanted: Option<&str>) -> Vec<Arc<Package>> {
         let (lock, manifest) = (self.manifests.toml(&self.workspace.join("Cargo.lock")), self.manifest(&self.folder));
         let find = |name: &str, version: Option<&str>| {
             list(&lock["package"]).find(|it| it["name"] == name && version.is_none_or(|wanted| it["version"] == wanted))
@@ -65,7 +65,7 @@ impl CargoEnvironment {
     }
 
     /// A crate with no `source` is the project's own.
-    fn load(&self, entry: &Value) -> Option<Rc<Package>> {
+    fn load(&self, entry: &Value) -> Option<Arc<Package>> {
         let (name, version, source) = (entry["name"].as_str()?, entry["version"].as_str()?, entry["source"].as_str()?);
         let versioned = format!("{name}-{version}");
         if !is_plain_path(name) || !is_plain_path(&versioned) {
@@ -100,11 +100,11 @@ impl Environment for CargoEnvironment {
         self.declared(&self.folder).into_iter().map(|(name, _)| name).collect()
     }
 
-    fn package(&self, name: &str) -> Option<Rc<Package>> {
+    fn package(&self, name: &str) -> Option<Arc<Package>> {
         self.provider(name, None)
     }
 
-    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Rc<Package>> {
+    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>> {
         let folder = importer.map_or(Some(&self.folder), |package| package.root.as_ref())?;
         // With two versions of one crate as direct dependencies, the lock file does not say which has this name.
         let only = |name: &str| <[_; 1]>::try_from(self.locked(importer, Some(name))).ok().map(|[package]| package);
@@ -114,11 +114,11 @@ impl Environment for CargoEnvironment {
         }
         // The library of `md-5` is `md5`, and that of `rust-ini` is `ini`.
         let similar = declared.iter().filter(|(key, _)| key.replace('_', "").contains(&import.replace('_', "")));
-        let is_named = |it: &Rc<Package>| it.root.iter().any(|root| self.manifest(root)["lib"]["name"] == import);
+        let is_named = |it: &Arc<Package>| it.root.iter().any(|root| self.manifest(root)["lib"]["name"] == import);
         similar.filter_map(|(_, name)| only(name)).find(is_named)
     }
 
-    fn dependencies(&self, package: &Package) -> Vec<Rc<Package>> {
+    fn dependencies(&self, package: &Package) -> Vec<Arc<Package>> {
         self.locked(Some(package), None)
     }
 }

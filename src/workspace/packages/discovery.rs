@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::cargo::CargoEnvironment;
 use super::environment::{Environment, file_name};
@@ -32,7 +32,7 @@ pub fn find_installations(
     project: &Project,
     env: &Env,
     named_files: &[PathBuf],
-    manifests: &Rc<Manifests>,
+    manifests: &Arc<Manifests>,
 ) -> Vec<Installation> {
     let Some(root) = project.root() else { return Vec::new() };
     let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);

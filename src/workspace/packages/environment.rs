@@ -1,7 +1,7 @@
 //! What every ecosystem answers about its packages.
 
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::text;
 
@@ -26,20 +26,20 @@ pub struct Package {
 }
 
 /// The packages that one part of the project can import. Its methods block.
-pub trait Environment {
+pub trait Environment: Send + Sync {
     fn ecosystem(&self) -> Ecosystem;
 
     /// The names of the packages that the project asks for or, where it does not say, that it has.
     fn names(&self) -> Vec<String>;
 
     /// The package that has one of those names.
-    fn package(&self, name: &str) -> Option<Rc<Package>>;
+    fn package(&self, name: &str) -> Option<Arc<Package>>;
 
     /// The package that an import leads to, from another package or else from the project's own code.
-    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Rc<Package>>;
+    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>>;
 
     /// The installed packages that this one depends on directly.
-    fn dependencies(&self, package: &Package) -> Vec<Rc<Package>>;
+    fn dependencies(&self, package: &Package) -> Vec<Arc<Package>>;
 }
 
 impl Ecosystem {
@@ -59,13 +59,13 @@ impl Ecosystem {
 
 impl Package {
     /// A package that has a folder to itself. It is only locked if the folder is not there.
-    pub fn in_folder(ecosystem: Ecosystem, name: &str, version: &str, folder: Option<PathBuf>) -> Rc<Self> {
+    pub fn in_folder(ecosystem: Ecosystem, name: &str, version: &str, folder: Option<PathBuf>) -> Arc<Self> {
         let root = folder.and_then(|folder| folder.canonicalize().ok());
         let contents = root.iter().cloned().collect();
-        Rc::new(Self { ecosystem, name: name.into(), version: version.into(), root, contents })
+        Arc::new(Self { ecosystem, name: name.into(), version: version.into(), root, contents })
     }
 
-    pub fn locked(ecosystem: Ecosystem, name: &str, version: &str) -> Rc<Self> {
+    pub fn locked(ecosystem: Ecosystem, name: &str, version: &str) -> Arc<Self> {
         Self::in_folder(ecosystem, name, version, None)
     }
 

@@ -1,9 +1,8 @@
 //! Go: `go.mod`, with sources in `vendor/` or the module cache.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use super::environment::{Ecosystem, Environment, Package, is_plain_path};
 use super::manifests::Manifests;
@@ -14,9 +13,9 @@ pub struct GoEnvironment {
     /// The folder of `go.work`.
     workspace: Option<PathBuf>,
     module_cache: Option<PathBuf>,
-    manifests: Rc<Manifests>,
+    manifests: Arc<Manifests>,
     /// By module path.
-    requirements: OnceCell<BTreeMap<String, Requirement>>,
+    requirements: OnceLock<BTreeMap<String, Requirement>>,
 }
 
 struct Requirement {
@@ -27,13 +26,13 @@ struct Requirement {
 }
 
 impl GoEnvironment {
-    pub fn find(scope: &[PathBuf], env: &Env, manifests: &Rc<Manifests>) -> Option<Self> {
+    pub fn find(scope: &[PathBuf], env: &Env, manifests: &Arc<Manifests>) -> Option<Self> {
         let folder = scope.first().filter(|folder| folder.join("go.mod").is_file())?.clone();
         let workspace = scope.iter().find(|folder| folder.join("go.work").is_file()).cloned();
         let home = env.get("HOME").or(env.get("USERPROFILE")).map(|home| Path::new(home).join("go"));
         let go_path = env.get("GOPATH").and_then(|paths| std::env::split_paths(paths).next()).or(home);
         let module_cache = env.get("GOMODCACHE").map(PathBuf::from).or(go_path.map(|path| path.join("pkg/mod")));
-        Some(Self { folder, workspace, module_cache, manifests: manifests.clone(), requirements: OnceCell::new() })
+        Some(Self { folder, workspace, module_cache, manifests: manifests.clone(), requirements: OnceLock::new() })
     }
 
     fn requirements(&self) -> &BTreeMap<String, Requirement> {
@@ -69,7 +68,7 @@ impl Environment for GoEnvironment {
         self.requirements().iter().filter(|(_, it)| it.is_direct).map(|(module, _)| module.clone()).collect()
     }
 
-    fn package(&self, name: &str) -> Option<Rc<Package>> {
+    fn package(&self, name: &str) -> Option<Arc<Package>> {
         let Requirement { source, version, .. } = self.requirements().get(name)?;
         let cached_name = escape(&format!("{source}@{version}"));
         let cached = self.module_cache.as_ref().map(|cache| cache.join(&cached_name));
@@ -80,11 +79,11 @@ impl Environment for GoEnvironment {
     }
 
     /// The longest module path wins, since a repository may hold modules inside a module.
-    fn provider(&self, import: &str, _: Option<&Package>) -> Option<Rc<Package>> {
+    fn provider(&self, import: &str, _: Option<&Package>) -> Option<Arc<Package>> {
         self.package(self.requirements().keys().rfind(|module| Path::new(import).starts_with(module))?)
     }
 
-    fn dependencies(&self, package: &Package) -> Vec<Rc<Package>> {
+    fn dependencies(&self, package: &Package) -> Vec<Arc<Package>> {
         let required = package.root.iter().flat_map(|root| self.read_requirements(root));
         required.filter_map(|(module, _)| self.package(&module)).collect()
     }

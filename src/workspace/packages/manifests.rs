@@ -1,10 +1,10 @@
 //! Reads manifests and lock files once, and keeps a list of those that could not be read.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use elsa::sync::FrozenMap;
 use serde_json::Value;
 
 use crate::text;
@@ -12,8 +12,8 @@ use crate::workspace::project::read_file;
 
 #[derive(Default)]
 pub struct Manifests {
-    parsed: RefCell<HashMap<PathBuf, Rc<Value>>>,
-    unreadable: RefCell<BTreeMap<PathBuf, String>>,
+    parsed: FrozenMap<PathBuf, Box<Arc<Value>>>,
+    unreadable: Mutex<BTreeMap<PathBuf, String>>,
 }
 
 impl Manifests {
@@ -27,35 +27,33 @@ impl Manifests {
     }
 
     /// A JSON file. Null if it is missing or unreadable.
-    pub fn json(&self, path: &Path) -> Rc<Value> {
+    pub fn json(&self, path: &Path) -> Arc<Value> {
         self.parse(path, "JSON", |content| serde_json::from_str(content).ok())
     }
 
     /// A TOML file. Null if it is missing or unreadable.
-    pub fn toml(&self, path: &Path) -> Rc<Value> {
+    pub fn toml(&self, path: &Path) -> Arc<Value> {
         self.parse(path, "TOML", |content| toml::from_str(content).ok())
     }
 
     pub fn report(&self, path: &Path, why: String) {
-        self.unreadable.borrow_mut().insert(path.into(), why);
+        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), why);
     }
 
     /// Each file that could not be read, with the reason.
     pub fn unreadable(&self) -> BTreeMap<PathBuf, String> {
-        self.unreadable.borrow().clone()
+        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    fn parse(&self, path: &Path, format: &str, parse: fn(&str) -> Option<Value>) -> Rc<Value> {
-        if let Some(value) = self.parsed.borrow().get(path) {
+    fn parse(&self, path: &Path, format: &str, parse: fn(&str) -> Option<Value>) -> Arc<Value> {
+        if let Some(value) = self.parsed.get(path) {
             return value.clone();
         }
         let parsed = self.text(path).map(|content| parse(&content));
         if parsed == Some(None) {
             self.report(path, format!("it is not valid {format}"));
         }
-        let value = Rc::new(parsed.flatten().unwrap_or_default());
-        self.parsed.borrow_mut().insert(path.into(), value.clone());
-        value
+        self.parsed.insert(path.into(), Box::new(Arc::new(parsed.flatten().unwrap_or_default()))).clone()
     }
 }
 

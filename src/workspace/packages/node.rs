@@ -1,7 +1,7 @@
 //! JavaScript and TypeScript: `node_modules` as Node searches it, else the lock file.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -17,21 +17,21 @@ const DEPENDENCY_TABLES: [&str; 4] = ["dependencies", "devDependencies", "peerDe
 pub struct NodeEnvironment {
     /// The folder of the `package.json`, then those above it, to which a workspace hoists packages.
     scope: Vec<PathBuf>,
-    manifests: Rc<Manifests>,
+    manifests: Arc<Manifests>,
 }
 
 impl NodeEnvironment {
-    pub fn find(scope: &[PathBuf], manifests: &Rc<Manifests>) -> Option<Self> {
+    pub fn find(scope: &[PathBuf], manifests: &Arc<Manifests>) -> Option<Self> {
         let folder = scope.first()?;
         let is_node = folder.join("package.json").is_file() || folder.join("node_modules").is_dir();
         is_node.then(|| Self { scope: scope.to_vec(), manifests: manifests.clone() })
     }
 
-    fn manifest(&self, folder: &Path) -> Rc<Value> {
+    fn manifest(&self, folder: &Path) -> Arc<Value> {
         self.manifests.json(&folder.join("package.json"))
     }
 
-    fn installed(&self, name: &str, folder: &Path) -> Option<Rc<Package>> {
+    fn installed(&self, name: &str, folder: &Path) -> Option<Arc<Package>> {
         // A link that leads out of `node_modules` is a member of the workspace, and so the project's own code.
         let real = folder.canonicalize().ok().filter(|real| real.iter().any(|part| part == "node_modules"))?;
         let manifest = self.manifest(&real);
@@ -47,7 +47,7 @@ impl NodeEnvironment {
             && ["", "src"].iter().any(|folder| is_own(self.scope[0].join(folder).join(name)))
     }
 
-    fn locked(&self, name: &str) -> Option<Rc<Package>> {
+    fn locked(&self, name: &str) -> Option<Arc<Package>> {
         let manifest = self.manifest(&self.scope[0]);
         let range = DEPENDENCY_TABLES.iter().find_map(|key| manifest[key][name].as_str())?;
         let version = self.scope.iter().find_map(|folder| {
@@ -73,11 +73,11 @@ impl Environment for NodeEnvironment {
         DEPENDENCY_TABLES.iter().flat_map(|key| table(&manifest[key])).map(|(name, _)| name.clone()).collect()
     }
 
-    fn package(&self, name: &str) -> Option<Rc<Package>> {
+    fn package(&self, name: &str) -> Option<Arc<Package>> {
         self.provider(name, None)
     }
 
-    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Rc<Package>> {
+    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>> {
         let (name, _) = split_specifier(import);
         if !is_plain_path(name)
             || text::is_among(name, BUILT_IN_MODULES)
@@ -99,7 +99,7 @@ impl Environment for NodeEnvironment {
         }
     }
 
-    fn dependencies(&self, package: &Package) -> Vec<Rc<Package>> {
+    fn dependencies(&self, package: &Package) -> Vec<Arc<Package>> {
         let Some(root) = &package.root else { return Vec::new() };
         let manifest = self.manifest(root);
         let names = table(&manifest["dependencies"]).chain(table(&manifest["peerDependencies"]));

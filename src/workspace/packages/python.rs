@@ -1,9 +1,10 @@
 //! Python: the `*.dist-info` folders of a virtual environment, else a lock file or pinned requirements.
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use elsa::sync::FrozenMap;
 
 use super::environment::{Ecosystem, Environment, Package, entries, file_name, is_plain_path};
 use super::manifests::{Manifests, list};
@@ -18,10 +19,10 @@ const STANDARD_MODULES: &str = "argparse asyncio concurrent configparser context
 pub struct PythonEnvironment {
     folder: PathBuf,
     site_packages: Option<PathBuf>,
-    manifests: Rc<Manifests>,
+    manifests: Arc<Manifests>,
     /// By canonical name.
-    distributions: OnceCell<BTreeMap<String, Distribution>>,
-    providers: RefCell<HashMap<PathBuf, Option<Rc<Package>>>>,
+    distributions: OnceLock<BTreeMap<String, Distribution>>,
+    providers: FrozenMap<PathBuf, Box<Option<Arc<Package>>>>,
 }
 
 struct Distribution {
@@ -29,13 +30,13 @@ struct Distribution {
     version: String,
     /// The `*.dist-info` folder. `None` if the distribution is only locked.
     info: Option<PathBuf>,
-    package: OnceCell<Rc<Package>>,
+    package: OnceLock<Arc<Package>>,
 }
 
 impl PythonEnvironment {
     /// `scope` is the folder and those above it in the repository. The top of the project may use one of theirs, or
     /// the active environment.
-    pub fn find(scope: &[PathBuf], is_top: bool, env: &Env, manifests: &Rc<Manifests>) -> Option<Self> {
+    pub fn find(scope: &[PathBuf], is_top: bool, env: &Env, manifests: &Arc<Manifests>) -> Option<Self> {
         let folder = scope.first()?;
         let is_locked = !lock_files(folder).is_empty();
         let own = site_packages_in(folder);
@@ -48,8 +49,8 @@ impl PythonEnvironment {
             folder: folder.clone(),
             site_packages,
             manifests: manifests.clone(),
-            distributions: OnceCell::new(),
-            providers: RefCell::default(),
+            distributions: OnceLock::new(),
+            providers: FrozenMap::new(),
         })
     }
 
@@ -76,7 +77,7 @@ impl PythonEnvironment {
         pins.iter().filter(is_alone).map(|(name, version)| Distribution::new(name, version, None)).collect()
     }
 
-    fn load(&self, distribution: &Distribution) -> Rc<Package> {
+    fn load(&self, distribution: &Distribution) -> Arc<Package> {
         let Distribution { name, version, info, package } = distribution;
         let load = || {
             let (Some(site_packages), Some(info)) = (&self.site_packages, info) else {
@@ -86,7 +87,7 @@ impl PythonEnvironment {
             let mut contents: Vec<PathBuf> = own_paths(&record).iter().map(|path| site_packages.join(path)).collect();
             contents.push(info.clone());
             let (name, version, root) = (name.clone(), version.clone(), Some(site_packages.clone()));
-            Rc::new(Package { ecosystem: Ecosystem::Python, name, version, root, contents })
+            Arc::new(Package { ecosystem: Ecosystem::Python, name, version, root, contents })
         };
         package.get_or_init(load).clone()
     }
@@ -107,7 +108,7 @@ impl PythonEnvironment {
     }
 
     /// Tries the most similar names first, so that usually one `RECORD` is read.
-    fn owner(&self, module: &Path) -> Option<Rc<Package>> {
+    fn owner(&self, module: &Path) -> Option<Arc<Package>> {
         let relative = module.strip_prefix(self.site_packages.as_ref()?).ok()?.to_string_lossy().to_lowercase();
         let mut ranked: Vec<_> = self.distributions().iter().collect();
         ranked.sort_by_cached_key(|(name, _)| (!name.contains(&relative), strsim::levenshtein(name, &relative)));
@@ -130,11 +131,11 @@ impl Environment for PythonEnvironment {
         self.distributions().keys().cloned().collect()
     }
 
-    fn package(&self, name: &str) -> Option<Rc<Package>> {
+    fn package(&self, name: &str) -> Option<Arc<Package>> {
         Some(self.load(self.distributions().get(&Registry::Pypi.canonical(name))?))
     }
 
-    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Rc<Package>> {
+    fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>> {
         let top = import.split('.').next()?;
         if text::is_among(top, STANDARD_MODULES) || (importer.is_none() && self.is_shadowed(top)) {
             return None;
@@ -144,10 +145,10 @@ impl Environment for PythonEnvironment {
             return spellings.iter().find_map(|name| self.package(name));
         }
         let module = self.top_module(import)?;
-        self.providers.borrow_mut().entry(module.clone()).or_insert_with(|| self.owner(&module)).clone()
+        self.providers.insert_with(module.clone(), || Box::new(self.owner(&module))).clone()
     }
 
-    fn dependencies(&self, package: &Package) -> Vec<Rc<Package>> {
+    fn dependencies(&self, package: &Package) -> Vec<Arc<Package>> {
         let metadata = package.contents.last().and_then(|info| self.manifests.text(&info.join("METADATA")));
         let metadata = metadata.unwrap_or_default();
         let required = metadata.lines().filter_map(|line| line.strip_prefix("Requires-Dist:"));
@@ -158,7 +159,7 @@ impl Environment for PythonEnvironment {
 
 impl Distribution {
     fn new(name: &str, version: &str, info: Option<PathBuf>) -> Self {
-        Self { name: name.into(), version: version.into(), info, package: OnceCell::new() }
+        Self { name: name.into(), version: version.into(), info, package: OnceLock::new() }
     }
 }
 

@@ -13,6 +13,8 @@ fn a_statement_of_the_installed_version_is_checked() {
         ("You are on Kiln 0.28, so this works.", "passed"),
         ("You are on Kiln 1, so you can add it.", "failed"),
         ("If you are on Kiln 1, this works.", "note"),
+        ("Make sure you are on Kiln 1.", "note"),
+        ("It looks like you're using Kiln 1.", "doubtful"),
     ] {
         assert_eq!(version_check(&sandbox, draft), format!("{result}: The project has kiln 0.28.1 installed."));
     }

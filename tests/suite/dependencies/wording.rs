@@ -17,7 +17,11 @@ fn a_draft_about_another_version_or_about_a_fault_only_gets_a_note() {
     let drafts = [
         "In 0.23 you can write `kiln.Client(proxies=p)`.",
         "kiln 0.23 is different.\n\nOpen a client.\n\nThen use it:\n\n```python\nkiln.Client(proxies=p)\n```",
-        "`proxy` was removed, so use `kiln.Client(proxies=p)`.",
+        "Newer versions take `kiln.Client(proxies=p)`.",
+        "`proxies` and `mounts` were removed.\n\n```python\nkiln.Client(proxies=p)\n```",
+        "If you write `kiln.Client(proxies=p)`, `Client` raises a `TypeError`.",
+        "The bug is in `connect`:\n\n```python\ndef connect():\n    return kiln.Client(proxies=p)\n```",
+        "```python\nkiln.Client(proxies=p)\n```\n\nThis fails with an error, so use `proxy`.",
         "Upgrade first, and then call `kiln.Client(proxies=p)`.",
         "Run `pip install -U kiln`.\n\n```python\nkiln.Client(proxies=p)\n```",
         "```python\n# Before\nkiln.Client(proxies=p)\n# After\nkiln.Client(proxy=p)\n```",
@@ -29,6 +33,24 @@ fn a_draft_about_another_version_or_about_a_fault_only_gets_a_note() {
         "```python\ntry:\n    kiln.Client(proxies=p)\nexcept TypeError:\n    pass\n```",
     ];
     check_drafts(&kiln_project(), &drafts.map(|draft| (draft, "note proxies")));
+}
+
+#[test]
+fn a_remark_about_something_else_excuses_nothing() {
+    let drafts = [
+        "BLOCK\n\n- `proxies` replaces `proxy`, which is deprecated",
+        "BLOCK\n\n- `mounts` was removed in 0.21\n- `verify` is not supported",
+        "BLOCK\n\nThis avoids the `TypeError`.",
+        "The problem is the missing gateway. Here is the fixed code:\n\nBLOCK",
+        "`mounts` doesn't exist any more:\n\nBLOCK",
+        "BLOCK\n\nYou may also want to upgrade Python.",
+        "`proxy` was removed, so use `kiln.Client(proxies=p)`.",
+        "To fix the crash, call `kiln.Client(proxies=p)`.",
+        "```python\nopen(path)  # crashes on Windows\nkiln.Client(proxies=p)\n```",
+        "```python\n# Before\nkiln.Client(proxy=p)\n# After\nkiln.Client(proxies=p)\n```",
+    ];
+    let drafts = drafts.map(|draft| draft.replace("BLOCK", "```python\nkiln.Client(proxies=p)\n```"));
+    check_drafts(&kiln_project(), &drafts.each_ref().map(|draft| (draft.as_str(), "failed proxies")));
 }
 
 #[test]

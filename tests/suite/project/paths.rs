@@ -21,6 +21,8 @@ fn a_line_that_may_be_of_another_version_is_not_disputed() {
     for draft in [
         "I trimmed the helper (`shop/pool.py:90`).",
         "Fixed the unused import at `shop/pool.py:90`.",
+        "I think the function is at `shop/pool.py:90`.",
+        "Maybe the function is at `shop/pool.py:90`.",
         "In version 0.21 the function is at `shop/pool.py:90`.",
         "On `main`, the function sits at `shop/pool.py:90`.",
         "The crash comes from `shop/pool.py:90` in the traceback.",

@@ -1,7 +1,7 @@
 //! Resolves the steps of a usage in Go. A package is a folder, and all its names are written out.
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::workspace::api::resolver::{Certainty, Context, Inferred, Lookup, Resolver};
 use crate::workspace::api::sources::{Node, SourceFile};
@@ -23,7 +23,7 @@ pub enum Value<'a> {
 #[derive(Clone)]
 pub struct Folder {
     path: PathBuf,
-    module: Rc<Package>,
+    module: Arc<Package>,
 }
 
 impl<'a> Resolver<'a> for GoResolver<'a> {

@@ -1,7 +1,7 @@
 //! The values that Python names stand for, and the statements that bind them.
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::text;
 use crate::workspace::api::resolver::{Context, Lookup};
@@ -36,7 +36,7 @@ pub enum Value<'a> {
 pub struct Module {
     /// The package's folder, or the file without its extension.
     pub path: PathBuf,
-    pub package: Rc<Package>,
+    pub package: Arc<Package>,
 }
 
 #[derive(Clone, Copy)]

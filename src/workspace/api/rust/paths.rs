@@ -1,7 +1,7 @@
 //! Resolves Rust paths through modules, `use` declarations and other crates.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::model::{Answer, Item, Items, RustResolver, attributes, is_public, items, module_of, segments, use_leaves};
 use crate::text;
@@ -24,7 +24,7 @@ pub enum Viewer {
 }
 
 impl<'a> RustResolver<'a> {
-    pub fn crate_root(&self, package: &Rc<Package>) -> Option<Node<'a>> {
+    pub fn crate_root(&self, package: &Arc<Package>) -> Option<Node<'a>> {
         let folder = package.root.as_ref()?;
         let manifest = self.0.sources.manifests.toml(&folder.join("Cargo.toml"));
         self.0.sources.open(package, &folder.join(manifest["lib"]["path"].as_str().unwrap_or("src/lib.rs")))?.root()

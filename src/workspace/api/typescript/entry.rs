@@ -1,7 +1,7 @@
 //! Finds the file that a JavaScript import leads to, preferring type declarations.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -45,7 +45,7 @@ pub fn is_typed(file: &SourceFile) -> bool {
     file.path.extension().is_some_and(|extension| extension.to_string_lossy().contains("ts"))
 }
 
-fn in_package<'a>(context: &Context<'a>, package: &Rc<Package>, subpath: &str) -> Entry<'a> {
+fn in_package<'a>(context: &Context<'a>, package: &Arc<Package>, subpath: &str) -> Entry<'a> {
     let Some(root) = &package.root else { return Entry::Unknown };
     let manifest = context.sources.manifests.json(&root.join("package.json"));
     let mut targets = Vec::new();
@@ -99,7 +99,7 @@ fn collect_targets(entry: &Value, targets: &mut Vec<String>) {
 }
 
 /// Tries the endings that TypeScript and Node try.
-fn probe<'a>(context: &Context<'a>, package: &Rc<Package>, target: &Path) -> Option<&'a SourceFile> {
+fn probe<'a>(context: &Context<'a>, package: &Arc<Package>, target: &Path) -> Option<&'a SourceFile> {
     let written = target.to_string_lossy();
     let stem = [".js", ".mjs", ".cjs"].iter().find_map(|ending| written.strip_suffix(ending)).unwrap_or(&written);
     let endings = [".d.ts", ".d.mts", ".d.cts", "/index.d.ts", ".ts", "", ".js", ".mjs", ".cjs", "/index.js"];

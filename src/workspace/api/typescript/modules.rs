@@ -1,7 +1,5 @@
 //! The names that a TypeScript module declares, imports and exports.
 
-use std::rc::Rc;
-
 use super::entry::{self, Entry, is_typed};
 use super::model::{Answer, Shape, Shapes, TypeScriptResolver, declarations, is_damaged, merge, merge_all, shapes_of};
 use crate::workspace::api::resolver::{Certainty, Lookup};
@@ -100,7 +98,7 @@ impl<'a> TypeScriptResolver<'a> {
     fn value_of(&self, declaration: Node<'a>) -> Shapes<'a> {
         vec![match declaration.kind() {
             "class_declaration" | "abstract_class_declaration" | "class" => Shape::Class(declaration),
-            "function_signature" | "function_declaration" => Shape::Function(declaration, Rc::new([])),
+            "function_signature" | "function_declaration" => Shape::Function(declaration, Default::default()),
             "interface_declaration" | "type_alias_declaration" => Shape::Type(declaration),
             "enum_declaration" => Shape::Object(declaration),
             "internal_module" | "module" => declaration.field("body").map_or(Shape::Any, Shape::Module),

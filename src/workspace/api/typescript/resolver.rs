@@ -1,6 +1,6 @@
 //! Resolves the steps of a usage in JavaScript and TypeScript.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::model::{Answer, Shape, Shapes, TypeScriptResolver, extend, member_name, members};
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver};
@@ -125,7 +125,7 @@ impl<'a> TypeScriptResolver<'a> {
     }
 
     /// Whether a subtype or a plug-in inside the package declares the member.
-    fn is_added(&self, package: &Rc<Package>, shapes: &[Shape<'a>], name: &str) -> bool {
+    fn is_added(&self, package: &Arc<Package>, shapes: &[Shape<'a>], name: &str) -> bool {
         let Some(files) = self.0.sources.files_with(package, name, declares_member) else { return true };
         let declarations = files.into_iter().filter_map(SourceFile::root).flat_map(|root| root.occurrences(name));
         let mut owners = declarations.filter_map(|name| name.parent()?.parent()?.parent());

@@ -1,6 +1,4 @@
-//! What a draft says about versions: which one is installed, and whether it speaks of another.
-//!
-//! The rules read English cue words, and lean towards "another version".
+//! The version numbers in a draft, and which of them it gives as the installed one.
 
 use std::cmp::Ordering;
 use std::sync::LazyLock;
@@ -60,33 +58,18 @@ pub fn is_said_to_be_installed(draft: &str, span: Span) -> bool {
     static AFTER: LazyLock<Regex> = LazyLock::new(|| {
         compile(r"^[`*]*( is (currently |already )?installed|, which (you have|you['’]re on|is installed))")
     });
-    static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
-        words(
-            "sure|ensure|check|verify|confirm|when|once|until|after|assum[a-z]+|seems?|looks|probably|likely|guess|think|or",
-        )
-    });
     static ALTERNATIVE: LazyLock<Regex> = LazyLock::new(|| compile(r"^[`*]*( or | ?[-–] ?[0-9]| to [0-9])"));
     static UNIT: LazyLock<Regex> = LazyLock::new(|| {
         compile(r"^[`*]* ?(%|(times|ms|secs?|seconds?|minutes?|hours?|days?|lines?|levels?|[kmg]i?b)(?-u:\b))")
     });
     let (before, after) = (before(draft, span.start), after(draft, span.end));
-    if UNIT.is_match(after) {
-        return false;
-    }
-    let sentence = before.rsplit(". ").next().and_then(|it| it.rsplit('\n').next()).unwrap_or(before);
-    (BEFORE.is_match(before) || AFTER.is_match(after)) && !HEDGE.is_match(sentence) && !ALTERNATIVE.is_match(after)
+    (BEFORE.is_match(before) || AFTER.is_match(after)) && !UNIT.is_match(after) && !ALTERNATIVE.is_match(after)
 }
 
-/// Whether the prose speaks of a version that is not the installed one, or of a change between versions.
-pub fn speaks_of_another(prose: &str, installed: &str) -> bool {
-    static CHANGE: LazyLock<Regex> = LazyLock::new(|| {
-        words(concat!(
-            "(was|were|been|is|are|got) (now |later )?(removed|renamed|deprecated|replaced|dropped|superseded)",
-            "|(newer|older|later|earlier|latest|recent|newest|next|previous|new|old|other|some|future) (major )?(version|release)s?",
-        ))
-    });
+/// Whether the prose has the number of a version that is not the installed one.
+pub fn names_another(prose: &str, installed: &str) -> bool {
     static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-        let cue = "(?<since>since|as of|from|(added|introduced|new) in|requires?|needs?)|in|before|after|until|with|on|for|to";
+        let cue = "(?<since>since|as of|from|(added|introduced|new|removed|deprecated|renamed) in|requires?|needs?)|in|before|after|until|with|on|for|to";
         let unit = r"(?<unit> ?(%|(s|ms|secs?|seconds?|minutes?|times|[kmg]i?b)(?-u:\b)))?";
         compile(&format!(r"(^|[ (#*])(({cue}) )?(?<mark>version |release |v)?{NUMBER}{OR_LATER}{unit}"))
     });
@@ -98,7 +81,7 @@ pub fn speaks_of_another(prose: &str, installed: &str) -> bool {
         is_version
             && !StatedVersion { number: found["number"].into(), is_floor, span: Span::default() }.covers(installed)
     };
-    CHANGE.is_match(prose) || VERSION.captures_iter(prose).any(is_another)
+    VERSION.captures_iter(prose).any(is_another)
 }
 
 /// The sentences of a reviewer's reason that limit a claim to some versions, as "only since version 2.1" does.
@@ -116,26 +99,8 @@ pub fn limits_in(reason: &str) -> Vec<&str> {
     reason.split_inclusive(". ").map(str::trim).filter(|sentence| LIMIT.is_match(sentence)).collect()
 }
 
-/// Whether the draft tells the user to change the version of something.
-pub fn tells_to_upgrade(draft: &str) -> bool {
-    static PATTERN: LazyLock<Regex> =
-        LazyLock::new(|| words("(up|down)grad(e|ing)|migrat(e|ing) to|go get|cargo update|npm update|latest version"));
-    PATTERN.is_match(draft)
-}
-
-/// Whether the words before a package's name, which starts at `offset`, tell the user to get some version of it.
-pub fn tells_to_install(draft: &str, offset: usize) -> bool {
-    static PATTERN: LazyLock<Regex> =
-        LazyLock::new(|| compile(r"(?-u:\b)(install|update|updating|bump|pin|add)( -[a-z-]+| the| your)* [`*'\x22]*$"));
-    PATTERN.is_match(before(draft, offset))
-}
-
 fn compile(pattern: &str) -> Regex {
     Regex::new(&format!("(?i){pattern}")).expect("a valid pattern")
-}
-
-fn words(alternatives: &str) -> Regex {
-    compile(&format!(r"(?-u:\b)({alternatives})(?-u:\b)"))
 }
 
 fn before(draft: &str, offset: usize) -> &str {
@@ -180,12 +145,10 @@ mod tests {
     fn other_talk_of_a_version_says_nothing_of_the_installed_one() {
         for draft in [
             "Kiln 4 added this.",
-            "Make sure you are on Kiln 4.",
             "You are not on Kiln 4.",
             "You are on Kiln 3 or 4.",
             "You have Kiln 3 times in the lock file.",
             "The service runs Kiln 5 seconds later.",
-            "It looks like you're using Kiln 4.",
         ] {
             assert_eq!(installed_claim(draft), None, "{draft}");
         }
@@ -211,16 +174,15 @@ mod tests {
     fn prose_about_another_version_is_told_apart() {
         for (prose, is_another) in [
             ("In 3.1 you can pass it.", true),
-            ("`fire` was removed, so use `bake`.", true),
+            ("The other was removed in 2.0.", false),
             ("# v1", true),
             ("Since 2.5 it takes a list.", true),
-            ("Newer versions take a list.", true),
             ("Since 1.8 it takes a list.", false),
             ("In version 2 it takes a list.", false),
             ("It gives up after 0.5 seconds, in 3 steps, on /api/v1.", false),
             ("It needs Python 3.9.", false),
         ] {
-            assert_eq!(speaks_of_another(prose, "2.4.1"), is_another, "{prose}");
+            assert_eq!(names_another(prose, "2.4.1"), is_another, "{prose}");
         }
     }
 }
