@@ -52,14 +52,7 @@ impl Language {
 
     /// The syntax tree, which has error nodes where the source is invalid. `None` if the time ran out.
     pub fn parse(self, source: &str, deadline: Instant) -> Option<Tree> {
-        let deadline = deadline.min(Instant::now() + MAX_PARSE_TIME);
-        let mut parser = Parser::new();
-        parser.set_language(&self.grammar()).ok()?;
-        let mut stop_when_late =
-            |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        let options = ParseOptions::new().progress_callback(&mut stop_when_late);
-        let mut read = |offset: usize, _| source.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options))
+        parse(&self.grammar(), source, deadline.min(Instant::now() + MAX_PARSE_TIME))
     }
 
     fn grammar(self) -> tree_sitter::Language {
@@ -72,6 +65,21 @@ impl Language {
             Self::Go => tree_sitter_go::LANGUAGE.into(),
         }
     }
+}
+
+/// The syntax tree of a shell command, or `None` if the time ran out.
+pub fn parse_shell(command: &str) -> Option<Tree> {
+    parse(&tree_sitter_bash::LANGUAGE.into(), command, Instant::now() + MAX_PARSE_TIME)
+}
+
+fn parse(grammar: &tree_sitter::Language, source: &str, deadline: Instant) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(grammar).ok()?;
+    let mut stop_when_late =
+        |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let options = ParseOptions::new().progress_callback(&mut stop_when_late);
+    let mut read = |offset: usize, _| source.as_bytes().get(offset..).unwrap_or_default();
+    parser.parse_with_options(&mut read, None, Some(options))
 }
 
 #[cfg(test)]
