@@ -60,7 +60,7 @@ enum Command {
     /// Run as an MCP server
     Serve(serve::Args),
     /// Review an answer as a hook of Claude Code, Codex or Gemini CLI
-    Hook,
+    Hook(hook::Args),
     /// Score the council on labelled claims
     Eval(eval::Args),
     /// Download the embedded reviewer's model
@@ -128,7 +128,7 @@ async fn run(Cli { command, settings }: Cli) -> Exit {
             Command::Show(args) => history::show(&args, &settings),
             Command::Dashboard(args) => dashboard::run(args, &settings).await,
             Command::Serve(args) => serve::run(args, &settings).await,
-            Command::Hook => hook::run(&settings).await,
+            Command::Hook(args) => hook::run(args, &settings).await,
             Command::Eval(args) => eval::run(args, &settings).await,
             Command::Fetch(args) => fetch::run(args, &settings).await,
             Command::Completions { shell } => {

@@ -4,7 +4,7 @@ use super::exit::Exit;
 use super::output;
 use super::settings::Settings;
 use crate::clients::{self, Change, Client, DEFAULT_REVIEWERS_FLAG, Launch, Plan};
-use crate::config::{self, Config, Depth, Env, NO_REVIEWERS, VARIABLES};
+use crate::config::{self, Config, Env, NO_REVIEWERS, ReviewerConfig, VARIABLES};
 use crate::pipeline::Council;
 use crate::report::Style;
 use crate::reviewers::{self, RequestOptions};
@@ -20,6 +20,12 @@ pub struct Args {
     /// The client whose settings to change
     #[arg(value_enum, ignore_case = true)]
     client: Client,
+    /// Who reviews, such as `command:claude`, which spends your Claude plan's usage; or `none`
+    #[arg(long, value_name = "LIST", conflicts_with_all = ["remove", "project"])]
+    reviewers: Option<String>,
+    /// Change the project's shared settings of Claude Code, so that everyone's answers are checked by code
+    #[arg(long)]
+    project: bool,
     /// Take the server and the hook out again
     #[arg(long)]
     remove: bool,
@@ -29,12 +35,39 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, settings: &Settings) -> Exit {
-    if args.remove { remove(&args) } else { add(&args, settings).await }
+    match (args.project, args.remove) {
+        (true, _) => change_project(&args),
+        (false, true) => remove(&args),
+        (false, false) => add(&args, settings).await,
+    }
+}
+
+fn change_project(args: &Args) -> Exit {
+    if args.client != Client::Claude {
+        return Err("--project is only for Claude Code; run `council setup claude --project`".into());
+    }
+    let env: Env = config::process_variables().collect();
+    let plan = Plan::for_project(&std::env::current_dir()?, &env, args.remove)?;
+    if !args.dry_run {
+        plan.write()?;
+    }
+    let next = [
+        "Commit that file. Each answer is then checked by code, for everyone who has `council` on their PATH.",
+        "No answer and no file goes to a model. Public package names and citations are looked up in their registries.",
+        "Each person can add the review tool and reviewers with `council setup claude`, or opt out with \
+         COUNCIL_HOOK_DEPTH=off.",
+        "To undo this: `council setup claude --project --remove`.",
+    ];
+    let next = (!args.remove).then(|| section("Next", &next.map(String::from)));
+    output::print(&[changes(args, &plan)].into_iter().chain(next).collect::<Vec<_>>().join("\n\n"))
 }
 
 async fn add(args: &Args, settings: &Settings) -> Exit {
     let mut config = settings.load()?;
-    let defaults = default_reviewers(&config, settings);
+    let defaults = default_reviewers(args, &config, settings);
+    if args.reviewers.is_some() {
+        check_named_reviewers(&defaults, &config)?;
+    }
     config.use_default_reviewers(&defaults);
     let council = Council::new(config.clone())?;
     let launch = launch(&config, &council, settings, defaults)?;
@@ -55,7 +88,8 @@ async fn add(args: &Args, settings: &Settings) -> Exit {
     if args.dry_run {
         return exit;
     }
-    let status = council.status(&RequestOptions::default()).await;
+    let mut status = council.status(&RequestOptions::default()).await;
+    status.advice.retain(|advice| !blocks.iter().any(|block| block.contains(&STYLE.source(advice))));
     output::print(&format!("\n{}", status.show(STYLE)))
 }
 
@@ -74,13 +108,37 @@ fn remove(args: &Args) -> Exit {
 }
 
 /// The panel is written into the client's settings, so that a key which appears later adds no reviewer unasked.
-fn default_reviewers(config: &Config, settings: &Settings) -> String {
-    let named = config.env.get("COUNCIL_REVIEWERS").or(settings.default_reviewers.as_deref());
+fn default_reviewers(args: &Args, config: &Config, settings: &Settings) -> String {
+    let named = args.reviewers.as_deref().or(config.env.get("COUNCIL_REVIEWERS"));
+    // A panel that the user named in an earlier run stays. One that only followed the keys follows them again.
+    let was_named = |list: &String| list.split(',').any(|it| it != NO_REVIEWERS && !reviewers::is_enabled_by_key(it));
+    let earlier = clients::installed_reviewers(args.client, config).filter(was_named);
     let with_keys = reviewers::kinds_with_keys(&config.env);
-    match named {
+    match named.or(settings.default_reviewers.as_deref()).or(earlier.as_deref()) {
         Some(named) => named.into(),
         None if config.panel.is_empty() && !with_keys.is_empty() => with_keys.join(","),
         None => NO_REVIEWERS.into(),
+    }
+}
+
+/// Refuses a list that is misspelt, or that the user's own settings would override.
+fn check_named_reviewers(list: &str, config: &Config) -> Result<(), String> {
+    if list.trim().is_empty() {
+        return Err("--reviewers is empty; name a reviewer such as `command:claude`, or `none`".into());
+    }
+    let mut named = Config { panel: Vec::new(), ..config.clone() };
+    named.use_default_reviewers(list);
+    let names = |config: &Config| config.panel.iter().map(ReviewerConfig::name).collect::<Vec<_>>().join(",");
+    if config.panel.is_empty() {
+        named.panel.iter().try_for_each(reviewers::check_kind)
+    } else if names(config) == names(&named) {
+        Ok(())
+    } else {
+        Err(format!(
+            "COUNCIL_REVIEWERS or your configuration file already names the panel ({}), and it would be used in place of \
+             --reviewers; change the panel there. Nothing was changed.",
+            names(config)
+        ))
     }
 }
 
@@ -108,12 +166,13 @@ fn launch(
 }
 
 fn changes(args: &Args, plan: &Plan) -> String {
-    let client = args.client.title();
+    let owner = if args.project { "this project's" } else { "your" };
+    let settings = format!("{owner} settings of {}", args.client.title());
     let title = match (args.dry_run, plan.writes_nothing()) {
-        _ if plan.changes.is_empty() => return format!("Council is not in your settings of {client}."),
-        (_, true) => format!("Nothing to change in your settings of {client}"),
-        (true, false) => format!("A dry run, which wrote nothing. In your settings of {client}, it would have"),
-        (false, false) => format!("Changed your settings of {client}"),
+        _ if plan.changes.is_empty() => return format!("Council is not in {settings}."),
+        (_, true) => format!("Nothing to change in {settings}"),
+        (true, false) => format!("A dry run, which wrote nothing. In {settings}, it would have"),
+        (false, false) => format!("Changed {settings}"),
     };
     let line = |Change { path, what }: &Change| format!("{}: {what}.", path.display());
     section(&title, &plan.changes.iter().map(line).collect::<Vec<_>>())
@@ -127,9 +186,9 @@ fn what_leaves(config: &Config, council: &Council) -> Vec<String> {
     if config.panel.is_empty() {
         lines.push("No answer and no file, since there is no reviewer. The hook runs only the checks by code.".into());
     } else {
-        let drafts = match config.hook.depth.0 {
-            Depth::Checks => "Each draft that the assistant sends to the server goes",
-            _ => "Each substantial answer goes, with your question,",
+        let drafts = match config.hook.depth.asks_reviewers() {
+            false => "Each draft that the assistant sends to the server goes",
+            true => "Each substantial answer goes, with your question,",
         };
         lines.push(format!("{drafts} to {}.", council.destinations().join("; ")));
         lines.push(match config.evidence.project_files {
@@ -165,10 +224,17 @@ fn next_steps(client: Client, config: &Config, launch: &Launch) -> Vec<String> {
         Client::Gemini => Some("Gemini CLI starts servers only in folders that you trust.".into()),
     });
     if config.panel.is_empty() {
+        lines.extend(client.subscription_offer());
         lines.push(format!(
-            "For a reviewer, get a free key at https://aistudio.google.com/apikey, export it as GEMINI_API_KEY, \
+            "For a reviewer from another vendor, get a free key at https://aistudio.google.com/apikey, export it as GEMINI_API_KEY, \
              and run `{setup}` again."
         ));
+    }
+    if config.panel.iter().any(|reviewer| reviewer.preset.is_some()) {
+        lines.push(
+            "Each review by an installed agent spends some of its plan's usage limits; `council usage` counts them."
+                .into(),
+        );
     }
     if clients::is_temporary(launch.program.as_ref()) {
         lines.push(format!(

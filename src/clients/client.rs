@@ -56,6 +56,21 @@ impl Client {
         }
     }
 
+    /// Tells a user with no key that the client's own program can be a reviewer, and what that spends.
+    pub fn subscription_offer(self) -> Option<String> {
+        let (id, plan) = match self {
+            Self::Claude => ("claude", "Claude"),
+            Self::Codex => ("codex", "ChatGPT"),
+            _ => return None,
+        };
+        Some(format!(
+            "With a {plan} plan and no key, `council setup {id} --reviewers command:{id}` makes {} a reviewer, if the \
+             plan's terms allow it. That spends the plan's usage limits: one more call for each substantial answer, and \
+             several for each review that the assistant asks for.",
+            self.title()
+        ))
+    }
+
     pub(super) fn paths(self, env: &Env) -> Result<Paths, String> {
         let named = |variable: &str| env.get(variable).map(PathBuf::from);
         let home = || env.home().ok_or("your home folder is not known; set HOME to its full path");

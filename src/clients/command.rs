@@ -8,6 +8,8 @@ use crate::text::is_among;
 
 /// `council setup` always passes it, which tells its entries from those written by hand.
 pub const DEFAULT_REVIEWERS_FLAG: &str = "--default-reviewers";
+/// It comes last, and names which of Claude Code's two hooks an entry is.
+pub const PART_FLAG: &str = "--part";
 /// The binary, and the wheel's launcher.
 const PROGRAM_NAMES: &str = "council council-review";
 /// Programs that run the command which follows them.
@@ -63,6 +65,7 @@ pub(super) fn author(words: &[String], subcommand: &str) -> Option<Author> {
 fn is_written_by_setup(words: &[String], subcommand: &str) -> bool {
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let [program, second, DEFAULT_REVIEWERS_FLAG, _, ref flags @ ..] = words[..] else { return false };
+    let flags = if let [flags @ .., PART_FLAG, _] = flags { flags } else { flags };
     let switches = if let ["--config", _, switches @ ..] = flags { switches } else { flags };
     let is_full_path = program.starts_with(['/', '\\']) || program.get(1..2) == Some(":");
     is_full_path && second == subcommand && switches.iter().all(|it| is_among(it, "--offline --no-cache"))

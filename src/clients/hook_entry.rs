@@ -1,66 +1,113 @@
-//! Council's entry among a client's hooks. All three clients list them as `hooks.EVENT[group].hooks[place]`.
+//! Council's entries among a client's hooks. The clients list them as `hooks.EVENT[group].hooks[index]`.
 
 use serde_json::{Value, json};
 
 use super::client::Client;
-use super::command::{Author, Launch, author, shell_words};
+use super::command::{Author, Launch, PART_FLAG, author, shell_words};
 use super::file::SettingsFile;
 
-const TIMEOUT_SECONDS: u64 = 300;
+pub const TIMEOUT_SECONDS: u64 = 300;
+const CHECKS_PART: &str = "checks";
+const REVIEWERS_PART: &str = "reviewers";
+
+/// The index of a hook's group, and its own index in that group.
+type Place = (usize, usize);
 
 pub struct HookEntry {
-    pub group: usize,
-    pub place: usize,
+    pub place: Place,
     pub author: Author,
     pub words: Vec<String>,
 }
 
+impl HookEntry {
+    /// The word after a flag.
+    pub fn value_of(&self, flag: &str) -> Option<&str> {
+        self.words.windows(2).find(|pair| pair[0] == flag).map(|pair| pair[1].as_str())
+    }
+
+    pub fn is_background(&self) -> bool {
+        self.value_of(PART_FLAG) == Some(REVIEWERS_PART)
+    }
+}
+
+/// Every hook of one event, whoever it belongs to.
+pub fn all<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = (Place, &'a Value)> + use<'a> {
+    let groups = list(&settings["hooks"][event]).iter().enumerate();
+    groups
+        .flat_map(|(group, it)| list(&it["hooks"]).iter().enumerate().map(move |(index, hook)| ((group, index), hook)))
+}
+
+/// The hooks that run Council after an answer.
 pub fn find(client: Client, settings: &Value) -> Vec<HookEntry> {
-    let mut found = Vec::new();
-    for (group, entries) in list(&settings["hooks"][client.event()]).iter().enumerate() {
-        for (place, entry) in list(&entries["hooks"]).iter().enumerate() {
-            let line = entry["command"].as_str().unwrap_or_default();
-            // With `args`, Claude Code uses no shell.
-            let words = match entry["args"].as_array() {
-                Some(args) => [line].into_iter().chain(args.iter().filter_map(Value::as_str)).map(Into::into).collect(),
-                None => shell_words(line),
-            };
-            found.extend(author(&words, "hook").map(|author| HookEntry { group, place, author, words }));
+    let entry_of = |(place, hook): (Place, &Value)| {
+        let line = hook["command"].as_str().unwrap_or_default();
+        // With `args`, Claude Code uses no shell.
+        let words = match hook["args"].as_array() {
+            Some(args) => [line].into_iter().chain(args.iter().filter_map(Value::as_str)).map(Into::into).collect(),
+            None => shell_words(line),
+        };
+        author(&words, "hook").map(|author| HookEntry { place, author, words })
+    };
+    all(settings, client.event()).filter_map(entry_of).collect()
+}
+
+/// The hooks that setup writes. Claude Code gets a second one, which asks the reviewers in the background.
+fn wanted(client: Client, line: &str) -> Vec<Value> {
+    let hook = |line: &str| json!({"type": "command", "command": line, "timeout": TIMEOUT_SECONDS});
+    match client {
+        Client::Claude => {
+            let [checks, mut reviewers] =
+                [CHECKS_PART, REVIEWERS_PART].map(|it| hook(&format!("{line} {PART_FLAG} {it}")));
+            reviewers["asyncRewake"] = json!(true);
+            reviewers["rewakeSummary"] = json!("Council's reviewers found a problem in the last answer");
+            vec![checks, reviewers]
+        }
+        Client::Codex => vec![hook(line)],
+        Client::Gemini => {
+            vec![json!({"name": "council", "type": "command", "command": line, "timeout": TIMEOUT_SECONDS * 1000})]
         }
     }
-    found
 }
 
 /// Says what it did.
 pub fn add(client: Client, settings: &mut Value, launch: &Launch) -> Result<String, String> {
     let (event, line) = (client.event(), launch.shell_line("hook", client)?);
-    let existing = find(client, settings).into_iter().next();
+    let existing = find(client, settings);
+    if existing.iter().any(|entry| entry.author == Author::User) {
+        return Ok(kept(client));
+    }
+    let groups = groups_mut(settings, event)?;
+    let (before, mut missing) = (groups.clone(), Vec::new());
+    for hook in wanted(client, &line) {
+        match existing.iter().find(|entry| entry.is_background() == (hook["asyncRewake"] == true)) {
+            Some(HookEntry { place: (group, index), .. }) => {
+                groups[*group]["hooks"][index]["command"] = hook["command"].clone()
+            }
+            None => missing.push(hook),
+        }
+    }
+    if !missing.is_empty() {
+        groups.push(json!({"hooks": missing}));
+    }
+    let parts =
+        if client == Client::Claude { ", in two parts so that reviewers can run in the background" } else { "" };
+    Ok(match existing.is_empty() {
+        true => format!("added the {event} hook `{line}`{parts}"),
+        false if *groups == before => format!("the {event} hook is already there"),
+        false => format!("changed the {event} hook to `{line}`{parts}"),
+    })
+}
+
+/// The list of one event's groups, which is made if it is missing.
+pub fn groups_mut<'a>(settings: &'a mut Value, event: &str) -> Result<&'a mut Vec<Value>, String> {
     if !(settings["hooks"].is_null() || settings["hooks"].is_object()) {
         return Err("`hooks` is not an object".into());
     }
     let groups = &mut settings["hooks"][event];
-    if let Some(entry) = existing {
-        let command = &mut groups[entry.group]["hooks"][entry.place]["command"];
-        return Ok(match entry.author {
-            Author::Setup if *command == line => format!("the {event} hook is already there"),
-            Author::Setup => {
-                *command = json!(line);
-                format!("changed the {event} hook to `{line}`")
-            }
-            Author::User => kept(client),
-        });
-    }
-    let entry = match client {
-        Client::Claude | Client::Codex => json!({"type": "command", "command": line, "timeout": TIMEOUT_SECONDS}),
-        Client::Gemini => {
-            json!({"name": "council", "type": "command", "command": line, "timeout": TIMEOUT_SECONDS * 1000})
-        }
-    };
     if groups.is_null() {
         *groups = json!([]);
     }
-    groups.as_array_mut().ok_or(format!("`hooks.{event}` is not a list"))?.push(json!({"hooks": [entry]}));
-    Ok(format!("added the {event} hook `{line}`"))
+    groups.as_array_mut().ok_or(format!("`hooks.{event}` is not a list"))
 }
 
 pub fn kept(client: Client) -> String {
@@ -72,23 +119,29 @@ pub fn remove(client: Client, file: &mut SettingsFile) -> Option<String> {
     let event = client.event();
     let (own, users): (Vec<_>, Vec<_>) =
         find(client, &file.settings).into_iter().partition(|it| it.author == Author::Setup);
-    for entry in own.iter().rev() {
-        let groups = file.settings["hooks"][event].as_array_mut()?;
-        let entries = groups[entry.group]["hooks"].as_array_mut()?;
-        entries.remove(entry.place);
-        if entries.is_empty() {
-            groups.remove(entry.group);
-        }
-    }
+    remove_at(file, event, &own.iter().map(|entry| entry.place).collect::<Vec<_>>());
     let mut done = Vec::new();
     if !own.is_empty() {
-        file.remove_if_empty(&["hooks", event]);
         done.push(format!("removed the {event} hook"));
     }
     if !users.is_empty() {
         done.push(format!("kept the {event} hook that you wrote for Council; take it out by hand"));
     }
     (!done.is_empty()).then(|| done.join(", and "))
+}
+
+/// Removes the hooks at these places, which are in the file's order, and whatever they leave empty.
+pub fn remove_at(file: &mut SettingsFile, event: &str, places: &[Place]) -> Option<()> {
+    for (group, index) in places.iter().rev() {
+        let groups = file.settings["hooks"][event].as_array_mut()?;
+        let hooks = groups[*group]["hooks"].as_array_mut()?;
+        hooks.remove(*index);
+        if hooks.is_empty() {
+            groups.remove(*group);
+        }
+        file.remove_if_empty(&["hooks", event]);
+    }
+    Some(())
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -8,46 +8,128 @@ use super::client::Client;
 use super::command::{Author, DEFAULT_REVIEWERS_FLAG};
 use super::file::SettingsFile;
 use super::hook_entry::{self, HookEntry};
-use crate::config::{Config, NO_REVIEWERS};
+use super::project_entry;
+use crate::config::{Config, ReviewerConfig, plugin};
 use crate::report::HookStatus;
 
-pub fn hook_statuses(config: &Config) -> Vec<HookStatus> {
+/// A hook that was found in a client's settings.
+struct InstalledHook {
+    notes: Vec<String>,
+    /// The settings that it runs with. `None` if it does not run, or if they cannot be known.
+    config: Option<Config>,
+}
+
+/// The status of each client's hook, still without its reviewers, and the settings that the hook runs with.
+pub fn hook_statuses(config: &Config) -> Vec<(HookStatus, Option<Config>)> {
     let status = |client: Client| {
-        let (installed, note) = match notes(client, config) {
-            Ok(Some(notes)) => (Some(true), notes.join(" ")),
-            Ok(None) => (Some(false), String::new()),
-            Err(problem) => (None, format!("{problem}.")),
+        let (installed, InstalledHook { notes, config }) = match find_hook(client, config) {
+            Ok(Some(hook)) => (Some(true), hook),
+            Ok(None) => (Some(false), InstalledHook { notes: Vec::new(), config: None }),
+            Err(problem) => (None, InstalledHook { notes: vec![format!("{problem}.")], config: None }),
         };
-        HookStatus {
-            client: client.id(),
-            title: client.title(),
-            installed,
-            note: Some(note).filter(|it| !it.is_empty()),
-        }
+        let note = (!notes.is_empty()).then(|| notes.join(" "));
+        let depth = config.as_ref().and_then(|config| config.hook.depth.0);
+        (
+            HookStatus { client: client.id(), title: client.title(), installed, note, depth, reviewers: Vec::new() },
+            config,
+        )
     };
     Client::ALL.map(status).into()
 }
 
-/// `None` if there is no hook.
-fn notes(client: Client, config: &Config) -> Result<Option<Vec<String>>, String> {
+/// Whether the user's own settings run the hook, so that a project's hook would check each answer a second time.
+pub fn has_own_claude_hook(config: &Config) -> bool {
+    let Ok(file) = Client::Claude.paths(&config.env).and_then(|paths| SettingsFile::read(&paths.hooks)) else {
+        return false;
+    };
+    let can_run = |entry: &HookEntry| config_of_entry(Client::Claude, entry, config).is_ok();
+    has_plugin(Client::Claude, &file.settings) || hook_entry::find(Client::Claude, &file.settings).iter().any(can_run)
+}
+
+/// The reviewers that an earlier `council setup` wrote into the hook.
+pub fn installed_reviewers(client: Client, config: &Config) -> Option<String> {
+    let hooks = SettingsFile::read(&client.paths(&config.env).ok()?.hooks).ok()?.settings;
+    hook_entry::find(client, &hooks).first()?.value_of(DEFAULT_REVIEWERS_FLAG).map(String::from)
+}
+
+fn find_hook(client: Client, config: &Config) -> Result<Option<InstalledHook>, String> {
     let paths = client.paths(&config.env)?;
     let hooks = SettingsFile::read(&paths.hooks)?.settings;
     // Codex keeps its switches, and any further hooks, beside its servers.
     let settings = if client == Client::Codex { SettingsFile::read(&paths.servers)?.settings } else { hooks.clone() };
     let in_file = |file: &Value, path| hook_entry::find(client, file).into_iter().next().map(|entry| (entry, path));
     let mut notes = Vec::new();
-    match in_file(&hooks, &paths.hooks).or_else(|| in_file(&settings, &paths.servers)) {
+    let hook_config = match in_file(&hooks, &paths.hooks).or_else(|| in_file(&settings, &paths.servers)) {
         Some((entry, path)) => {
             if client == Client::Codex && !is_trusted(&entry, path, &settings) {
                 notes.push("Codex runs it only once you have trusted it: type /hooks there.".into());
             }
-            notes.extend(setup_note(client, &entry, config));
+            config_of_entry(client, &entry, config)
         }
-        None if has_plugin(client, &settings) => notes.push("It comes with the plugin.".into()),
+        None if has_plugin(client, &settings) => {
+            notes.push("It comes with the plugin.".into());
+            config_of_plugin(&settings["pluginConfigs"]["council@council"]["options"], config)
+        }
+        None if client == Client::Claude && has_project_hook(config) => {
+            notes.push("It comes with this project.".into());
+            let mut config = config.clone();
+            config.hook.depth.drop_reviewers();
+            Ok(config)
+        }
         None => return Ok(None),
+    };
+    let hook_config = match off_switch(client, &settings) {
+        Some(name) => {
+            notes.extend(hook_config.err());
+            Err(format!("It does not run, because of the setting {name}."))
+        }
+        None if hook_config.as_ref().is_ok_and(|config| config.hook.depth.0.is_none()) => {
+            Err("It is off, because `hook.depth` is `off`.".into())
+        }
+        None => hook_config,
+    };
+    let config = hook_config.map_err(|why| notes.push(why)).ok();
+    Ok(Some(InstalledHook { notes, config }))
+}
+
+fn has_project_hook(config: &Config) -> bool {
+    SettingsFile::read(&project_entry::path(&config.project_dir)).is_ok_and(|it| project_entry::is_in(&it.settings))
+}
+
+/// The settings as a process would read them that has our environment and none of our flags.
+fn reload(file: Option<&str>, config: &Config) -> Result<Config, String> {
+    let variables = config.env.iter().map(|(name, value)| (name.to_owned(), value.to_owned()));
+    Config::from_variables(file.map(Path::new), variables).map_err(|problem| format!("It cannot run: {problem}."))
+}
+
+/// The error says why the hook cannot run.
+fn config_of_entry(client: Client, entry: &HookEntry, config: &Config) -> Result<Config, String> {
+    let program = entry.words.first().filter(|_| entry.author == Author::Setup);
+    if let Some(program) = program.filter(|program| !Path::new(program).exists()) {
+        return Err(format!("Its program {program} is gone; run `council setup {}` again.", client.id()));
     }
-    notes.extend(off_switch(client, &settings).map(|name| format!("It does not run, because of the setting {name}.")));
-    Ok(Some(notes))
+    let mut config = reload(entry.value_of("--config"), config)?;
+    config.offline |= entry.words.iter().any(|word| word == "--offline");
+    if let Some(reviewers) = entry.value_of(DEFAULT_REVIEWERS_FLAG) {
+        config.use_default_reviewers(reviewers);
+    }
+    config.configure_hook();
+    Ok(config)
+}
+
+/// Claude Code keeps the plugin's keys in its own secure store, so which of them were entered cannot be seen here.
+fn config_of_plugin(options: &Value, config: &Config) -> Result<Config, String> {
+    let mut config = reload(None, config)?;
+    let named = options["reviewers"].as_str().unwrap_or_default().split(',').map(str::trim);
+    let named: Vec<_> =
+        named.filter(|it| !it.is_empty()).map(|it| ReviewerConfig::from_entry(it, &config.panel)).collect();
+    if !named.is_empty() {
+        config.panel = named;
+    } else if config.panel.is_empty() && options["review_every_answer"] == true {
+        return Err("It asks the reviewers whose keys you entered there; /council:status lists them.".into());
+    }
+    plugin::configure_hook(&mut config, options["review_every_answer"] == true);
+    Ok(config)
 }
 
 pub(super) fn has_plugin(client: Client, settings: &Value) -> bool {
@@ -55,20 +137,8 @@ pub(super) fn has_plugin(client: Client, settings: &Value) -> bool {
     client == Client::Claude && plugins.any(|(name, is_on)| name == "council@council" && *is_on == true)
 }
 
-/// Why to run `council setup` again.
-fn setup_note(client: Client, entry: &HookEntry, config: &Config) -> Option<String> {
-    let program = entry.words.first().filter(|_| entry.author == Author::Setup)?;
-    let again = format!("run `council setup {}` again", client.id());
-    if Path::new(program).is_absolute() && !Path::new(program).exists() {
-        return Some(format!("Its program {program} is gone; {again}."));
-    }
-    let has_none = entry.words.windows(2).any(|pair| pair == [DEFAULT_REVIEWERS_FLAG, NO_REVIEWERS]);
-    (has_none && (config.panel.is_empty() || config.has_default_panel))
-        .then(|| format!("It runs only the checks by code. For reviewers, export GEMINI_API_KEY and {again}."))
-}
-
 fn codex_state<'a>(entry: &HookEntry, file: &Path, settings: &'a Value) -> Option<&'a Value> {
-    let place = format!(":stop:{}:{}", entry.group, entry.place);
+    let place = format!(":stop:{}:{}", entry.place.0, entry.place.1);
     let is_file = |named: &str| Path::new(named).canonicalize().ok() == file.canonicalize().ok();
     let mut states = settings["hooks"]["state"].as_object()?.iter();
     states.find(|(key, _)| key.strip_suffix(&place).is_some_and(is_file)).map(|(_, state)| state)

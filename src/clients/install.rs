@@ -1,12 +1,12 @@
 //! Works out every change to a client's settings before it writes any.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::client::Client;
 use super::command::Launch;
 use super::file::{self, Edited, SettingsFile};
 use super::hook_status::has_plugin;
-use super::{hook_entry, server_entry};
+use super::{hook_entry, project_entry, server_entry};
 use crate::config::Env;
 
 /// What happens to one entry of a file.
@@ -56,6 +56,20 @@ impl Plan {
             })?,
         };
         files.into_plan([server, hook, left])
+    }
+
+    /// Adds the hooks to the settings that the project in this folder shares, or removes them.
+    pub fn for_project(folder: &Path, env: &Env, is_removal: bool) -> Result<Self, String> {
+        let path = project_entry::path(folder);
+        if Client::Claude.paths(env).is_ok_and(|own| own.hooks == path) {
+            return Err("this is your home folder and not a project; run this in the project's folder".into());
+        }
+        let mut files = Files { servers: SettingsFile::read(&path).map_err(unchanged)?, hooks: None };
+        let hooks = change(files.hooks(), |file| match is_removal {
+            true => Ok(project_entry::remove(file)),
+            false => project_entry::add(&mut file.settings).map(Some),
+        })?;
+        files.into_plan([hooks, None, None])
     }
 
     /// Whether an entry that the user wrote stays, with settings that we do not know.

@@ -38,6 +38,7 @@ pub const VARIABLES: &[&str] = &[
     "COUNCIL_DEBATE",
     "COUNCIL_DEBATES_DIR",
     "COUNCIL_DEPTH",
+    "COUNCIL_HOOK_BACKGROUND",
     "COUNCIL_HOOK_DEPTH",
     "COUNCIL_HOOK_LINKS",
     "COUNCIL_HTTP_TOKEN",
@@ -72,6 +73,8 @@ pub struct Config {
     pub(crate) panel: Vec<ReviewerConfig>,
     /// The panel is that of `--default-reviewers`, so that a key which is set adds nobody.
     pub(crate) has_default_panel: bool,
+    /// The panel is only the plugin's suggestion, and the key for it has not been given.
+    pub(crate) awaits_plugin_key: bool,
     pub(crate) budget: Budget,
     pub(crate) evidence: EvidenceConfig,
     pub(crate) hook: HookConfig,
@@ -113,6 +116,9 @@ impl Config {
         if let Some(depth) = variable(&env, "COUNCIL_HOOK_DEPTH", str::parse)? {
             file.hook.depth = depth;
         }
+        if let Some(allowed) = variable(&env, "COUNCIL_HOOK_BACKGROUND", parse_bool)? {
+            file.hook.background = allowed;
+        }
         if let Some(allowed) = variable(&env, "COUNCIL_HOOK_LINKS", parse_bool)? {
             file.hook.links = allowed;
         }
@@ -146,6 +152,7 @@ impl Config {
             },
             fetches_links: true,
             has_default_panel: false,
+            awaits_plugin_key: false,
             budget: budget.validated().map_err(ConfigError)?,
             evidence: file.evidence,
             hook: file.hook,
@@ -159,6 +166,14 @@ impl Config {
             file: path,
             env,
         })
+    }
+
+    /// Applies the settings that hold only for the hook.
+    pub(crate) fn configure_hook(&mut self) {
+        self.fetches_links = self.hook.links;
+        if self.has_default_panel && self.panel.is_empty() {
+            self.hook.depth.drop_reviewers();
+        }
     }
 
     /// Where the settings name no reviewer, takes these, and not those whose keys happen to be set.

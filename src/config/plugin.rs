@@ -12,14 +12,17 @@ const OPTIONS: [(&str, &str); 3] =
     [("REVIEWERS", "COUNCIL_REVIEWERS"), ("GEMINI_API_KEY", "GEMINI_API_KEY"), ("OPENAI_API_KEY", "OPENAI_API_KEY")];
 
 /// The plugin's hook sends nothing anywhere until `review_every_answer` is turned on, and then it asks the reviewers.
-pub fn configure_hook(config: &mut Config) {
-    let reviews = std::env::var(format!("{PREFIX}REVIEW_EVERY_ANSWER")).is_ok_and(|value| value == "true");
-    config.offline |= !reviews;
-    config.hook.depth.0 = match config.hook.depth.0 {
-        _ if !reviews => Depth::Checks,
-        Depth::Checks => Depth::Quick,
-        depth => depth,
-    };
+pub fn configure_hook(config: &mut Config, reviews_every_answer: bool) {
+    config.offline |= !reviews_every_answer;
+    match config.hook.depth.0 {
+        _ if !reviews_every_answer => config.hook.depth.drop_reviewers(),
+        Some(Depth::Checks) => config.hook.depth.0 = Some(Depth::Quick),
+        _ => {}
+    }
+}
+
+pub fn reviews_every_answer() -> bool {
+    std::env::var(format!("{PREFIX}REVIEW_EVERY_ANSWER")).is_ok_and(|value| value == "true")
 }
 
 /// Like [`Config::load`], with the options that are filled in on top.
@@ -36,6 +39,7 @@ pub fn load(file: Option<&Path>) -> Result<Config, ConfigError> {
             (None, Some(_)) => &["openai"],
             (_, None) => &["gemini"],
         };
+        config.awaits_plugin_key = kinds == ["gemini"] && config.env.get("GEMINI_API_KEY").is_none();
         config.panel = kinds.iter().map(|kind| ReviewerConfig::from_entry(kind, &[])).collect();
     }
     Ok(config)

@@ -22,6 +22,7 @@ pub struct Event {
     prompt_response: Option<String>,
     pub(super) transcript_path: Option<PathBuf>,
     pub(super) cwd: Option<PathBuf>,
+    pub(super) session_id: Option<String>,
     prompt_id: Option<String>,
     /// From Codex.
     turn_id: Option<String>,

@@ -1,11 +1,13 @@
 //! A client's hook: checks every answer, has those reviewed that are worth it, and sends the assistant back at most once.
 
+mod background;
 mod event;
 mod notice;
 mod respond;
 mod substance;
 mod turn;
 
+pub use background::{Part, take_note};
 pub use event::Event;
 pub use notice::Notice;
 pub use respond::respond;

@@ -101,6 +101,21 @@ impl Notice {
         Self { for_user: Some(text::one_line(&format!("Council: {}", line.join(" ")))), feedback }
     }
 
+    /// Why the assistant must go back, if it must.
+    pub fn feedback(&self) -> Option<&str> {
+        self.feedback.as_ref().map(|(_, reasons)| reasons.as_str())
+    }
+
+    pub(super) fn user_line(&self) -> Option<&str> {
+        self.for_user.as_deref()
+    }
+
+    /// Adds a line for the user after what the notice says already.
+    pub fn with_note(self, note: Option<String>) -> Self {
+        let for_user = self.for_user.into_iter().chain(note).reduce(|line, note| format!("{line} {note}"));
+        Self { for_user, ..self }
+    }
+
     pub fn to_json(&self) -> Value {
         let mut output = json!({});
         if let Some(line) = &self.for_user {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::background::{self, Part};
 use super::event::Event;
 use super::notice::Notice;
 use super::{substance, turn};
@@ -13,7 +14,8 @@ use crate::reviewers::{Download, RequestOptions};
 use crate::transcript::{self, Ending, Transcript};
 
 /// What to tell the client about an event that has an answer.
-pub async fn respond(event: Event, council: &Council) -> Notice {
+pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Notice {
+    let Some(configured) = council.config().hook.depth.0 else { return Notice::default() };
     let draft = match Draft::new(event.answer()) {
         Ok(draft) => draft,
         Err(refused) => return Notice::unchecked(&refused.to_string()),
@@ -33,7 +35,6 @@ pub async fn respond(event: Event, council: &Council) -> Notice {
         return Notice::default();
     }
     let options = RequestOptions { download: Download::Never, ..RequestOptions::default() };
-    let configured = council.config().hook.depth.0;
     let wants_reviewers =
         configured != Depth::Checks && event.is_first_stop() && is_substantial && !turn::was_reviewed(&transcript);
     let lacks_reviewers = wants_reviewers && !council.has_reviewer(&options).await;
@@ -45,6 +46,9 @@ pub async fn respond(event: Event, council: &Council) -> Notice {
         save: if depth == Depth::Checks { Save::IfFaultFound } else { Save::Always },
         ..Submission::new("").depth(depth)
     };
+    if part == Some(Part::Reviewers) {
+        return background::review(event, council, submission, options).await;
+    }
     match council.review_with(submission, options).await {
         Ok(reviewed) => Notice::of(&reviewed, event.client(), event.is_first_stop(), lacks_reviewers),
         Err(refused) => Notice::unchecked(&refused.to_string()),

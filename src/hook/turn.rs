@@ -1,6 +1,7 @@
 //! What the transcript says of the turn that has just ended.
 
 use super::event::{BackgroundTask, Event};
+use crate::pipeline::HAD_TRANSCRIPT;
 use crate::text::is_among;
 use crate::transcript::{Action, Step, Transcript};
 
@@ -18,10 +19,14 @@ fn since_last_report(transcript: &Transcript) -> &[Step] {
     transcript.last_turn().rsplit(|step| step.action == Action::Report).next().unwrap_or_default()
 }
 
-/// Clients put the server's name before the tool's.
+/// Whether `council_review` has reviewed this answer. A review that could not see the work before it does not count.
 pub fn was_reviewed(transcript: &Transcript) -> bool {
-    let is_review = |step: &Step| matches!(&step.action, Action::Tool { name, .. } if name.ends_with("council_review"));
-    since_last_report(transcript).iter().any(|step| step.succeeded() && !step.by_sub_agent && is_review(step))
+    let is_work = |step: &Step| !matches!(step.action, Action::Prompt | Action::Answer) && !step.is_council_review();
+    let first_work = transcript.steps.iter().position(is_work).unwrap_or(usize::MAX);
+    let mut recent = transcript.steps.iter().enumerate().rev().take(since_last_report(transcript).len());
+    recent.any(|(index, step)| {
+        step.is_council_review() && step.succeeded() && (index < first_work || step.output.contains(HAD_TRANSCRIPT))
+    })
 }
 
 /// Whether the assistant has only paused, and will answer again when its background work ends.

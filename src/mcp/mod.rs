@@ -2,6 +2,7 @@
 
 mod abridged;
 mod arguments;
+mod caller;
 mod catalogue;
 mod council_of_mine;
 mod http;

@@ -17,7 +17,7 @@ use super::job::{Job, SuspendedJobs};
 use super::open_files::OpenFiles;
 use super::queue::Queue;
 use super::tools::{self, Call, error_result};
-use super::{catalogue, resources};
+use super::{caller, catalogue, resources};
 use crate::config::ConfigError;
 use crate::pipeline::Council;
 use crate::reviewers::RequestOptions;
@@ -65,13 +65,19 @@ impl Server {
         self.0.council.as_ref().map_err(broken)
     }
 
-    async fn run(self, tool: String, arguments: Arguments, options: RequestOptions) -> CallToolResult {
+    async fn run(
+        self,
+        tool: String,
+        arguments: Arguments,
+        id: Option<String>,
+        options: RequestOptions,
+    ) -> CallToolResult {
         let State { access, debates, queue, disconnected, .. } = &*self.0;
         let calls_models = MODEL_TOOLS.contains(&tool.as_str());
         let answer = async {
             let council = self.council().map_err(|error| error.message)?;
             let _permit = if calls_models { Some(queue.acquire(&options.progress).await?) } else { None };
-            let call = Call { council, arguments, options, access: *access };
+            let call = Call { council, id, arguments, options, access: *access };
             match tool.as_str() {
                 "council_review" => tools::review(call).await,
                 "council_status" => tools::status(call).await,
@@ -114,7 +120,8 @@ impl ServerHandler for Server {
                 #[allow(deprecated)]
                 let is_offered = context.client_capabilities().is_some_and(|offered| offered.sampling.is_some());
                 let arguments = Arguments(call.arguments.unwrap_or_default());
-                let work = |options| self.clone().run(call.name.to_string(), arguments, options);
+                let id = context.meta.get(caller::CALL_ID_FIELD).and_then(|id| id.as_str()).map(String::from);
+                let work = |options| self.clone().run(call.name.to_string(), arguments, id, options);
                 Some(Job::start(&call.name, is_offered && self.0.access != Access::Remote, work))
             }
         };

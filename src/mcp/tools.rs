@@ -3,9 +3,11 @@
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
-use super::abridged;
 use super::arguments::Arguments;
-use crate::pipeline::{Council, DebateState, Stage, Submission};
+use super::{abridged, caller};
+use crate::clients::Client;
+use crate::config::Depth;
+use crate::pipeline::{Council, DebateState, HAD_TRANSCRIPT, Stage, Submission};
 use crate::record::Outcome;
 use crate::report::{self, Style, TOOL_RESULT_CHARS};
 use crate::reviewers::RequestOptions;
@@ -23,6 +25,8 @@ pub type ToolResult = Result<CallToolResult, Box<dyn std::error::Error + Send + 
 /// One call of a tool.
 pub struct Call<'a> {
     pub council: &'a Council,
+    /// The id that the call has in the client's transcript, if the client gives it.
+    pub id: Option<String>,
     pub arguments: Arguments,
     pub options: RequestOptions,
     pub access: Access,
@@ -43,9 +47,9 @@ fn with_json(text: String, wanted: bool, value: impl FnOnce() -> Value) -> CallT
     result
 }
 
-pub async fn review(Call { council, arguments, options, access }: Call<'_>) -> ToolResult {
+pub async fn review(Call { council, id, arguments, options, access }: Call<'_>) -> ToolResult {
     let wants_json = arguments.wants_json()?;
-    let submission = Submission {
+    let mut submission = Submission {
         query: arguments.required("user_query")?,
         sources: arguments.list("sources")?,
         context: arguments.optional("context")?.unwrap_or_default(),
@@ -55,18 +59,44 @@ pub async fn review(Call { council, arguments, options, access }: Call<'_>) -> T
         working_dir: arguments.optional("cwd")?.map(Into::into),
         ..Submission::new(arguments.required("claude_response")?)
     };
+    let config = council.config();
+    submission.transcript = caller::transcript_before(id.filter(|_| access != Access::Remote), &config.env).await;
+    let had_transcript = submission.transcript.is_some();
+    let lacks_reviewers = submission.depth.unwrap_or(config.depth) != Depth::Checks
+        && (config.awaits_plugin_key || !council.has_reviewer(&options).await);
+    if lacks_reviewers {
+        submission.depth = Some(Depth::Checks);
+    }
     let reviewed = council.review_with(submission, options).await?;
     let has_failed = reviewed.record.outcome == Outcome::NotReviewed;
-    let report = if has_failed { format!("{}\n\n{DO_NOT_RETRY}", reviewed.summary()) } else { reviewed.summary() };
+    let notice = if has_failed {
+        Some(DO_NOT_RETRY.to_owned())
+    } else if lacks_reviewers {
+        Some(no_reviewer_notice(config.awaits_plugin_key))
+    } else {
+        (had_transcript && reviewed.record.depth != Depth::Checks).then(|| HAD_TRANSCRIPT.to_owned())
+    };
+    let report = [reviewed.summary()].into_iter().chain(notice.clone()).collect::<Vec<_>>().join("\n\n");
     let mut result = with_json(report, wants_json, || {
         let mut record = abridged::within_limit(&reviewed);
-        if has_failed {
-            record["notice"] = json!(DO_NOT_RETRY);
+        if let Some(notice) = notice {
+            record["notice"] = json!(notice);
         }
         record
     });
     result.is_error = Some(has_failed);
     Ok(result)
+}
+
+fn no_reviewer_notice(is_plugin: bool) -> String {
+    let how = match is_plugin {
+        true => "In the plugin's options, the user can enter a Gemini key, or set Reviewers to command:claude, which spends \
+            some of a Claude plan's usage limits on each review.".into(),
+        false => format!("The user can set GEMINI_API_KEY. {}", Client::Claude.subscription_offer().unwrap_or_default()),
+    };
+    format!(
+        "No reviewer is set up, so only the checks by code ran. Tell the user that, and do not add one unasked. {how}"
+    )
 }
 
 pub async fn status(call: Call<'_>) -> ToolResult {

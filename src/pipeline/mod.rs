@@ -27,5 +27,5 @@ mod web_search;
 
 pub use council::Council;
 pub use debate::{DebateState, Stage};
-pub use submission::{Reviewed, Submission};
+pub use submission::{HAD_TRANSCRIPT, Reviewed, Submission};
 pub(crate) use submission::{Save, SubmittedDraft};

@@ -8,7 +8,9 @@ use super::call::ReviewerRun;
 use super::council::Council;
 use super::failure::CallError;
 use super::schedule::{LAST_ROUND, Schedule};
-use crate::report::{ReviewerHealth, Status};
+use crate::clients::Client;
+use crate::config::{Config, Depth};
+use crate::report::{HookStatus, ReviewerHealth, Status};
 use crate::reviewers::{Destination, Download, RequestOptions};
 use crate::{blocking, clients};
 
@@ -22,13 +24,18 @@ impl Council {
         let panel: Vec<_> = context.reviewers.iter().map(|run| run.reviewer.clone()).collect();
         let config = self.config.clone();
         let deadline = context.schedule.allowed;
-        let (reviewers, search, advice, hooks, (reviews_dir, debates_dir)) = futures::join!(
+        let (reviewers, search, mut advice, hooks, (reviews_dir, debates_dir)) = futures::join!(
             join_all(context.reviewers.iter().map(|run| health(run, TIMEOUT.min(deadline)))),
             self.services.search.status(),
             self.factory.advice(&panel, options),
             blocking::run(move || clients::hook_statuses(&config)),
             self.on_disk(|store| (store.reviews_dir(), store.debates_dir())),
         );
+        let hooks = join_all(hooks.into_iter().map(|(hook, config)| with_reviewers(hook, config))).await;
+        if self.factory.configured(options).is_empty() && hooks.iter().all(|hook| hook.reviewers.is_empty()) {
+            let installed = Client::ALL.into_iter().zip(&hooks).find(|(_, hook)| hook.installed == Some(true));
+            advice.extend(installed.map_or(Client::Claude, |(client, _)| client).subscription_offer());
+        }
         Status {
             reviewers,
             search,
@@ -60,6 +67,19 @@ impl Council {
     pub(crate) fn search_key_variables(&self) -> Vec<&'static str> {
         self.services.search.key_variables()
     }
+}
+
+/// Adds the reviewers that a hook with these settings would ask.
+async fn with_reviewers(hook: HookStatus, config: Option<Config>) -> HookStatus {
+    let config = config.filter(|config| config.hook.depth.asks_reviewers());
+    let Some(Ok(council)) = config.map(Council::new) else { return hook };
+    let options = RequestOptions { download: Download::Never, ..RequestOptions::default() };
+    if !council.has_reviewer(&options).await {
+        return HookStatus { depth: Some(Depth::Checks), ..hook };
+    }
+    let context = council.context(&options);
+    let timeout = TIMEOUT.min(context.schedule.allowed);
+    HookStatus { reviewers: join_all(context.reviewers.iter().map(|run| health(run, timeout))).await, ..hook }
 }
 
 async fn health(run: &ReviewerRun, timeout: Duration) -> ReviewerHealth {

@@ -11,6 +11,9 @@ use crate::report::{self, Style};
 use crate::transcript::Transcript;
 use crate::workspace::Access;
 
+/// Ends the result of a `council_review` whose reviewers had the transcript. The hook then asks no reviewer again.
+pub const HAD_TRANSCRIPT: &str = "This review was made with the transcript of the conversation.";
+
 /// A draft to be reviewed, and what goes with it.
 #[derive(Debug, Clone)]
 #[must_use]

@@ -54,6 +54,10 @@ pub struct HookStatus {
     /// `None` where those settings cannot be read.
     pub installed: Option<bool>,
     pub note: Option<String>,
+    /// `None` where the hook is off, or its settings are not known.
+    pub depth: Option<Depth>,
+    /// The panel that the hook asks, which need not be that of this command.
+    pub reviewers: Vec<ReviewerHealth>,
 }
 
 impl Status {
@@ -93,7 +97,13 @@ impl Status {
         let line = |hook: &HookStatus| {
             let state = if hook.installed.is_some() { "installed." } else { "unknown:" };
             let note = hook.note.as_ref().map(|note| format!(" {}", style.inline(note)));
-            format!("{}: {state}{}", style.strong(hook.title), note.unwrap_or_default())
+            let work = match hook.depth {
+                Some(Depth::Checks) => " It runs only the checks by code.".into(),
+                Some(depth) => format!(" At {depth} depth, it asks:"),
+                None => String::new(),
+            };
+            let panel: String = hook.reviewers.iter().map(|it| format!("\n  - {}", it.show(style))).collect();
+            format!("{}: {state}{}{work}{panel}", style.strong(hook.title), note.unwrap_or_default())
         };
         let mut lines: Vec<String> = self.hooks.iter().filter(|hook| hook.installed != Some(false)).map(line).collect();
         if lines.is_empty() {

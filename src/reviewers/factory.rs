@@ -98,14 +98,7 @@ impl ReviewerFactory {
             (COMMAND, _) => command::set_up_provider(settings, &self.config),
             (SAMPLING, _) => sampling::set_up_provider(settings, options),
             (_, Some(kind)) => http::set_up_provider(kind, settings, &self.config.env, &self.net, &self.profiles),
-            (unknown, None) => {
-                let known: Vec<_> = KINDS.iter().map(|kind| kind.name).chain([COMMAND, SAMPLING, EMBEDDED]).collect();
-                Err(format!(
-                    "`{}` is not a kind of reviewer; in COUNCIL_REVIEWERS or `kind`, use one of {}",
-                    text::one_line(unknown),
-                    known.join(", ")
-                ))
-            }
+            (unknown, None) => Err(unknown_kind(unknown)),
         }
     }
 
@@ -122,6 +115,20 @@ impl ReviewerFactory {
         let problems = ENABLED_BY_KEY.iter().filter_map(|kind| self.config.env.key(kind.key_variable).err());
         problems.filter(|problem| !matches!(problem, KeyProblem::Unset(_) | KeyProblem::Stray { .. }))
     }
+}
+
+fn kind_names() -> Vec<&'static str> {
+    KINDS.iter().map(|kind| kind.name).chain([COMMAND, SAMPLING, EMBEDDED]).collect()
+}
+
+fn unknown_kind(kind: &str) -> String {
+    let (kind, known) = (text::one_line(kind), kind_names().join(", "));
+    format!("`{kind}` is not a kind of reviewer; in COUNCIL_REVIEWERS or `kind`, use one of {known}")
+}
+
+/// Refuses a reviewer whose kind is misspelt.
+pub fn check_kind(settings: &ReviewerConfig) -> Result<(), String> {
+    if kind_names().contains(&settings.kind.as_str()) { Ok(()) } else { Err(unknown_kind(&settings.kind)) }
 }
 
 fn check_web_search(settings: &ReviewerConfig) -> Result<(), String> {

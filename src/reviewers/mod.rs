@@ -27,14 +27,15 @@ mod sampling;
 mod usage;
 mod variables;
 
+pub use cache::write_private;
 pub use chat::{Chat, Question, Reply};
 pub(crate) use chat::{ReplyValidator, Step};
 pub use command::INSIDE_REVIEWER;
 pub use embedded::fetch_models;
 pub use error::ReviewerError;
-pub use factory::ReviewerFactory;
+pub use factory::{ReviewerFactory, check_kind};
 pub use meter::Meter;
 pub use options::{DOWNLOADING, Download, Progress, RequestOptions};
 pub use reviewer::{Destination, ReviewRequest, Reviewer};
 pub use sampler::{Sampled, Sampler, SamplingRequest};
-pub use variables::{key_variable, kinds_with_keys, other_variables};
+pub use variables::{is_enabled_by_key, key_variable, kinds_with_keys, other_variables};

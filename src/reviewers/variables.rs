@@ -8,6 +8,10 @@ pub fn kinds_with_keys(env: &Env) -> Vec<&'static str> {
     ENABLED_BY_KEY.iter().filter(|kind| env.key(kind.key_variable).is_ok()).map(|kind| kind.name).collect()
 }
 
+pub fn is_enabled_by_key(entry: &str) -> bool {
+    ENABLED_BY_KEY.iter().any(|kind| kind.name == entry)
+}
+
 pub fn key_variable(reviewer: &ReviewerConfig) -> Option<&str> {
     reviewer.api_key_env.as_deref().or_else(|| Some(kind_of(reviewer)?.key_variable)).filter(|name| !name.is_empty())
 }

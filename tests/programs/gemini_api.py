@@ -46,6 +46,9 @@ class GeminiApi(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), GeminiHandler)
         self.delay_seconds = delay_seconds
         self.prompts: list[str] = []
+        # A test clears this to keep the reviewer from replying.
+        self.may_reply = threading.Event()
+        self.may_reply.set()
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
@@ -71,6 +74,7 @@ class GeminiHandler(BaseHTTPRequestHandler):
             return
         system, user = request["systemInstruction"]["parts"][0]["text"], request["contents"][0]["parts"][0]["text"]
         self.server.prompts.append(user)
+        self.server.may_reply.wait()
         time.sleep(self.server.delay_seconds)
         candidate = {"content": {"role": "model", "parts": [{"text": reply_to(system, user)}]}, "finishReason": "STOP"}
         self.send_response(200)

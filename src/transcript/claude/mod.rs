@@ -1,6 +1,7 @@
 //! Reads Claude Code's transcript. Rows of unknown kinds are skipped.
 
 mod builder;
+pub mod live;
 mod rows;
 mod sub_agents;
 mod tools;

@@ -1,5 +1,6 @@
 //! `council hook`, fed the events and transcripts that Claude Code writes.
 
+mod background;
 mod failures;
 mod turns;
 mod verdicts;

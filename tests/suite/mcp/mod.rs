@@ -4,6 +4,7 @@ mod council_of_mine;
 mod protocol;
 mod sampling;
 mod tools;
+mod transcript;
 
 use serde_json::{Value, json};
 

@@ -48,11 +48,12 @@ fn a_bare_probe_is_answered_and_the_handshake_follows() {
 
 #[test]
 fn with_broken_settings_or_no_key_the_server_starts_and_each_call_says_what_to_fix() {
-    for (sandbox, fix) in [(Sandbox::new().config("dept = 1"), "`dept`"), (Sandbox::new(), "GEMINI_API_KEY")] {
+    let broken = Sandbox::new().config("dept = 1");
+    for (sandbox, fix, is_error) in [(broken, "`dept`", true), (Sandbox::new(), "GEMINI_API_KEY", false)] {
         let mut client = Client::connect(&sandbox, Protocol::Handshake);
         assert_eq!(client.request("resources/list", json!({}))["result"]["resources"], json!([]));
         let result = client.call("council_review", dune(json!({})));
-        assert_eq!(result["isError"], true);
+        assert_eq!(result["isError"], is_error);
         assert_has(text_of(&result), &[fix]);
         assert_has(text_of(&client.call("council_status", json!({}))), &[fix]);
     }

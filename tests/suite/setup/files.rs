@@ -165,3 +165,22 @@ fn if_the_second_file_cannot_be_written_the_first_is_not_changed_and_nothing_is_
     assert_eq!(read(&sandbox, CODEX_SERVERS), CODEX_SETTINGS);
     assert_eq!(std::fs::read_dir(hooks.parent().unwrap()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_projects_settings_get_nothing_of_one_persons_machine() {
+    let sandbox = Sandbox::new().file(CLAUDE_HOOKS, OTHER_HOOKS).env("GEMINI_API_KEY", KEY);
+    let shared = || std::fs::read_to_string(sandbox.project().join(CLAUDE_HOOKS)).unwrap();
+    setup(&sandbox, &["claude", "--project"]);
+    let written = shared();
+    assert!(written.contains("council hook --project") && written.contains("say done"), "{written}");
+    assert!(!written.replace("/dev/null", "").contains('/') && !written.contains("gemini"), "{written}");
+    assert_eq!(std::fs::read_dir(sandbox.home()).unwrap().count(), 0);
+    assert_eq!(hook_status(&sandbox, "claude")["depth"], "checks");
+    assert!(setup(&sandbox, &["claude", "--project"]).starts_with("Nothing to change"));
+
+    setup(&sandbox, &["claude", "--project", "--remove"]);
+    assert_eq!(shared(), OTHER_HOOKS);
+    for refused in [&["codex", "--project"][..], &["claude", "--project", "--reviewers", "gemini"]] {
+        assert_eq!(sandbox.run(&[&["setup"], refused].concat(), "").code, 2);
+    }
+}

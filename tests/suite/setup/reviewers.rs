@@ -45,3 +45,51 @@ fn clients_that_hold_back_keys_are_given_their_names() {
         assert!(read(&sandbox, CODEX_SERVERS).contains(&format!("\"{name}\"")), "{name}");
     }
 }
+
+#[test]
+fn the_subscription_is_offered_with_its_cost_and_used_only_once_it_is_named() {
+    const OFFER: &str = "council setup claude --reviewers command:claude";
+    let sandbox = Sandbox::new();
+    for said in [sandbox.run(&["status"], "").stdout, setup(&sandbox, &["claude"]), sandbox.run(&["status"], "").stdout]
+    {
+        assert!(said.matches(OFFER).count() == 1 && said.contains("usage limits"), "{said}");
+    }
+    let hook = hook_status(&sandbox, "claude");
+    assert_eq!((&hook["depth"], &hook["reviewers"]), (&json!("checks"), &json!([])));
+
+    assert!(setup(&sandbox, &["claude", "--reviewers", "command:claude"]).contains("usage limits"));
+    // Neither running setup again nor a new key takes the choice back.
+    let sandbox = sandbox.env("OPENAI_API_KEY", KEY);
+    assert!(setup(&sandbox, &["claude"]).starts_with("Nothing to change"));
+    assert_eq!(panel(&sandbox), ["command:claude"]);
+    let hook = hook_status(&sandbox, "claude");
+    assert_eq!((&hook["depth"], &hook["reviewers"][0]["name"]), (&json!("quick"), &json!("command:claude")));
+    assert!(!sandbox.run(&["status"], "").stdout.contains(OFFER));
+
+    setup(&sandbox, &["claude", "--reviewers", "none"]);
+    assert_eq!(hook_status(&sandbox, "claude")["reviewers"], json!([]));
+    assert!(sandbox.env("COUNCIL_HOOK_DEPTH", "off").run(&["status"], "").stdout.contains("It is off"));
+}
+
+#[test]
+fn reviewers_that_would_not_be_used_are_refused() {
+    for (settings, list, why) in
+        [("", "comand:claude", "not a kind"), ("[[reviewers]]\nkind = 'openai'", "command:claude", "already names")]
+    {
+        let sandbox = Sandbox::new().config(settings);
+        let run = sandbox.run(&["setup", "claude", "--reviewers", list], "");
+        assert!(run.code == 2 && run.stderr.contains(why), "{run:#?}");
+        assert!(!sandbox.home().join(CLAUDE_HOOKS).exists());
+    }
+}
+
+#[test]
+fn a_hook_from_an_earlier_setup_becomes_the_two_parts() {
+    let earlier = json!([{"hooks": [{"command": "/old/council hook --default-reviewers none", "timeout": 90}]}]);
+    let sandbox = with_files(&[(CLAUDE_HOOKS, &json!({"hooks": {"Stop": earlier}}).to_string())]);
+    setup(&sandbox, &["claude"]);
+    let groups = &read_json(&sandbox, CLAUDE_HOOKS)["hooks"]["Stop"];
+    let (checks, reviewers) = (&groups[0]["hooks"][0], &groups[1]["hooks"][0]);
+    assert!(checks["command"].as_str().unwrap().ends_with("--part checks") && checks["timeout"] == 90);
+    assert!(reviewers["command"].as_str().unwrap().ends_with("--part reviewers") && reviewers["asyncRewake"] == true);
+}
