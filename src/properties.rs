@@ -95,7 +95,7 @@ fn in_place_of(draft: &Draft, span: Span, correction: &str) -> Option<String> {
         Claim { id: 1, span, verdict: Verdict::Disputed, correction: Some(correction.into()), ..Claim::default() };
     let corrections = apply_corrections(draft, &[claim]);
     assert_eq!(corrections.draft.is_none(), corrections.uncorrected == [1]);
-    let (corrected, text) = (corrections.draft?, draft.text());
+    let (corrected, text) = (corrections.draft?.replace("\r\n", "\n"), draft.text());
     let middle = corrected.strip_prefix(&text[..span.start]).and_then(|rest| rest.strip_suffix(&text[span.end..]));
     Some(middle.unwrap_or_else(|| panic!("{text:?} became {corrected:?}")).into())
 }

@@ -34,7 +34,9 @@ pub fn align(draft: &str, mut verdicts: Vec<AnchoredVerdict>) -> Vec<Vec<Anchore
     let mut pairs = Vec::new();
     for (first, a) in verdicts.iter().enumerate() {
         let later = verdicts.iter().enumerate().skip(first + 1).take(NEIGHBOURS);
-        for (second, b) in later.take_while(|(_, b)| b.span.start < a.span.end) {
+        for (second, b) in
+            later.take_while(|(_, b)| b.span.start < a.span.end).filter(|(_, b)| a.reviewer != b.reviewer)
+        {
             if let Some(score) = similarity((a, &terms[first]), (b, &terms[second])) {
                 pairs.push((Reverse(score), first, second));
             }
@@ -62,6 +64,11 @@ pub fn align(draft: &str, mut verdicts: Vec<AnchoredVerdict>) -> Vec<Vec<Anchore
     }
     grouped.retain(|group| !group.is_empty());
     grouped
+}
+
+/// How surely two verdicts are about one claim, whoever gave them. `None` if they are not.
+pub fn similarity_of(draft: &str, a: &AnchoredVerdict, b: &AnchoredVerdict) -> Option<usize> {
+    similarity((a, &Terms::new(draft, a)), (b, &Terms::new(draft, b)))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,7 +117,7 @@ impl Terms {
 /// Reviewers word a claim freely, so only the words that they took from the draft are compared.
 fn similarity((a, a_terms): (&AnchoredVerdict, &Terms), (b, b_terms): (&AnchoredVerdict, &Terms)) -> Option<usize> {
     let overlap = a.span.overlap(b.span);
-    if a.reviewer == b.reviewer || overlap * 2 < a.span.len().min(b.span.len()) {
+    if overlap * 2 < a.span.len().min(b.span.len()) {
         return None;
     }
     let (mut shared, mut only_a, mut only_b) = (0, Vec::new(), Vec::new());

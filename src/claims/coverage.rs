@@ -8,8 +8,8 @@ use super::align::AnchoredVerdict;
 use super::check::CodeCheck;
 use super::fidelity::adds_terms;
 use crate::draft::key_terms::{self, KeyTerm, TermKind, Vocabulary};
-use crate::draft::{Draft, Sentence};
-use crate::text::{BlockKind, Span};
+use crate::draft::{Draft, MASK, Sentence};
+use crate::text::{BlockKind, Span, words};
 
 /// How much of the draft was judged.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub struct Coverage {
 pub struct Gap {
     pub sentence: Sentence,
     pub unchecked: Vec<Span>,
+    /// A reviewer said that there is nothing to check, so asking again would be of no use.
+    pub was_waived: bool,
 }
 
 /// The numbers of the sentences that reviewers said hold nothing to check.
@@ -68,23 +70,56 @@ pub fn find_gaps<'a>(
     }
     let mut gaps = Vec::new();
     for (sentence, judged) in draft.sentences().iter().zip(by_sentence) {
-        let unchecked = match judged[..] {
-            _ if sentence.is_waived || waivers.rest.contains(&sentence.number) => continue,
-            [] if waivers.whole.contains(&sentence.number) => continue,
+        let mut unchecked = match judged[..] {
+            _ if sentence.is_waived || is_scrap(draft, sentence) => continue,
             [] => vec![sentence.span],
             _ => left_over(draft.text(), sentence, &judged),
         };
+        let was_waived =
+            waivers.rest.contains(&sentence.number) || (judged.is_empty() && waivers.whole.contains(&sentence.number));
+        if was_waived {
+            let facts = signs_of_claims(draft, sentence);
+            unchecked.retain(|span| facts.iter().any(|fact| fact.overlap(*span) > 0));
+        }
         if !unchecked.is_empty() {
-            gaps.push(Gap { sentence: *sentence, unchecked });
+            gaps.push(Gap { sentence: *sentence, unchecked, was_waived });
         }
     }
     gaps
 }
 
+/// Whether the sentence is only an item's number, such as "1.", or a short label, such as "Results:".
+fn is_scrap(draft: &Draft, sentence: &Sentence) -> bool {
+    const MAX_LABEL_WORDS: usize = 3;
+    let text = sentence.span.of(draft.text()).trim_matches(['*', '_', ' ']);
+    let has_more_on_its_line = draft.line_around(sentence.span).end > sentence.span.end;
+    let number = text.strip_suffix(['.', ')']).filter(|number| number.len() <= 2 && number.parse::<u8>().is_ok());
+    let has_figure_or_code = text.contains(|c: char| c.is_numeric() || c == '`');
+    let is_label = text.ends_with([':', '：']) && words(text).len() <= MAX_LABEL_WORDS && !has_figure_or_code;
+    let reports_work = draft.work_reports().claims.iter().any(|report| report.span.overlap(sentence.span) > 0);
+    sentence.kind != BlockKind::Code && ((number.is_some() && has_more_on_its_line) || (is_label && !reports_work))
+}
+
+/// The figures, names and reports of work in the sentence. A reviewer cannot waive these, but must judge them.
+fn signs_of_claims(draft: &Draft, sentence: &Sentence) -> Vec<Span> {
+    let text = sentence.span.of(draft.text());
+    // Nobody can judge a masked value.
+    if text.contains(MASK) {
+        return Vec::new();
+    }
+    let terms = key_terms_of(text, sentence.kind).into_iter().filter(|term| term.kind != TermKind::FirstWord);
+    let reports = draft.work_reports().sentences.iter().copied();
+    terms.map(|term| term.span.shifted(sentence.span.start)).chain(reports).collect()
+}
+
+fn key_terms_of(sentence: &str, kind: BlockKind) -> Vec<KeyTerm> {
+    if kind == BlockKind::Code { key_terms::in_code(sentence) } else { key_terms::in_prose(sentence) }
+}
+
 /// The stretches of the sentence that hold a key term, or another sign of a fact, which is in no claim.
 fn left_over(draft: &str, sentence: &Sentence, judged: &[&Judged]) -> Vec<Span> {
     let text = sentence.span.of(draft);
-    let terms = if sentence.kind == BlockKind::Code { key_terms::in_code(text) } else { key_terms::in_prose(text) };
+    let terms = key_terms_of(text, sentence.kind);
     let restatements = judged.iter().map(|it| it.restated).collect::<Vec<_>>().join(" ");
     let restated = Vocabulary::of(&restatements);
     // A label is only a title where the claims stand alone without it, and name nothing in its place.

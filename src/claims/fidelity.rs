@@ -89,6 +89,17 @@ pub fn adds_terms(restated: &str, known: &Vocabulary) -> bool {
     key_terms::in_prose(restated).iter().any(|term| !known.has_all(term.span.of(restated)))
 }
 
+/// Whether the correction states something other than the quoted words, as opposed to repeating or praising them.
+pub fn changes_the_facts(correction: &str, quoted: &str, sentence: &str) -> bool {
+    let known = Vocabulary::of(sentence);
+    let is_new = |term: &KeyTerm| term.kind != TermKind::FirstWord && !known.has_all(term.span.of(correction));
+    let (theirs, ours, corrected) = (content_words(correction), content_words(quoted), Vocabulary::of(correction));
+    let kept = ours.iter().filter(|word| corrected.has_all(&word.lowercase)).count();
+    let replaces_a_word = kept < ours.len() && theirs.iter().any(|word| !known.has_all(&word.lowercase));
+    let is_rewrite = kept > 0 && kept * 2 >= ours.len() && (replaces_a_word || denies(correction) != denies(quoted));
+    correction.is_empty() || is_rewrite || key_terms::in_prose(correction).iter().any(is_new)
+}
+
 /// Whether the restatement puts another name, number or comparison where the quoted words have theirs.
 pub fn swaps_a_term(restated: &str, quoted: &str) -> bool {
     let comparisons = |text: &str| -> String { operators(text).chars().filter(|c| COMPARISONS.contains(*c)).collect() };

@@ -1,21 +1,18 @@
 //! One claim with every reviewer's findings on it, from which its verdict is computed.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use super::align::{AnchoredVerdict, align};
-use super::fidelity::swaps_a_number;
+use super::align::{AnchoredVerdict, align, similarity_of};
+use super::fidelity::{changes_the_facts, swaps_a_number};
 use super::quotation::{QuotationIndex, bears_on};
 use super::{
-    Basis, CheckKind, CheckResult, Claim, CodeCheck, Finding, Quotation, Ruling, Scope, Verdict, Votes, probability,
+    Basis, CheckKind, CheckResult, Claim, CodeCheck, Families, Finding, Quotation, Ruling, Scope, Verdict, Votes,
+    probability,
 };
 use crate::text::{self, Span};
 
 /// What is left of a claim's probability after a check by code said no.
 const AFTER_FAILED_CHECK: f64 = 0.02;
-
-/// Each reviewer's family, by its name.
-pub type Families = BTreeMap<String, String>;
 
 /// One claim and all that was said of it.
 #[derive(Debug, Clone, Default)]
@@ -28,6 +25,8 @@ pub struct MergedClaim {
     pub scope: Scope,
     /// What reviewers asked to search the project for.
     pub look_up: Vec<String>,
+    /// The verdict that gave the claim its span. `None` where only a check made the claim.
+    lead: Option<AnchoredVerdict>,
     /// Each finding, with its quotation where code found it and it is about the claim.
     findings: Vec<(Finding, Option<Quotation>)>,
     /// The check that bears on the claim, with its position among the review's checks.
@@ -56,7 +55,9 @@ pub fn merge_claims(
     claims
 }
 
-/// Adds the claims that were first listed in the second round, and numbers them all again.
+/// Adds the verdicts of the second round on sentences that were skipped, and numbers all claims again.
+///
+/// A verdict on a claim that is listed already becomes a finding of that claim.
 pub fn add_late_claims(
     claims: &mut Vec<MergedClaim>,
     draft: &str,
@@ -64,9 +65,15 @@ pub fn add_late_claims(
     checks: &[CodeCheck],
     passages: &QuotationIndex,
 ) {
-    claims.extend(
-        align(draft, verdicts).iter().map(|group| MergedClaim::from_verdicts(draft, group, 2, checks, passages)),
-    );
+    let mut new = Vec::new();
+    for verdict in verdicts {
+        let alike = claims.iter_mut().filter_map(|claim| Some((claim.similarity_to(draft, &verdict)?, claim)));
+        match alike.max_by_key(|(similarity, _)| *similarity) {
+            Some((_, claim)) => claim.add_late_verdict(draft, &verdict, passages),
+            None => new.push(verdict),
+        }
+    }
+    claims.extend(align(draft, new).iter().map(|group| MergedClaim::from_verdicts(draft, group, 2, checks, passages)));
     number_in_order(claims);
 }
 
@@ -95,28 +102,56 @@ impl MergedClaim {
         let mut claim = Self {
             text: text::one_line(restated.map_or(&lead.given.quote, |it| &it.given.claim)),
             span: lead.span,
+            lead: Some(lead.clone()),
             search: group.iter().find_map(|it| it.given.search.clone()),
             look_up: group.iter().flat_map(|it| it.given.look_up.clone()).collect(),
             ..Self::default()
         };
         // A reviewer may take the project for a public one that it remembers. Code knows which names are the project's.
         let by_code = checks.iter().filter_map(|check| check.scope().filter(|_| claim.holds_target_of(check, draft)));
-        claim.scope = Scope::prevailing(&Vec::from_iter(group.iter().map(|it| it.given.scope).chain(by_code)));
-        for AnchoredVerdict { reviewer, span, given, .. } in group {
-            let finding = Finding {
-                reviewer: reviewer.clone(),
-                round,
-                verdict: given.verdict,
-                reason: given.reason.clone(),
-                correction: given.correction.as_ref().and_then(|it| claim.for_whole_span(draft, *span, it)),
-                // A reviewer that was shown no passage can only have meant the field as a reason.
-                quote: given.evidence.clone().filter(|_| !passages.is_empty()),
-                settles: Some(!given.evidence_is_indirect),
-                quote_located: None,
-            };
-            claim.add(draft, finding, passages);
+        let words = claim.span.of(draft);
+        let is_unscoped = group.iter().all(|it| !it.given.has_scope && it.given.scope == Scope::World);
+        let by_name = (is_unscoped && passages.project_has_a_name_in(words)).then_some(Scope::Project);
+        let by_words = Scope::stated_in(words).or_else(|| Scope::stated_in(&claim.text));
+        let by_reviewers = group.iter().map(|it| it.given.scope);
+        claim.scope = Scope::prevailing(&Vec::from_iter(by_reviewers.chain(by_code).chain(by_name).chain(by_words)));
+        for verdict in group {
+            claim.add_verdict(draft, verdict, round, passages);
         }
         claim
+    }
+
+    fn similarity_to(&self, draft: &str, verdict: &AnchoredVerdict) -> Option<usize> {
+        match (&self.lead, &self.check) {
+            (Some(lead), _) => similarity_of(draft, lead, verdict),
+            (None, Some((_, check))) => check.decides(draft, verdict.span, verdict.text()).then_some(0),
+            (None, None) => None,
+        }
+    }
+
+    /// Of a reviewer's two verdicts in one round, a doubt is the one that is kept.
+    fn add_late_verdict(&mut self, draft: &str, verdict: &AnchoredVerdict, passages: &QuotationIndex) {
+        let is_own = |finding: &Finding| finding.round == 2 && finding.reviewer == verdict.reviewer;
+        self.findings.retain(|(it, _)| !is_own(it) || it.verdict.is_doubt() || !verdict.given.verdict.is_doubt());
+        if !self.findings().any(is_own) {
+            self.add_verdict(draft, verdict, 2, passages);
+        }
+    }
+
+    fn add_verdict(&mut self, draft: &str, verdict: &AnchoredVerdict, round: u8, passages: &QuotationIndex) {
+        let AnchoredVerdict { reviewer, span, given, .. } = verdict;
+        let finding = Finding {
+            reviewer: reviewer.clone(),
+            round,
+            verdict: given.verdict,
+            reason: given.reason.clone(),
+            correction: given.correction.as_ref().and_then(|it| self.for_whole_span(draft, *span, it)),
+            // A reviewer that was shown no passage can only have meant the field as a reason.
+            quote: given.evidence.clone().filter(|_| !passages.is_empty()),
+            settles: Some(!given.evidence_is_indirect),
+            quote_located: None,
+        };
+        self.add(draft, finding, passages);
     }
 
     fn holds_target_of(&self, check: &CodeCheck, draft: &str) -> bool {
@@ -176,6 +211,12 @@ impl MergedClaim {
     /// `finding.settles` is the reviewer's word, which counts only for a quotation that is there and is about the claim.
     fn add(&mut self, draft: &str, mut finding: Finding, passages: &QuotationIndex) {
         let words = self.span.of(draft);
+        // A reviewer that corrects what it verifies has not verified the draft's words.
+        let is_corrected =
+            |correction: &String| changes_the_facts(correction, words, &format!("{words} {}", self.text));
+        if finding.verdict == Verdict::Verified && finding.correction.as_ref().is_some_and(is_corrected) {
+            finding.verdict = Verdict::NeedsManualCheck;
+        }
         finding.correction.take_if(|correction| {
             finding.verdict == Verdict::Verified || correction.trim_end_matches('.') == words.trim_end_matches('.')
         });
@@ -206,9 +247,13 @@ impl MergedClaim {
         self.findings().any(Finding::is_proved)
     }
 
-    /// A check by code has settled the claim, and no model could change that.
+    /// A check by code has decided the claim, and asking the reviewers again could not change that.
     pub fn is_settled(&self) -> bool {
-        self.check.as_ref().is_some_and(|(_, check)| check.result != CheckResult::Doubtful || self.findings.is_empty())
+        self.check.as_ref().is_some_and(|(_, check)| match check.result {
+            CheckResult::Doubtful => self.findings.is_empty(),
+            CheckResult::Passed => self.findings().all(|finding| finding.verdict != Verdict::Disputed),
+            _ => true,
+        })
     }
 
     /// A reviewer did not verify it, or did so on a quotation that is in no passage, or from memory where that is no use.
@@ -225,9 +270,7 @@ impl MergedClaim {
         let Self { id, span, scope, .. } = *self;
         let findings = self.findings().cloned().collect();
         let mut claim = Claim { id, text: self.text.clone(), span, scope, findings, ..Claim::default() };
-        let by_family =
-            claim.votes().into_iter().map(|(name, vote)| (families.get(name).map_or(name, String::as_str), vote));
-        let votes = Votes::count(by_family);
+        let votes = Votes::by_family(claim.votes(), families);
         let counted = claim.final_findings();
         let correction = best_correction(&counted);
         let quoted: Vec<(&Finding, &Quotation)> = (self.findings.iter())
@@ -252,7 +295,7 @@ impl MergedClaim {
         }
         if let Some((index, check)) = &self.check {
             claim.check_index = Some(*index);
-            apply_check(&mut claim, check);
+            apply_check(&mut claim, check, families);
         }
         claim.correction = correction.filter(|_| claim.verdict != Verdict::Verified);
         claim.probability = claim.probability.map(|exact| (exact * 1000.0).round() / 1000.0);
@@ -260,21 +303,37 @@ impl MergedClaim {
     }
 }
 
-fn apply_check(claim: &mut Claim, check: &CodeCheck) {
+fn apply_check(claim: &mut Claim, check: &CodeCheck, families: &Families) {
     claim.check = Some(check.detail.clone());
     if check.result == CheckResult::Failed {
         (claim.verdict, claim.basis) = (Verdict::Disputed, Basis::Check);
         claim.probability = claim.probability.map(|_| AFTER_FAILED_CHECK);
     } else if check.result == CheckResult::Passed {
-        // A reviewer may have seen more than the check did, such as a test that was weakened.
-        let is_contradicted = claim.basis == Basis::Evidence && claim.verdict != Verdict::Verified;
-        claim.verdict = if is_contradicted { Verdict::NeedsManualCheck } else { Verdict::Verified };
-        if !is_contradicted {
-            (claim.basis, claim.probability) = (Basis::Check, Some(1.0 - AFTER_FAILED_CHECK));
-        }
+        weigh_passed_check(claim, families);
     } else if claim.verdict != Verdict::Disputed {
         (claim.verdict, claim.basis) = (Verdict::NeedsManualCheck, Basis::Check);
     }
+}
+
+/// A passed check outweighs memory, but not a located quotation. A reviewer may have seen more than the check did,
+/// such as a test that was weakened.
+fn weigh_passed_check(claim: &mut Claim, families: &Families) {
+    let counted = claim.final_findings();
+    let is_located_dispute = |it: &Finding| it.verdict == Verdict::Disputed && it.quote_located == Some(true);
+    let is_proved_doubt = |it: &Finding| it.verdict.is_doubt() && it.is_proved();
+    if !counted.iter().any(|it| is_located_dispute(it) || is_proved_doubt(it)) {
+        (claim.verdict, claim.basis) = (Verdict::Verified, Basis::Check);
+        claim.probability = Some(1.0 - AFTER_FAILED_CHECK);
+        return;
+    }
+    let votes = Votes::by_family(counted.iter().map(|it| (it.reviewer.as_str(), it.verdict)), families);
+    let located = counted.iter().filter(|it| is_located_dispute(it));
+    let is_strong = located.clone().any(|it| it.is_proved())
+        || Votes::by_family(located.map(|it| (it.reviewer.as_str(), it.verdict)), families).disputed > 1.0;
+    let is_disputed = votes.verdict() == Verdict::Disputed && is_strong;
+    claim.verdict = if is_disputed { Verdict::Disputed } else { Verdict::NeedsManualCheck };
+    claim.basis = Basis::Evidence;
+    claim.probability = probability(votes, claim.verdict, claim.basis);
 }
 
 /// A disputer's before a doubter's, then one that a quotation proves, then the one that most agree on.

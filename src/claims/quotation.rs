@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::Event;
 
-use super::{Passage, Quotation};
+use super::{Origin, Passage, Quotation};
 use crate::text;
 use crate::text::Span;
 use crate::text::{joins, occurrences, words};
@@ -25,6 +25,13 @@ impl<'a> QuotationIndex<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Whether one of the project's files has a name of several words, such as `RETRY_LIMIT`, that is in the text.
+    pub fn project_has_a_name_in(&self, text: &str) -> bool {
+        let in_project = || self.0.iter().filter(|(it, _)| it.origin == Origin::Project && it.line.is_some());
+        let mut names = text::identifiers(text).filter(|name| text::is_compound(name));
+        names.any(|name| in_project().any(|(passage, _)| text::find_name(&passage.text, name).next().is_some()))
     }
 
     /// The source's own words for this quotation. Case, spacing and marks may differ; no word or number may.

@@ -55,6 +55,8 @@ pub struct ClaimVerdict {
     pub evidence_is_indirect: bool,
     /// What the claim is about.
     pub scope: Scope,
+    /// The reply named the scope. Otherwise `scope` is only the default.
+    pub(crate) has_scope: bool,
     /// Names, paths or phrases to search the project for, before cross-examination.
     pub look_up: Vec<String>,
 }
@@ -119,6 +121,7 @@ impl ClaimVerdict {
             evidence: optional(entry, "evidence"),
             evidence_is_indirect: fields::is_indirect(entry),
             scope: Scope::read(&entry.text_of(&["scope"])),
+            has_scope: optional(entry, "scope").is_some(),
             look_up: fields::look_up(entry),
         })
     }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::text::{is_among, words};
+
 /// What a claim is about.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,6 +42,14 @@ impl Scope {
 
     pub(crate) fn schema() -> Value {
         json!({"type": "string", "enum": Self::ALL.map(Self::as_str)})
+    }
+
+    /// `Project` where the words say so themselves, as "in this project" does.
+    pub(crate) fn stated_in(sentence: &str) -> Option<Self> {
+        let is_stated = words(sentence).windows(2).any(|pair| {
+            is_among(&pair[0].lowercase, "this our") && is_among(&pair[1].lowercase, "project repo repository codebase")
+        });
+        is_stated.then_some(Self::Project)
     }
 
     pub(crate) fn prevailing(named: &[Self]) -> Self {

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use super::Verdict;
 
+/// Each reviewer's family, by its name.
+pub type Families = BTreeMap<String, String>;
+
 /// Votes in families. They add up to the number of families that voted.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Votes {
@@ -14,6 +17,12 @@ pub struct Votes {
 }
 
 impl Votes {
+    /// Takes each reviewer's name and verdict.
+    pub fn by_family<'a>(verdicts: impl IntoIterator<Item = (&'a str, Verdict)>, families: &'a Families) -> Self {
+        let family_of = |name: &'a str| families.get(name).map_or(name, String::as_str);
+        Self::count(verdicts.into_iter().map(|(name, verdict)| (family_of(name), verdict)))
+    }
+
     /// Takes each reviewer's family and verdict. UNVERIFIABLE is an abstention.
     pub fn count<'a>(verdicts: impl IntoIterator<Item = (&'a str, Verdict)>) -> Self {
         let mut families: BTreeMap<&str, Self> = BTreeMap::new();

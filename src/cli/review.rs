@@ -100,8 +100,9 @@ fn read_draft(file: Option<&Path>) -> Result<String, String> {
     };
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-    let draft =
-        text::decode(&bytes).map_err(|why| format!("cannot review {name}: {why}; pass plain text or Markdown"))?;
+    // The text is not cleaned here, since the corrected draft is to keep its line ends.
+    let draft = text::to_unicode(&bytes, None).into_owned();
+    text::readable(&draft).map_err(|why| format!("cannot review {name}: {why}; pass plain text or Markdown"))?;
     if bytes.len() == MAX_BYTES {
         let Field { limit, advice, .. } = Field::DRAFT;
         let [read, limit] = [draft.chars().count(), limit].map(|number| text::thousands(number as u64));

@@ -20,7 +20,9 @@ pub struct Hunk {
 }
 
 pub fn hunks(draft: &str, corrected: &str) -> Vec<Hunk> {
-    let [old, new] = [draft, corrected].map(|text| text.split_word_bounds().collect::<Vec<_>>());
+    // The corrected draft has the user's own line ends, and the reviewed draft does not.
+    let corrected = corrected.replace("\r\n", "\n");
+    let [old, new] = [draft, corrected.as_str()].map(|text| text.split_word_bounds().collect::<Vec<_>>());
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
     let mut hunks = vec![Hunk::default()];
     for (index, operation) in diff.ops().iter().enumerate() {

@@ -73,6 +73,7 @@ fn render(review: &SavedReview, standalone: Value) -> Result<String, PageError> 
         unchecked => Serde(unchecked.iter().map(|span| span.of(&record.draft)).collect::<Vec<_>>()),
         diff => Serde(record.corrected_draft.as_deref().map(changes)),
         uncorrected => Serde(uncorrected),
+        mask_note => record.mask_note(),
         lone_doubts => corrected.iter().filter(|claim| record.is_lone_doubt(claim)).count(),
         check_counts => record.check_counts(),
         cost => (usage.calls > usage.unpriced_calls).then(|| usage.cost_in_words()),

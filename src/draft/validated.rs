@@ -28,6 +28,7 @@ self_cell::self_cell!(
 #[derive(Debug)]
 pub struct Draft {
     outlined: OutlinedText,
+    line_end: &'static str,
     sentences: Vec<Sentence>,
     /// One for each sentence.
     phrases: Vec<Phrase>,
@@ -48,7 +49,9 @@ impl Draft {
             BlockKind::Code | BlockKind::Html => Phrase::default(),
             _ => Phrase::new(text, sentence.span),
         };
+        let is_crlf = given.matches("\r\n").count() * 2 > given.matches('\n').count();
         Ok(Self {
+            line_end: if is_crlf { "\r\n" } else { "\n" },
             phrases: sentences.iter().map(tokenize).collect(),
             is_english: sentences.iter().all(|it| it.kind == BlockKind::Code) || language_of(text) == "en",
             sentences,
@@ -86,6 +89,11 @@ impl Draft {
     fn surroundings(&self) -> Surroundings<'_> {
         let Self { sentences, phrases, is_english, .. } = self;
         Surroundings { outline: self.outline(), sentences, phrases, is_english: *is_english }
+    }
+
+    /// How most lines ended in the text that was handed in. In [`text`](Self::text) they all end in `\n`.
+    pub fn line_end(&self) -> &'static str {
+        self.line_end
     }
 
     pub fn sentences(&self) -> &[Sentence] {

@@ -73,7 +73,7 @@ pub async fn run(
     claims.extend(covered_by_linked_pages(others, &corpus).await);
     let mut problems = Vec::from_iter(over_the_limit(claims.len()));
     claims.truncate(MAX_CLAIMS);
-    let gaps: Vec<Gap> = merged.gaps.iter().take(MAX_GAPS).cloned().collect();
+    let gaps: Vec<Gap> = merged.gaps.iter().filter(|gap| !gap.was_waived).take(MAX_GAPS).cloned().collect();
     if claims.is_empty() && gaps.is_empty() {
         return ((corpus, RecheckBatch::default()), problems);
     }

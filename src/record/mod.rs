@@ -16,6 +16,7 @@ pub use usage::{Call, CallOutcome, CostSource, Totals};
 use crate::claims::{Check, Claim, Concern, Coverage, MissedResource};
 use crate::config::Depth;
 use crate::debate::Debate;
+use crate::draft::MASK;
 
 /// Everything that one review found. It is saved as JSON beside the Markdown file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -95,6 +96,14 @@ pub struct Record {
 }
 
 impl Record {
+    /// The warning that goes with a corrected draft in which a secret is masked.
+    pub(crate) fn mask_note(&self) -> Option<String> {
+        let has_mask = self.corrected_draft.as_ref().is_some_and(|corrected| corrected.contains(MASK));
+        has_mask.then(|| {
+            format!("The corrected draft has {MASK} in place of a secret. Put the real value back before you use it.")
+        })
+    }
+
     pub(crate) fn usage(&self) -> Totals {
         self.reviewers.iter().map(ReviewerReport::usage).fold(Totals::default(), |sum, usage| sum + usage)
     }

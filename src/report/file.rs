@@ -35,7 +35,9 @@ pub fn review_file(record: &Record) -> String {
     let corrected = record.corrected_draft.iter().map(|it| folded("The text to paste", fenced(it, "markdown")));
     section(
         "Corrected draft",
-        paragraphs(record.uncorrected_note().map(|it| inline(&it)).into_iter().chain(corrected)),
+        paragraphs(
+            record.uncorrected_note().into_iter().chain(record.mask_note()).map(|it| inline(&it)).chain(corrected),
+        ),
     );
     section(
         "Draft",

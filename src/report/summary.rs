@@ -33,6 +33,7 @@ pub fn summary(record: &Record, path: Option<&Path>, style: Style) -> String {
     page.section("Concerns", record.concerns.iter().map(|concern| concern_item(concern, style)), 9_000);
     page.section("Problems", problems, 13_000);
     page.blocks.extend(record.uncorrected_note().map(|note| style.inline(&cut(&note, 400))));
+    page.blocks.extend(record.mask_note().map(|note| style.inline(&note)));
     page.section("Not checked", unchecked, 14_500);
     page.section("Only for some versions", version_limits(record, style), 15_500);
     page.section("Verified", verified, 16_500);

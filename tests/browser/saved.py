@@ -195,7 +195,7 @@ def coding() -> Json:
         proved(retries, "DISPUTED", "The limit is three.", limit, correction="up to three times"),
         claim(draft, pause, "NEEDS_MANUAL_CHECK", sides, **unsettled),
         proved(timeout, "VERIFIED", "It is set there.", seconds, text=timeout),
-        claim(draft, tests, "DISPUTED", [], basis="check", check=failure),
+        claim(draft, tests, "DISPUTED", [], basis="check", check=failure, check_index=0),
     ]
     claims[1]["text"] = "A failed request is retried up to five times"
     return record(

@@ -1,14 +1,16 @@
 //! Turns one correction into an edit of the draft, if that is safe.
 
-use pulldown_cmark::{Event, Tag};
+use pulldown_cmark::Event;
 
 use super::alignment::{difference, with_repeated_context};
 use super::layout::Layout;
+use super::structure::Structure;
 use crate::claims::fidelity::is_abridged;
 use crate::draft::Draft;
 use crate::text::{self, Span, markdown, words};
 
 const FULL_STOPS: [char; 3] = ['.', '。', '।'];
+const OTHER_CLOSING_MARKS: [char; 4] = ['!', '?', '！', '？'];
 const MARKS: [char; 5] = ['*', '_', '`', '[', ']'];
 /// How a remark about the claim starts, where a reviewer gives one in place of the words to paste.
 const REMARKS: &str = "Remove this sentence|Remove this claim|Remove this statement|Remove the sentence|\
@@ -37,7 +39,14 @@ impl Edit {
             Some(code) => in_code(text, layout, claim, code, correction)?,
             None => in_prose(text, layout, claim, sentence, correction)?,
         };
-        (edit.removed.of(text) != edit.inserted && fits_its_table(text, layout, claim, &edit)).then_some(edit)
+        let is_safe = fits_its_table(text, layout, claim, &edit) && edit.keeps_structure(text, layout);
+        (edit.removed.of(text) != edit.inserted && is_safe).then_some(edit)
+    }
+
+    fn keeps_structure(&self, draft: &str, layout: &Layout) -> bool {
+        let after = Structure::of(&self.applied_to(draft, (0..draft.len()).into()));
+        let inserted = Span { start: self.removed.start, end: self.removed.start + self.inserted.len() };
+        layout.structure.is_kept_in(&after, self.removed, inserted)
     }
 
     /// Whether this edit starts right where the other one has deleted a sentence.
@@ -80,7 +89,8 @@ fn in_code(draft: &str, layout: &Layout, claim: Span, code: Span, correction: &s
     if is_inline && correction.contains(['`', '\n']) {
         return None;
     }
-    let (removed, inserted) = changed_stretch(draft, layout, claim, code, correction)?;
+    let replaced = replaced_words(draft, layout, claim, code, correction)?;
+    let (removed, inserted) = difference(draft, layout, replaced, correction);
     Some(Edit { removed, inserted: inserted.into() })
 }
 
@@ -99,13 +109,13 @@ fn loses_indentation(draft: &str, claim: Span, correction: &str) -> bool {
 }
 
 fn in_prose(draft: &str, layout: &Layout, claim: Span, sentence: Span, correction: &str) -> Option<Edit> {
-    if is_another_sentence(draft, claim, sentence, correction) {
+    let has_full_stop = correction.ends_with(FULL_STOPS);
+    let (claim, correction) = without_closing_marks(draft, claim, sentence, correction);
+    let replaced = replaced_words(draft, layout, claim, sentence, correction)?;
+    if is_another_sentence(draft, replaced, sentence, correction, has_full_stop) {
         return None;
     }
-    // The draft keeps its own full stop, or goes on without one.
-    let claim = Span::locate(claim.of(draft).trim_end_matches(FULL_STOPS), draft);
-    let correction = correction.strip_suffix(FULL_STOPS).unwrap_or(correction);
-    let (removed, inserted) = changed_stretch(draft, layout, claim, sentence, correction)?;
+    let (removed, inserted) = difference(draft, layout, replaced, correction);
 
     // Markup inside the removed words may have its other half outside them, and then has to stay.
     let markup = removed.of(draft).char_indices().filter(|(at, _)| layout.is_markup(removed.start + at));
@@ -124,58 +134,57 @@ fn in_prose(draft: &str, layout: &Layout, claim: Span, sentence: Span, correctio
         .find(|edit| reads_as_corrected(sentence.of(draft), &edit.applied_to(draft, sentence), correction))
 }
 
-/// The bytes that differ, which must lie inside the claim, and what replaces them.
-fn changed_stretch<'a>(
-    draft: &str,
-    layout: &Layout,
-    claim: Span,
-    context: Span,
-    correction: &'a str,
-) -> Option<(Span, &'a str)> {
-    let (widened, repeated_words) = with_repeated_context(draft, context, claim, correction);
-    let (removed, inserted) = difference(draft, layout, widened, correction);
-    if claim.start <= removed.start && removed.end <= claim.end {
-        return Some((removed, inserted));
+/// The draft keeps the mark that closes its sentence, or goes on without one.
+fn without_closing_marks<'a>(draft: &str, claim: Span, sentence: Span, correction: &'a str) -> (Span, &'a str) {
+    let claim = Span::locate(claim.of(draft).trim_end_matches(FULL_STOPS), draft);
+    let correction = correction.strip_suffix(FULL_STOPS).unwrap_or(correction);
+    let marks_start = sentence.start + sentence.of(draft).trim_end_matches(OTHER_CLOSING_MARKS).len();
+    if (claim.start + 1..=claim.end).contains(&marks_start) && marks_start < sentence.end {
+        return (Span { end: marks_start, ..claim }, correction.trim_end_matches(OTHER_CLOSING_MARKS));
     }
-    // One word in common is chance. More mean that the correction rewrites words outside its claim.
-    (repeated_words <= 1).then(|| difference(draft, layout, claim, correction))
+    (claim, correction)
 }
 
-/// Whether the correction cannot take the claim's place: a sentence for a few words, or a few words for a sentence.
-fn is_another_sentence(draft: &str, claim: Span, sentence: Span, correction: &str) -> bool {
-    let (widened, _) = with_repeated_context(draft, sentence, claim, correction);
-    let (old, new) = (words(widened.of(draft)), words(correction));
+/// The words that the correction stands for: the claim, and any words beside it that the correction only repeats.
+fn replaced_words(draft: &str, layout: &Layout, claim: Span, context: Span, correction: &str) -> Option<Span> {
+    let (widened, repeated_words) = with_repeated_context(draft, context, claim, correction);
+    let (removed, _) = difference(draft, layout, widened, correction);
+    if claim.start <= removed.start && removed.end <= claim.end {
+        return Some(widened);
+    }
+    // One word in common is chance. More mean that the correction rewrites words outside its claim.
+    (repeated_words <= 1).then_some(claim)
+}
+
+/// Whether the correction cannot take the place of these words: a sentence for a few words, or a few for a sentence.
+fn is_another_sentence(draft: &str, replaced: Span, sentence: Span, correction: &str, has_full_stop: bool) -> bool {
+    let (old, new) = (words(replaced.of(draft)), words(correction));
     let (Some(old_first), Some(new_first)) = (old.first(), new.first()) else { return false };
     let has_same_start = old_first.lowercase == new_first.lowercase;
-    let is_mid_sentence = !words(&draft[sentence.start..widened.start]).is_empty();
+    let before = words(&draft[sentence.start..replaced.start]);
     let starts_like_a_sentence =
         new_first.capitalised && (!old_first.capitalised || text::is_stop_word(&new_first.lowercase));
-    let is_sentence_for_words = is_mid_sentence && starts_like_a_sentence && new.len() > old.len() + 2;
+    // A sentence that stands alone names its subject again, or starts with a pronoun or an article.
+    let restates_subject =
+        text::is_stop_word(&new_first.lowercase) || before.iter().any(|word| word.lowercase == new_first.lowercase);
+    let is_as_long_as_a_sentence = new.len() > old.len() + 2 || (new.len() > 2 && has_full_stop);
+    let is_sentence = new_first.capitalised
+        && ((restates_subject && new.len() > 2) || (starts_like_a_sentence && is_as_long_as_a_sentence));
+    let is_sentence_for_words = is_sentence && !before.is_empty();
     let is_words_for_sentence = old.len() >= 5 && new.len() * 3 <= old.len();
     !has_same_start && (is_sentence_for_words || is_words_for_sentence)
 }
 
-/// Whether the edited sentence shows the correction, with no mark left unpaired and no new kind of block.
+/// Whether the edited sentence shows the correction, with no mark left unpaired.
 fn reads_as_corrected(before: &str, after: &str, correction: &str) -> bool {
     let as_read = |markdown: &str| text::plain(markdown).replace(MARKS, "").replace("| ", "");
-    as_read(after).contains(&as_read(correction))
-        && stray_marks(after) <= stray_marks(before) + stray_marks(correction)
-        && blocks(after) == blocks(before)
+    as_read(after).contains(&as_read(correction)) && stray_marks(after) <= stray_marks(before) + stray_marks(correction)
 }
 
 /// The marks that a reader would see, outside code.
 fn stray_marks(markdown: &str) -> usize {
     let count = |event| if let Event::Text(text) = event { text.matches(MARKS).count() } else { 0 };
     markdown::parse_fragment(markdown).map(|(event, _)| count(event)).sum()
-}
-
-fn blocks(markdown: &str) -> Vec<std::mem::Discriminant<Tag<'_>>> {
-    let is_inline = |tag: &Tag| matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Link { .. });
-    let starts = markdown::parse_fragment(markdown).filter_map(|(event, _)| match event {
-        Event::Start(tag) if !is_inline(&tag) => Some(std::mem::discriminant(&tag)),
-        _ => None,
-    });
-    starts.collect()
 }
 
 /// A row keeps its cells, and a cell that holds a value gets no prose.

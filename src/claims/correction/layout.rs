@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Event, Tag};
 
+use super::structure::Structure;
 use crate::text::{self, Span, markdown};
 
 pub struct Layout {
@@ -9,11 +10,17 @@ pub struct Layout {
     /// The content of code spans and code blocks.
     code: Vec<Span>,
     cells: Vec<Span>,
+    pub structure: Structure,
 }
 
 impl Layout {
     pub fn of(draft: &str) -> Self {
-        let mut layout = Self { is_shown: vec![false; draft.len()], code: text::code_spans(draft), cells: Vec::new() };
+        let mut layout = Self {
+            is_shown: vec![false; draft.len()],
+            code: text::code_spans(draft),
+            cells: Vec::new(),
+            structure: Structure::of(draft),
+        };
         for span in &layout.code {
             layout.is_shown[span.start..span.end].fill(true);
         }

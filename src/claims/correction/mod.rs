@@ -6,6 +6,7 @@
 mod alignment;
 mod edit;
 mod layout;
+mod structure;
 
 use self::edit::Edit;
 use self::layout::Layout;
@@ -52,7 +53,7 @@ pub fn apply_corrections(draft: &Draft, claims: &[Claim]) -> Corrections {
     }
     corrected.push_str(&draft.text()[copied..]);
     uncorrected.sort_unstable();
-    Corrections { draft: previous.map(|_| corrected), uncorrected }
+    Corrections { draft: previous.map(|_| corrected.replace('\n', draft.line_end())), uncorrected }
 }
 
 #[cfg(test)]

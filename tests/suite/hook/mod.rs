@@ -21,7 +21,7 @@ fn with_reviewers(reviewers: &[(&str, &str)]) -> (MockModel, Sandbox) {
             "quote": "Dune was written by Isaac Asimov.",
             "verdict": verdict,
             "reason": "I recall the author.",
-            "correction": "Dune was written by Frank Herbert.",
+            "correction": if verdict == "DISPUTED" { "Dune was written by Frank Herbert." } else { "" },
         });
         json!({"claims": [claim]})
     });

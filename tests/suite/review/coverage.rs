@@ -111,7 +111,7 @@ fn gaps_go_back_in_the_second_round() {
     let cases = [
         (json!({"rulings": [], "claims": [claim(YEAR, "VERIFIED"), claim(AUTHOR, "DISPUTED")]}), "disputed", 0),
         (json!({"claims": [claim(AUTHOR, "VERIFIED")]}), "clean", 0),
-        (json!({"rulings": [], "no_claim": [2]}), "clean", 0),
+        (json!({"rulings": [], "no_claim": [2]}), "doubtful", 1),
         (json!({"rulings": [], "claims": []}), "doubtful", 1),
     ];
     for (reply, outcome, gaps) in cases {

@@ -14,7 +14,7 @@ pub const CORRECTED: &str = "Dune came out in 1965. It was written by Frank Herb
 pub const TRIO: [(&str, &str); 3] = [("ann", "a"), ("bob", "b"), ("cy", "c")];
 
 pub fn claim(quote: &str, verdict: &str) -> Value {
-    let correction = if quote == AUTHOR { "It was written by Frank Herbert" } else { "" };
+    let correction = if quote == AUTHOR && verdict != "VERIFIED" { "It was written by Frank Herbert" } else { "" };
     json!({"quote": quote, "verdict": verdict, "reason": format!("I recall it as {verdict}."), "correction": correction})
 }
 
