@@ -106,9 +106,11 @@ pub fn cues_of(framing: Framing) -> Option<(RangeInclusive<Distance>, &'static s
         Framing::Wrong => (Own..=FollowUp,
             "404|404s|410|failed|errored|broken|broke|dead|stale|outdated|obsolete|wrong|incorrect*|invalid|✗; fails with
              mistake|mistakenly|bogus|yanked|unpublished|malicious|typosquat*; ^ bad; THING fails|errors|crashes
-             not|t|never work|resolve|load|install|use|run|call|pass; avoid ~2 THING; should be; should have been"),
+             not|t|never work|resolve|load|install|use|run|call|pass; avoid ~2 THING; should be; should have been
+             not|t|never do this|that|it"),
         Framing::Misuse => (Own..=Paragraph,
             "typeerror|attributeerror|importerror|modulenotfounderror|syntaxerror|traceback|unsupported|currently
+             offending|faulty|buggy|problematic|failing|reject|rejects|rejected; raises|throws an error
              unexpected keyword; no attribute; not a function; has|takes no; crash|crashes|crashed; caused by
              the problem|bug|culprit|cause|error|mistake|issue|failure; comes|stems from; why ~3 break*|fail*
              you wrote|pasted|have; you are|re calling; your current? code|call; replace|change THING
@@ -176,6 +178,7 @@ pub const RESULT_OF_CHANGE: &str = "renamed|moved|replaced|superseded|merged|fol
 /// The draft turns here from what is wrong to what it advises.
 pub const REMEDY: &str = "^ so|then|and|just? you? should|can? use|try|write|switch; ^ so|then|and|just? do this|it
     ^ so you? should|can? call|pass; to fix|avoid|solve|prevent; fixes|avoids|solves|prevents|resolves; ^ the? fix is|$
+    ^ so|then? add|configure|set|enable; should|will|would fix|solve|avoid
     here s|is the|a fix; fixed|corrected|updated|working|correct version|code|call|way; instead $";
 /// A sentence that starts with one of these words refers back to the one before it.
 pub const REFERS_BACK: &str = "it it's that that's this these those both they they're but however";

@@ -17,6 +17,8 @@ fn a_draft_about_another_version_or_about_a_fault_only_gets_a_note() {
     let drafts = [
         "In 0.23 you can write `kiln.Client(proxies=p)`.",
         "kiln 0.23 is different.\n\nOpen a client.\n\nThen use it:\n\n```python\nkiln.Client(proxies=p)\n```",
+        "Don't do this:\n\n```python\nkiln.Client(proxies=p)\n```",
+        "The offending line is in `main.py`:\n\n```python\nkiln.Client(proxies=p)\n```",
         "Newer versions take `kiln.Client(proxies=p)`.",
         "`proxies` and `mounts` were removed.\n\n```python\nkiln.Client(proxies=p)\n```",
         "If you write `kiln.Client(proxies=p)`, `Client` raises a `TypeError`.",
@@ -45,6 +47,7 @@ fn a_remark_about_something_else_excuses_nothing() {
         "`mounts` doesn't exist any more:\n\nBLOCK",
         "BLOCK\n\nYou may also want to upgrade Python.",
         "`proxy` was removed, so use `kiln.Client(proxies=p)`.",
+        "The issue is the firewall. Configure it like this:\n\nBLOCK\n\nThat should fix the error.",
         "To fix the crash, call `kiln.Client(proxies=p)`.",
         "```python\nopen(path)  # crashes on Windows\nkiln.Client(proxies=p)\n```",
         "```python\n# Before\nkiln.Client(proxy=p)\n# After\nkiln.Client(proxies=p)\n```",
