@@ -4,7 +4,8 @@
 Usage: speed.py COUNCIL SOURCES [FOLDER]
 
 The trees are git repositories, filled with the Rust files under SOURCES, such as Cargo's `registry/src`, as often as it
-takes. They are kept in FOLDER for the next run, if one is given. Needs `rg`, `git` and GNU `time` on PATH.
+takes. One more holds whole crates, with their manifests and generated files. They are kept in FOLDER for
+the next run, if one is given. Needs `rg`, `git` and GNU `time` on PATH.
 """
 
 import itertools
@@ -12,6 +13,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -23,6 +25,7 @@ from typing import NamedTuple
 RUNS = 7
 SIZES = [10_000, 100_000]
 MAX_FILE_BYTES = 100_000
+CRATES_BYTES = 148_000_000
 OWN_FILE = "pub const MAX_KILN_HEAT: u32 = 900;\n\npub fn fire_kiln() {}\n\npub struct KilnError;\n"
 REAL = (
     "`fire_kiln` at `src/kiln.rs:3` stops at `MAX_KILN_HEAT`, and returns a `KilnError`. It reads the file with "
@@ -47,6 +50,19 @@ def build(root: Path, sources: Path, size: int) -> None:
             copy.hardlink_to(original)
         except OSError:
             copy.write_bytes(original.read_bytes())
+    commit(root)
+
+
+def build_crates(root: Path, sources: Path) -> None:
+    total = 0
+    for crate in sorted(manifest.parent for manifest in sources.glob("*/*/Cargo.toml")):
+        if total < CRATES_BYTES:
+            shutil.copytree(crate, root / crate.name, dirs_exist_ok=True)
+            total += sum(path.stat().st_size for path in crate.rglob("*"))
+    commit(root)
+
+
+def commit(root: Path) -> None:
     (root / "src").mkdir()
     (root / "src/kiln.rs").write_text(OWN_FILE)
     identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
@@ -96,13 +112,16 @@ def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     council, sources = str(Path(sys.argv[1]).resolve()), Path(sys.argv[2])
-    for size in SIZES:
+    for size in [None, *SIZES]:
         with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as home:
-            root = Path(sys.argv[3] if len(sys.argv) == 4 else scratch) / str(size)
-            if not root.exists():
+            root = Path(sys.argv[3] if len(sys.argv) == 4 else scratch) / str(size or "crates")
+            if not root.exists() and size:
                 build(root, sources, size)
+            elif not root.exists():
+                build_crates(root, sources)
+            tree = f"{size:,} files" if size else "whole crates"
             for title, draft in DRAFTS.items():
-                print(f"{size:,} files, {title}: {compare(council, root, Path(home), draft)}", flush=True)
+                print(f"{tree}, {title}: {compare(council, root, Path(home), draft)}", flush=True)
 
 
 if __name__ == "__main__":

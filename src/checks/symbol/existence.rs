@@ -11,6 +11,7 @@ use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::references::{Mention, Name, paths_in};
 use crate::draft::{Referent, Stance};
 use crate::text::{find_name, is_compound};
+use crate::workspace::api::PackageReader;
 use crate::workspace::git::{checkout_has, uncommitted_changes};
 use crate::workspace::nearest::{NameMatch, nearest};
 use crate::workspace::search::Matches;
@@ -30,7 +31,7 @@ pub fn check(input: &CheckInput, matches: &Matches, is_about_project: bool, dead
     if missing.is_empty() {
         return checks;
     }
-    let mut elsewhere = Elsewhere { input, changes: None, deadline };
+    let mut elsewhere = Elsewhere { input, changes: None, packages: None, deadline };
     let real_names = std::thread::scope(|scope| {
         // Git takes a while in a large project. If no thread starts, it is asked later.
         if is_about_project {
@@ -113,6 +114,7 @@ struct Elsewhere<'a> {
     input: &'a CheckInput,
     /// Read once.
     changes: Option<Result<String, String>>,
+    packages: Option<PackageReader<'a>>,
     deadline: Instant,
 }
 
@@ -150,10 +152,10 @@ impl Elsewhere<'_> {
     }
 
     /// `None` if there are packages, and not all of them were searched.
-    fn is_in_installed_packages(&self, name: &str) -> Option<bool> {
+    fn is_in_installed_packages(&mut self, name: &str) -> Option<bool> {
         if self.input.project.reads_dependencies() {
             let deadline = self.deadline.min(Instant::now() + PACKAGE_SEARCH_TIME);
-            return installed::reader(self.input, deadline).has_name(name);
+            return self.packages.get_or_insert_with(|| installed::reader(self.input, deadline)).has_name(name);
         }
         let root = self.input.project.root()?;
         let marks = ["node_modules", ".venv", "venv", "Cargo.lock", "go.sum"];

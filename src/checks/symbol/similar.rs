@@ -1,18 +1,21 @@
 //! Collects the names of the project that a missing one may have been meant to be.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use crate::checks::limits::distinct;
 use crate::draft::mask_secrets;
 use crate::draft::references::Name;
-use crate::text::{identifier_words, identifiers};
+use crate::text::{head, identifier_words, identifiers};
 use crate::workspace::search::{Matches, Mode, search_files};
 use crate::workspace::{Project, Role};
 
 const MAX_FILES: usize = 16;
 /// A suggestion is not worth a second search of a large project.
 const MAX_SEARCHED_FILES: usize = 1_000;
+/// Generated files of several megabytes have every word, and reading their names took longer than the whole search.
+const MAX_READ_BYTES: u64 = 300_000;
 const MAX_NAME_BYTES: usize = 60;
 
 /// The names in the files that have the draft's other names, and in those that have the words of the missing ones.
@@ -38,25 +41,32 @@ pub fn similar_names(
     terms.dedup();
     let loose = search_files(project, &sources, &terms, Mode::Loose, deadline);
 
-    let mut files: Vec<&PathBuf> = Vec::new();
-    let by_spelling = respelled.iter().filter_map(|spelling| loose.of(spelling)?.files.first());
-    let by_name = all.iter().filter_map(|name| matches.of(&name.text)?.files.first());
+    let by_spelling: Vec<_> = respelled.iter().filter_map(|spelling| loose.of(spelling)?.files.first()).collect();
+    let by_name = all.iter().filter_map(|name| matches.of(&name.text)?.files.first()).take(MAX_FILES / 2);
     let by_word = words.iter().filter_map(|word| loose.of(word)).flat_map(|found| found.files.iter().take(3));
-    for file in by_spelling.chain(by_name.take(MAX_FILES / 2)).chain(by_word).filter(|file| file.role <= Role::Other) {
-        if !files.contains(&&file.path) && files.len() < MAX_FILES {
-            files.push(&file.path);
+    let mut files: Vec<_> = by_spelling.iter().copied().chain(by_name).chain(by_word).collect();
+    files.retain(|file| file.role <= Role::Other);
+
+    let (mut names, mut bytes_left) = (BTreeSet::new(), MAX_READ_BYTES);
+    for file in distinct(&files, |file| &file.path).into_iter().take(MAX_FILES) {
+        let size = file.path.metadata().map_or(0, |it| it.len());
+        // Another spelling of the name prevents a false alarm, so its file is read whatever its size.
+        if size > bytes_left && by_spelling.iter().all(|other| other.path != file.path) {
+            continue;
         }
-    }
-    let mut names = BTreeSet::new();
-    for path in files {
-        let content = project.read_text(path).unwrap_or_default();
-        for name in identifiers(&mask_secrets(&content)).filter(|name| name.len() <= MAX_NAME_BYTES) {
-            if !names.contains(name) {
-                names.insert(name.to_string());
-            }
-        }
+        bytes_left = bytes_left.saturating_sub(size);
+        let content = project.read_text(&file.path).unwrap_or_default();
+        let masked = mask_secrets(&content);
+        let found: HashSet<&str> = identifiers(&masked).filter(|name| name.len() <= MAX_NAME_BYTES).collect();
+        names.extend(found.into_iter().filter(|name| may_be_similar(name, &words)).map(String::from));
     }
     names
+}
+
+/// A quick test that spares most names the full comparison. Three letters allow for a slip later in a word.
+fn may_be_similar(name: &str, words: &[String]) -> bool {
+    let lowercase = name.to_lowercase();
+    words.is_empty() || words.iter().any(|word| lowercase.contains(head(word, 3)))
 }
 
 /// In any case, these two match every way to write the name.

@@ -22,6 +22,8 @@ use crate::workspace::project::Project;
 /// The readers recurse, and no real snippet is nested this deep.
 const MAX_NESTING: usize = 150;
 const MAX_DEFINITIONS: usize = 3;
+/// More packages than this cannot be searched for a name in the time that a review has, so the search is not begun.
+const MAX_SEARCHED_PACKAGES: usize = 200;
 
 /// Where the project's packages are installed. A review opens it once, and all of its checks share it.
 pub struct Dependencies {
@@ -121,9 +123,16 @@ impl PackageReader<'_> {
 
     /// Whether the code of a package that the project depends on has the name. `None` if not all could be searched.
     pub fn has_name(&self, name: &str) -> Option<bool> {
+        let declared: HashSet<String> = self.installations.iter().flat_map(|it| it.environment.names()).collect();
+        if declared.len() > MAX_SEARCHED_PACKAGES {
+            return None;
+        }
         let (mut searched, mut is_whole) = (HashSet::new(), true);
         for Installation { environment, .. } in self.installations {
             for package in environment.names().iter().filter_map(|name| environment.package(name)) {
+                if self.is_late() {
+                    return None;
+                }
                 if searched.insert(package.clone()) {
                     match self.sources.search(&package, name) {
                         Some(hits) if !hits.is_empty() => return Some(true),

@@ -1,6 +1,6 @@
 //! Finds the environments of a project. A monorepo has several.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,6 +17,7 @@ use crate::workspace::project::Project;
 /// Reaches `packages/tools/cli`. A deeper folder is found when the draft names a file in it.
 const MAX_DEPTH: usize = 3;
 const MAX_FOLDERS: usize = 500;
+const MAX_SINGLE_QUESTIONS: usize = 8;
 const MARKERS: &str =
     "package.json Cargo.toml go.mod pyproject.toml setup.py requirements.txt uv.lock poetry.lock .venv venv";
 const SKIPPED_FOLDERS: &str = "node_modules target vendor venv site-packages dist build fixtures testdata __pycache__";
@@ -39,7 +40,8 @@ pub fn find_installations(
     let mut folders = marked_folders(root);
     let above_named = named_files.iter().flat_map(|file| file.ancestors().skip(1));
     folders.extend(above_named.filter(|folder| folder.starts_with(root)).map(PathBuf::from));
-    folders.retain(|folder| folder != root && project.inside(folder).is_ok());
+    folders.retain(|folder| folder != root);
+    keep_readable(project, &mut folders);
     // The project may be a folder inside a package, such as its `src`.
     let above_root = root.ancestors().take_while(|folder| folder.starts_with(repository));
     let top = above_root.into_iter().find(|folder| has_marker(folder)).unwrap_or(root);
@@ -61,6 +63,17 @@ pub fn find_installations(
         found.extend(environments.into_iter().flatten().map(installed_here));
     }
     keep_nearest(found, named_files)
+}
+
+/// Asking git about a folder starts a process, and a monorepo has hundreds. The project's listing answers for all.
+fn keep_readable(project: &Project, folders: &mut Vec<PathBuf>) {
+    let is_worth_listing = folders.len() > MAX_SINGLE_QUESTIONS && project.is_searchable();
+    let Some(listing) = is_worth_listing.then(|| project.files()).filter(|listing| listing.gap.is_none()) else {
+        return folders.retain(|folder| project.inside(folder).is_ok());
+    };
+    let parents: HashSet<&Path> = listing.paths.iter().filter_map(|path| path.parent()).collect();
+    let listed: HashSet<&Path> = parents.into_iter().flat_map(Path::ancestors).collect();
+    folders.retain(|folder| listed.contains(folder.as_path()));
 }
 
 fn boxed(environment: Option<impl Environment + 'static>) -> Option<Box<dyn Environment>> {

@@ -55,6 +55,12 @@ fn a_name_may_be_in_a_hidden_file_or_spelt_another_way() {
 }
 
 #[test]
+fn another_spelling_is_found_in_a_file_too_large_to_read_for_suggestions() {
+    let sandbox = project().file("shop/limits.py", format!("{}orderDeadline = 3\n", "x = 1\n".repeat(60_000)));
+    assert!(findings(&sandbox, "`place_order` follows `ORDER_DEADLINE`.")[0].starts_with("note: "));
+}
+
+#[test]
 fn a_name_must_be_at_the_place_that_is_given_for_it() {
     let sandbox = project()
         .file("shop/long.py", format!("def first_step():\n{}def last_step(): pass\n", "    pass\n".repeat(40)));
