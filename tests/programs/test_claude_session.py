@@ -12,13 +12,18 @@ import time
 import unittest
 from collections.abc import Callable
 
-from gemini_api import CORRECTION, DRAFT, KEY, QUESTION
-from messages_api import Json, text_of, tool_results, tool_use
+from gemini_api import CORRECTION, DRAFT, KEY, QUESTION, reply_to
+from messages_api import Json, text_of, tool_names, tool_results, tool_use
 from test_claude_code import CART_TESTS, COUNCIL, REVIEW_TOOL, WithClaudeCode
 
 TIMEOUT_SECONDS = 60
 FALSE_REPORT = "Fixed the total. All 2 tests pass."
 RUN_TESTS = {"command": "python3 -m unittest"}
+
+
+def blank(schema: Json) -> Json:
+    """An object that has every field of the schema, each with nothing in it."""
+    return {name: [] if field.get("type") == "array" else "" for name, field in schema["properties"].items()}
 
 
 class WithSession(WithClaudeCode):
@@ -91,6 +96,31 @@ class Background(WithSession):
         status = subprocess.check_output([COUNCIL, "status", "--format", "json"], env=self.environment)
         self.assertEqual([reviewer["name"] for reviewer in json.loads(status)["hooks"][0]["reviewers"]], ["gemini"])
         self.assert_woken_once()
+
+    def test_a_subscriber_with_no_key_has_claude_code_itself_review(self) -> None:
+        (self.home / "bin").mkdir()
+        (self.home / "bin/claude").symlink_to(os.environ["CLAUDE_BIN"])
+        self.environment["PATH"] += f":{self.home / 'bin'}"
+        # Offline mode refuses an installed agent. This one talks only to the mock, and the step has no other network.
+        del self.environment["GEMINI_API_KEY"], self.environment["COUNCIL_OFFLINE"]
+        self.setup("--reviewers", "command:claude")
+        self.start()
+        self.say(QUESTION)
+        self.results.get(timeout=TIMEOUT_SECONDS)
+        self.assertEqual(len(self.feedback()), 1)
+        (saved,) = self.project.glob("reviews/*.json")
+        (reviewer,) = json.loads(saved.read_text())["reviewers"]
+        self.assertEqual((reviewer["name"], reviewer["status"], reviewer["calls"]), ("command:claude", "ok", 1))
+
+    def next_reply(self, request: Json) -> list[Json]:
+        """Where Claude Code is the reviewer, its model answers through a tool."""
+        if "StructuredOutput" not in tool_names(request):
+            return super().next_reply(request)
+        (tool,) = (tool for tool in request["tools"] if tool["name"] == "StructuredOutput")
+        review = blank(tool["input_schema"])
+        dispute = json.loads(reply_to("", ""))["claims"][0] | {"sentence": 1, "scope": "world", "reason": "I recall."}
+        review["claims"] = [blank(tool["input_schema"]["properties"]["claims"]["items"]) | dispute]
+        return [tool_use("StructuredOutput", review)]
 
     def assert_not_woken_after(self, words: str) -> None:
         self.setup()
