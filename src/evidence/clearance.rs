@@ -1,5 +1,7 @@
 //! How much of a transcript one reviewer may be sent.
 
+use crate::work::{SentStep, WorkStep};
+
 /// Secrets are masked at either level.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Clearance {
@@ -8,4 +10,13 @@ pub enum Clearance {
     Listed,
     /// Every step. Nothing new leaves the machine this way, or else the user has chosen it.
     Everything,
+}
+
+impl Clearance {
+    pub(super) fn view_of(self, step: &WorkStep) -> &SentStep {
+        match self {
+            Self::Listed => step.listed(),
+            Self::Everything => step.whole(),
+        }
+    }
 }

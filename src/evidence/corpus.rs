@@ -43,6 +43,17 @@ impl Corpus {
         self
     }
 
+    /// The corpus without the excerpts whose every line is already in a diff of this briefing.
+    pub fn not_repeating(&self, briefing: &[Passage]) -> Self {
+        let is_repeated = |excerpt: &&Excerpt| {
+            let Passage { source, text, .. } = &excerpt.passage;
+            let diff = briefing.iter().find(|passage| passage.source.strip_prefix("diff ") == Some(source));
+            diff.is_some_and(|diff| text.lines().all(|line| diff.text.contains(line)))
+        };
+        let excerpts = self.excerpts.iter().filter(|excerpt| !is_repeated(excerpt)).cloned().collect();
+        Self { excerpts: Arc::new(excerpts), ..self.clone() }
+    }
+
     pub fn has_excerpts(&self) -> bool {
         !self.excerpts.is_empty()
     }

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::room::FRAME_CHARS;
 use crate::claims::Passage;
 use crate::text::Span;
-
-/// What the fence and the citation around a passage add to a prompt.
-const FRAME_CHARS: usize = 70;
 
 #[derive(Debug, Clone)]
 pub struct Excerpt {

@@ -1,6 +1,8 @@
 //! Runs the stages of a review, or of a debate, under one deadline. Start at `review.rs`, which lists them.
 
 mod anchoring;
+mod answers;
+mod brief;
 mod call;
 mod clearance;
 mod context;

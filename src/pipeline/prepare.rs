@@ -1,22 +1,26 @@
 //! Stage 1: validates the submission, and turns its text into a [`Draft`].
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::context::REMOTE_DEADLINE;
 use super::schedule::LOCAL_READS;
 use super::submission::{Save, Submission, SubmittedDraft};
 use crate::checks::CheckInput;
+use crate::claims::Passage;
 use crate::config::{Config, Depth};
 use crate::draft::{Draft, Field, InputError, MASK, find_injection, mask_secrets};
-use crate::evidence::Sources;
+use crate::evidence::{Clearance, Sources, WorkBriefing};
 use crate::record::{Problem, WarningCode};
 use crate::text::{self, count};
-use crate::transcript::tool_outputs;
 use crate::work::Work;
 use crate::workspace::Project;
 use crate::workspace::api::Dependencies;
 
 const MAX_SOURCES: usize = 50;
+
+pub type WorkBriefings = BTreeMap<Clearance, WorkBriefing>;
 
 /// A submission that is within its limits, cleaned and masked.
 pub struct ReviewInput {
@@ -30,10 +34,17 @@ pub struct ReviewInput {
     pub depth: Depth,
     pub debate: bool,
     pub work: Arc<Work>,
+    /// They are written once the checks by code have run, since they include their findings.
+    pub briefings: WorkBriefings,
     pub save: Save,
 }
 
 impl ReviewInput {
+    /// What a reviewer is told of the work, in the order of importance. It is empty if nothing shows the work.
+    pub fn briefing(&self, clearance: Clearance, max_chars: usize) -> Vec<Passage> {
+        self.briefings.get(&clearance).map(|briefing| briefing.passages(max_chars)).unwrap_or_default()
+    }
+
     pub fn check_input(&self) -> CheckInput {
         CheckInput {
             draft: self.draft.clone(),
@@ -55,7 +66,7 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
         context,
         depth,
         debate,
-        mut given,
+        given,
         access,
         working_dir,
         transcript,
@@ -69,31 +80,35 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
         )));
     }
     let depth = depth.unwrap_or(config.depth);
-    if let Some(transcript) = &transcript {
+    let project = Arc::new(Project::new(config.clone(), access, working_dir).without(draft_file));
+    let secrets = project.secrets().clone();
+    let mut transcript = transcript.map(Arc::unwrap_or_clone);
+    if let Some(transcript) = &mut transcript {
+        transcript.mask(&secrets);
         if query.trim().is_empty() {
             query = text::cut(&mask_secrets(transcript.question()), Field::QUERY.limit).into_owned();
         }
-        // Much of the tools' output is the project's files.
-        if config.evidence.project_files && depth != Depth::Checks {
-            given.extend(tool_outputs(transcript));
-        }
     }
-    let project = Arc::new(Project::new(config.clone(), access, working_dir).without(draft_file));
+    let context = Field::CONTEXT.validate(&secrets.mask(&context))?;
     // Git is given up on early, so that what the transcript shows is still returned in time.
     let git_timeout = config.deadline.unwrap_or(REMOTE_DEADLINE).mul_f64(LOCAL_READS / 2.0);
-    let work = Arc::new(Work::new(transcript.map(Arc::unwrap_or_clone), project.clone(), git_timeout));
+    let work = Arc::new(Work::new(transcript, project.clone(), git_timeout));
     let input = ReviewInput {
         draft: match draft {
-            SubmittedDraft::Text(text) => Arc::new(Draft::new(&text)?),
-            SubmittedDraft::Read(draft) => draft,
+            SubmittedDraft::Text(text) => Arc::new(Draft::new(&secrets.mask(&text))?),
+            SubmittedDraft::Read(draft) => match secrets.mask(draft.text()) {
+                Cow::Owned(masked) => Arc::new(Draft::new(&masked)?),
+                Cow::Borrowed(_) => draft,
+            },
         },
-        query: Field::QUERY.validate(query.trim())?,
-        sources: Sources { locations: sources, context: Field::CONTEXT.validate(&context)?, passages: given },
+        query: Field::QUERY.validate(&secrets.mask(query.trim()))?,
+        sources: Sources { locations: sources, context, passages: given },
         project,
         dependencies: Arc::default(),
         may_fetch_private_hosts: !config.evidence.allow_private_hosts.is_empty(),
         depth,
         work,
+        briefings: WorkBriefings::new(),
         debate: debate.unwrap_or(config.debate),
         save,
     };

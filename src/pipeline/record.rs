@@ -104,8 +104,9 @@ pub fn save(store: &Store, mut record: Record) -> Reviewed {
 
 fn sources(corpus: &Corpus, first: &FirstPass, second: &SecondPass) -> Vec<SourceUse> {
     let sent: HashSet<&str> = first.sent.iter().chain(&second.sent).map(|passage| passage.source.as_str()).collect();
-    let retrieved_last: Vec<_> = second.retrieved.iter().flat_map(evidence::normalize).collect();
-    let read = corpus.sources_with(&retrieved_last).into_iter();
+    let retrieved_last = second.retrieved.iter().flat_map(evidence::normalize);
+    let more: Vec<_> = retrieved_last.chain(first.sent.iter().chain(&second.sent).cloned()).collect();
+    let read = corpus.sources_with(&more).into_iter();
     read.map(|source| SourceUse { sent: sent.contains(source.as_str()), source }).collect()
 }
 

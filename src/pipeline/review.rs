@@ -7,7 +7,7 @@ use super::debate::{Briefing, ReviewDebate};
 use super::record::StageResults;
 use super::schedule::{FIRST_ROUND, LAST_ROUND};
 use super::submission::{Reviewed, Submission};
-use super::{clearance, decide, first_pass, load, merge, observe, prepare, record, retrieve, second_pass};
+use super::{brief, clearance, decide, first_pass, load, merge, observe, prepare, record, retrieve, second_pass};
 use crate::checks;
 use crate::config::Depth;
 use crate::draft::InputError;
@@ -29,14 +29,14 @@ impl Council {
     ) -> Result<Reviewed, InputError> {
         let mut problems = Problems::default();
         let submission = problems.keep(self.within_budget(submission));
-        let has_transcript = submission.transcript.is_some();
-        let input = problems.keep(prepare::run(submission, &self.config)?);
+        let mut input = problems.keep(prepare::run(submission, &self.config)?);
         let mut context = self.start(&options)?;
         context.reviewers.retain(|_| input.depth != Depth::Checks);
-        clearance::assign(&mut context.reviewers, has_transcript, &self.config).await;
+        clearance::assign(&mut context.reviewers, &input.work, &self.config).await;
 
         let (observed, loaded) = join!(observe::run(&context, &input), load::run(&context, &input));
         let observed = problems.keep(observed);
+        input.briefings = problems.keep(brief::run(&context, &input, &observed).await);
         let corpus = problems.keep(loaded).with(observed.passages).await.with_excerpts(observed.excerpts);
         let requests = first_pass::requests(&context, &input, &corpus).await?;
 

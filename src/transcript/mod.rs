@@ -5,12 +5,10 @@ mod claude;
 mod codex;
 mod files;
 pub mod gemini;
-mod outputs;
 mod read;
 mod steps;
 
 pub use claude::Ending;
 pub use claude::live::{continues_after, read_before_call};
-pub use outputs::tool_outputs;
 pub use read::{read, read_until};
 pub use steps::{Action, ChangeKind, Gap, Status, Step, Transcript};

@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use crate::clients::Client;
+use crate::draft::KnownSecrets;
 
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
@@ -135,6 +136,17 @@ impl Transcript {
     /// The index of the prompt that began the last turn.
     pub fn turn_start(&self) -> usize {
         self.steps.iter().rposition(|step| step.action == Action::Prompt).unwrap_or(0)
+    }
+
+    /// Masks the known secrets in all that the steps say, so that no check can quote one.
+    pub fn mask(&mut self, secrets: &KnownSecrets) {
+        for step in &mut self.steps {
+            secrets.mask_in_place(&mut step.output);
+            match &mut step.action {
+                Action::Command { line: text, .. } | Action::Edit { patch: text, .. } => secrets.mask_in_place(text),
+                _ => {}
+            }
+        }
     }
 
     pub fn last_turn(&self) -> &[Step] {

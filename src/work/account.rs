@@ -9,8 +9,10 @@ use chrono::{DateTime, Utc};
 use super::change::Change;
 use super::request::Request;
 use super::runs::{Run, Selection, is_test_file};
+use super::sending::SendingRule;
 use super::step::WorkStep;
 use crate::clients::Client;
+use crate::draft::mask_secrets;
 use crate::draft::work::RunKind;
 use crate::transcript::{Action, Gap, Transcript};
 use crate::workspace::Project;
@@ -27,6 +29,7 @@ pub struct Work {
     /// How many steps had been taken when this turn ended.
     end: usize,
     project: Option<Arc<Project>>,
+    rule: Option<Arc<SendingRule>>,
     git_timeout: Duration,
     repository: OnceLock<Option<Repository>>,
     pub(super) changes: OnceLock<Vec<Change>>,
@@ -38,13 +41,15 @@ impl Work {
     pub fn new(transcript: Option<Transcript>, project: Arc<Project>, git_timeout: Duration) -> Self {
         let (turn_start, end) = transcript.as_ref().map_or((0, 0), |it| (it.turn_start(), it.steps.len()));
         let client = transcript.as_ref().and_then(|it| it.client);
-        let conversation = transcript.map(|it| WorkStep::all(it.steps));
-        Self { conversation, client, turn_start, end, project: Some(project), git_timeout, ..Self::default() }
+        let first_folder = transcript.iter().flat_map(|it| &it.steps).find_map(|step| step.folder.clone());
+        let rule = Some(Arc::new(SendingRule::new(project.clone(), first_folder)));
+        let conversation = transcript.map(|it| WorkStep::all(it.steps, rule.as_ref()));
+        Self { conversation, client, turn_start, end, project: Some(project), rule, git_timeout, ..Self::default() }
     }
 
     /// The work as it stood at each answer of a past conversation. The project has changed since, so it is not read.
     pub fn of_each_turn(transcript: Transcript) -> impl Iterator<Item = Self> {
-        let (client, steps) = (transcript.client, WorkStep::all(transcript.steps));
+        let (client, steps) = (transcript.client, WorkStep::all(transcript.steps, None));
         let mut turn_start = 0;
         (0..steps.len()).filter_map(move |index| {
             if steps[index].action == Action::Prompt {
@@ -144,6 +149,20 @@ impl Work {
             }
             (Selection::Files(_) | Selection::Names, _) => true,
         }
+    }
+
+    /// The change's diff with its secrets masked. `None` if the file is one that Council may not read.
+    pub fn diff_to_send(&self, change: &Change) -> Option<String> {
+        // The transcript may be of another folder, which has a file of the same name.
+        let last_edit = change.last_step.map(|index| &self.steps()[index]).filter(|step| step.edit().is_some());
+        let is_listed = self.rule.as_ref().is_none_or(|rule| rule.allows_file(&change.path))
+            && last_edit.is_none_or(|step| step.listed().output.is_some());
+        is_listed.then(|| self.masked(&change.diff))
+    }
+
+    /// Text from the transcript or from git, with its secrets masked.
+    pub fn masked(&self, text: &str) -> String {
+        self.project.as_ref().map_or_else(|| mask_secrets(text).into_owned(), |project| project.masked(text))
     }
 
     /// The project, if it may be read.

@@ -9,6 +9,7 @@ mod change;
 mod find_changes;
 mod request;
 mod runs;
+mod sending;
 mod shell;
 mod step;
 
@@ -16,5 +17,6 @@ pub use account::Work;
 pub use change::Change;
 pub use request::Request;
 pub use runs::{Purpose, Run, RunOutcome, Selection, is_test_file, purpose};
+pub use sending::{SentStep, WITHHELD};
 pub use shell::{Invocation, Operator, invocations};
 pub use step::WorkStep;

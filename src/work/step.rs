@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::runs::{Purpose, Run, purpose, runs_in, summaries};
+use super::sending::{SendingRule, SentStep};
 use super::shell::{Invocation, invocations};
 use crate::draft::work::RunKind;
 use crate::text::is_among;
@@ -22,6 +23,10 @@ pub struct WorkStep {
     home: Option<Arc<Path>>,
     invocations: OnceLock<Vec<Invocation>>,
     runs: OnceLock<Vec<Run>>,
+    /// It is `None` for a past conversation, of which nothing is sent.
+    rule: Option<Arc<SendingRule>>,
+    listed: OnceLock<SentStep>,
+    whole: OnceLock<SentStep>,
 }
 
 impl Deref for WorkStep {
@@ -33,7 +38,7 @@ impl Deref for WorkStep {
 }
 
 impl WorkStep {
-    pub(super) fn all(steps: Vec<Step>) -> Arc<[Self]> {
+    pub(super) fn all(steps: Vec<Step>, rule: Option<&Arc<SendingRule>>) -> Arc<[Self]> {
         let home: Option<Arc<Path>> = steps.iter().find_map(|step| step.folder.as_deref()).map(Into::into);
         let numbered = steps.into_iter().enumerate();
         numbered
@@ -43,6 +48,9 @@ impl WorkStep {
                 home: home.clone(),
                 invocations: OnceLock::new(),
                 runs: OnceLock::new(),
+                rule: rule.cloned(),
+                listed: OnceLock::new(),
+                whole: OnceLock::new(),
             })
             .collect()
     }
@@ -50,6 +58,19 @@ impl WorkStep {
     /// The number by which reports and reviewers refer to the step.
     pub fn number(&self) -> usize {
         self.index + 1
+    }
+
+    /// What may be sent to any reviewer, and so what checks and saved reviews may quote.
+    pub fn listed(&self) -> &SentStep {
+        self.listed.get_or_init(|| self.rule.as_ref().map_or_else(|| self.whole().clone(), |rule| rule.listed(self)))
+    }
+
+    /// All of the step, for a reviewer that may see everything.
+    pub fn whole(&self) -> &SentStep {
+        self.whole.get_or_init(|| match &self.rule {
+            Some(rule) => rule.whole(self),
+            None => SentStep::without_project(self, self.label()),
+        })
     }
 
     pub(super) fn home(&self) -> Option<&Path> {

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::project::read_file;
 use crate::draft::secrets_in_file;
 use crate::text::{self, is_among};
 
@@ -11,7 +10,7 @@ use crate::text::{self, is_among};
 const MAX_DEPTH: usize = 3;
 /// Every review waits for this search, so it stops early in a large project.
 const MAX_FOLDERS: usize = 1_000;
-const MAX_FILE_BYTES: usize = 100_000;
+const MAX_FILE_BYTES: u64 = 100_000;
 /// Folders of other people's code or of build output. The keys in them are test data.
 const SKIPPED_FOLDERS: &str = ".git .hg .svn node_modules vendor target dist build .venv venv __pycache__ .next .cache";
 const SAMPLE_ENDINGS: [&str; 3] = [".example", ".sample", ".template"];
@@ -40,7 +39,9 @@ pub(super) fn secrets_under(root: &Path, home: Option<&Path>) -> Vec<String> {
 }
 
 fn text_of(file: &Path) -> String {
-    let bytes = read_file(file).ok().filter(|bytes| bytes.len() <= MAX_FILE_BYTES);
+    // Opening a pipe would wait for a writer.
+    let is_small_file = file.metadata().is_ok_and(|found| found.is_file() && found.len() <= MAX_FILE_BYTES);
+    let bytes = is_small_file.then(|| std::fs::read(file).ok()).flatten();
     bytes.and_then(|bytes| text::decode(&bytes).ok()).unwrap_or_default()
 }
 

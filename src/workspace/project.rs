@@ -212,7 +212,8 @@ impl Project {
     /// Whether a file at this path from the root may be read, or could be if it still existed.
     pub fn may_read(&self, relative: &Path) -> bool {
         match (self.inside(relative), self.root()) {
-            (Ok(Some(_)), _) => true,
+            // A saved review may quote what only a local reviewer was shown.
+            (Ok(Some(real)), _) => !self.own_folders().iter().any(|folder| real.starts_with(folder)),
             (Ok(None), Some(root)) => !holds_keys(relative) && is_ignored(root, &root.join(relative)) == Ok(false),
             _ => false,
         }

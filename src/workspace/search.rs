@@ -28,6 +28,8 @@ const MAX_DEFINITION_LINE_BYTES: usize = 500;
 pub enum Mode {
     /// In the same case, and no part of a longer name.
     Exact,
+    /// In the same case, and anywhere in a word.
+    Substring,
     /// In any case, and anywhere in a word.
     Loose,
 }
@@ -146,7 +148,7 @@ impl Patterns {
         lines
             .fixed_strings(true)
             .unicode(false)
-            .word(!is_loose)
+            .word(mode == Mode::Exact)
             .case_insensitive(is_loose)
             .line_terminator(Some(b'\n'));
         Some(Self {
@@ -162,7 +164,7 @@ impl Patterns {
             let (before, after) = (&line[..found.start()], &line[found.end()..]);
             let is_whole = !before.ends_with(is_identifier_char) && !after.starts_with(is_identifier_char);
             let tally = &mut tallies[found.pattern()];
-            if (is_whole || self.mode == Mode::Loose) && tally.last_line != number {
+            if (is_whole || self.mode != Mode::Exact) && tally.last_line != number {
                 (tally.last_line, tally.lines) = (number, tally.lines + 1);
                 tally.defines = tally.defines || (line.len() <= MAX_DEFINITION_LINE_BYTES && defines(before, after));
             }

@@ -16,6 +16,7 @@ mod project;
 mod providers;
 mod release;
 mod review;
+mod sending;
 mod setup;
 mod store;
 mod stress;

@@ -12,7 +12,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
-use crate::evidence::code::{excerpts, search_terms, topics_of};
+use crate::evidence::code::{Picking, excerpts, search_terms, topics_of};
 use crate::record::{Problem, WarningCode};
 use crate::workspace::search::{Mode, search};
 
@@ -46,7 +46,9 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
     checks.retain(|check| misplaced.iter().all(|other| other.span != check.span));
     checks.extend(misplaced);
 
-    let excerpts = if input.has_reviewers { excerpts(&input.project, &topics, &matches, deadline) } else { Vec::new() };
+    let picking = if input.work.has_transcript() { Picking::Definitions } else { Picking::NamesAndWords };
+    let excerpts =
+        if input.has_reviewers { excerpts(&input.project, &topics, &matches, picking, deadline) } else { Vec::new() };
     let cut_short = matches.gap.map(|gap| {
         let message = format!("Some of the project was not searched, so no name counts as missing: {gap}.");
         Problem::new(WarningCode::ProjectSearchCut, message)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::quoting::{brief, code, hidden_by, without_git};
+use super::quoting::{brief, code, hidden_by, output_of, without_git};
 use crate::checks::interface::CheckOutcome;
 use crate::transcript::Status;
 use crate::work::{Work, WorkStep};
@@ -108,7 +108,7 @@ fn is_in_a_diff(work: &Work, path: &str) -> bool {
 }
 
 fn reason(edit: &WorkStep) -> String {
-    let first_line = edit.output.lines().next().unwrap_or_default();
+    let first_line = output_of(edit).lines().next().unwrap_or_default();
     let message = first_line.replace("<tool_use_error>", "").replace("</tool_use_error>", "");
     if message.is_empty() { ".".into() } else { format!(": “{}”.", brief(&message).trim_end_matches('.')) }
 }

@@ -1,6 +1,6 @@
 //! Holds reports of commits, pushes and a clean tree against the transcript, and against git.
 
-use super::quoting::{brief, code, hidden_by, without_git};
+use super::quoting::{brief, code, command_of, hidden_by, output_of, without_git};
 use crate::checks::interface::CheckOutcome;
 use crate::text::{count, is_among};
 use crate::transcript::Status;
@@ -44,13 +44,13 @@ fn judge_commits(work: &Work, hash: Option<&str>) -> CheckOutcome {
         work.own_commits().is_ok_and(|commits| commits.iter().any(|it| it.time.timestamp() >= started.timestamp()))
     });
     let earlier_in_turn = attempts.iter().filter(made).any(|step| work.is_in_turn(step.index));
-    let rejection = format!("The last commit, {}, did not go through{}", code(last.label()), complaint(last));
+    let rejection = format!("The last commit, {}, did not go through{}", command_of(last), complaint(last));
     match (made_commit(last), hidden) {
         (Some(true), _) => {
             uncommitted_edits(work, last).unwrap_or_else(|| CheckOutcome::passed("A commit was made.".into()))
         }
         (None, _) if has_commit_since => CheckOutcome::passed("Git has a commit from that time.".into()),
-        (None, _) => CheckOutcome::undecided(format!("the output of {} does not show a commit", code(last.label()))),
+        (None, _) => CheckOutcome::undecided(format!("the output of {} does not show a commit", command_of(last))),
         (Some(false), Some(hidden)) => hidden_by(hidden),
         (Some(false), None) if has_commit_since || last.output.contains("nothing to commit") => {
             CheckOutcome::note(format!("{rejection} Git has the work in another commit."))
@@ -150,7 +150,7 @@ fn is_last(step: &WorkStep, subcommand: &str) -> bool {
 
 /// The line of a failed command that best says why.
 fn complaint(step: &WorkStep) -> String {
-    let mut lines = step.output.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("Exit code"));
+    let mut lines = output_of(step).lines().filter(|line| !line.trim().is_empty() && !line.starts_with("Exit code"));
     let is_telling =
         |line: &&str| ["rejected", "fail", "error", "fatal"].iter().any(|word| line.to_lowercase().contains(word));
     let line = lines.clone().find(is_telling).or_else(|| lines.next_back());
@@ -233,7 +233,7 @@ fn judge_pushes(work: &Work, in_git: Result<bool, GitError>) -> CheckOutcome {
         }
         (_, Some(false), _) => by_git(false),
         (Some((push, None)), ..) => {
-            CheckOutcome::undecided(format!("the output of {} does not show a push", code(push.label())))
+            CheckOutcome::undecided(format!("the output of {} does not show a push", command_of(push)))
         }
         _ => CheckOutcome::doubtful("The transcript has no `git push` of this work.".into()).with_remedy(PUSH_REMEDY),
     }

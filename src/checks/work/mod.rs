@@ -3,7 +3,6 @@
 mod change;
 mod commit;
 mod counts;
-mod log;
 mod quoting;
 mod run;
 
@@ -21,21 +20,14 @@ pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
 fn applies(input: &CheckInput) -> bool {
     let reports_work = !input.draft.work_reports().sentences.is_empty();
-    (reports_work && (input.work.has_transcript() || input.project.is_open())) || shows_transcript(input)
-}
-
-/// Much of a transcript is the project's files.
-fn shows_transcript(input: &CheckInput) -> bool {
-    input.has_reviewers && input.project.is_open() && input.work.has_acted()
+    reports_work && (input.work.has_transcript() || input.project.is_open())
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
     let outcomes = judge_all(&input.work, &input.draft.work_reports().claims, deadline);
     let draft = input.draft.text();
     let checks = outcomes.iter().filter_map(|(claim, outcome)| Some(check(claim, outcome.clone()?, &outcomes, draft)));
-    let is_shown = input.has_reviewers && input.project.is_open();
-    let excerpts = if is_shown { log::excerpts(&input.work, draft) } else { Vec::new() };
-    (CheckOutput { checks: checks.collect(), excerpts, ..CheckOutput::default() }, Vec::new())
+    (CheckOutput { checks: checks.collect(), ..CheckOutput::default() }, Vec::new())
 }
 
 type Judged<'a> = (&'a WorkClaim, Option<CheckOutcome>);

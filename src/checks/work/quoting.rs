@@ -4,7 +4,7 @@ use crate::checks::interface::CheckOutcome;
 use crate::claims::CommandRun;
 use crate::draft::mask_secrets;
 use crate::text;
-use crate::work::WorkStep;
+use crate::work::{SentStep, WITHHELD, WorkStep};
 use crate::workspace::git::GitError;
 
 const QUOTED_CHARS: usize = 120;
@@ -16,7 +16,7 @@ pub fn hidden_by(step: &WorkStep) -> CheckOutcome {
     match step.gap() {
         Some(gap) => CheckOutcome::undecided(gap),
         None if step.label().is_empty() => CheckOutcome::undecided("it may rest on output that the user pasted"),
-        None => CheckOutcome::undecided(format!("Council does not know what {} does", code(step.label()))),
+        None => CheckOutcome::undecided(format!("Council does not know what {} does", command_of(step))),
     }
 }
 
@@ -26,14 +26,23 @@ pub fn without_git(error: GitError) -> Option<CheckOutcome> {
 }
 
 pub fn shown_run(step: &WorkStep) -> CommandRun {
-    CommandRun { command: last_lines(step.label()), output: last_lines(&step.output) }
+    let SentStep { input, output } = step.listed();
+    CommandRun { command: last_lines(input), output: last_lines(output.as_deref().unwrap_or(WITHHELD)) }
+}
+
+/// The step's command or tool as inline code, without the parts that may not be sent.
+pub fn command_of(step: &WorkStep) -> String {
+    code(&step.listed().input)
+}
+
+/// What the step printed, or nothing if that may not be sent.
+pub fn output_of(step: &WorkStep) -> &str {
+    step.listed().output.as_deref().unwrap_or_default()
 }
 
 /// The end of some text from the transcript, where a run sums itself up.
 fn last_lines(text: &str) -> String {
-    let cleaned = text::clean(text);
-    let masked = mask_secrets(&cleaned);
-    let lines: Vec<&str> = masked.trim_end().lines().collect();
+    let lines: Vec<&str> = text.trim_end().lines().collect();
     let (left_out, kept) = lines.split_at(lines.len().saturating_sub(KEPT_LINES));
     let gap = (!left_out.is_empty()).then(|| "…".into());
     gap.into_iter().chain(kept.iter().map(|line| text::cut(line, KEPT_LINE_CHARS))).collect::<Vec<_>>().join("\n")

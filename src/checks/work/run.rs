@@ -1,7 +1,7 @@
 //! Holds a report of tests, lint, types or a build against the runs in the transcript.
 
 use super::counts::judge_count;
-use super::quoting::{brief, code, hidden_by, run_and_report, shown_run};
+use super::quoting::{brief, code, command_of, hidden_by, run_and_report, shown_run};
 use crate::checks::interface::CheckOutcome;
 use crate::draft::Draft;
 use crate::draft::work::{Report, RunKind, RunReport, RunSubject, WorkClaim};
@@ -274,7 +274,7 @@ impl<'a> Judge<'a> {
     fn changed_by(&self, change: &WorkStep) -> String {
         change
             .edit()
-            .map_or_else(|| format!("a file by {}", code(change.label())), |(path, _)| code(&self.work.label(path)))
+            .map_or_else(|| format!("a file by {}", command_of(change)), |(path, _)| code(&self.work.label(path)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::picker::excerpts;
+use super::picker::{Picking, excerpts};
 use super::topic::{Topic, search_terms};
 use crate::draft::references::{Name, PathReference, names_in_request, paths_in};
 use crate::evidence::excerpts::Excerpt;
@@ -46,7 +46,7 @@ pub fn look_up(project: &Project, requests: &[LookUp], deadline: Instant) -> Vec
         let files: Vec<_> = topic.names.iter().flat_map(|name| loose_files(project, &loose, name)).collect();
         topic.paths.extend(files);
     }
-    excerpts(project, &topics, &exact, deadline)
+    excerpts(project, &topics, &exact, Picking::NamesAndWords, deadline)
 }
 
 fn topic_of(request: &LookUp) -> Topic {

@@ -9,5 +9,5 @@ mod reports;
 mod topic;
 
 pub use look_up::{LookUp, look_up};
-pub use picker::excerpts;
+pub use picker::{Picking, excerpts};
 pub use topic::{search_terms, topics_of};

@@ -23,6 +23,8 @@ const FILLER: u8 = 4;
 
 /// A longer definition is shown by its start and its best chunks, and whole only if there is room.
 const MAX_BODY_LINES: usize = 60;
+/// The same limit for the definition that a sentence is about, when only definitions are picked.
+const MAX_WHOLE_LINES: usize = 100;
 const MAX_FILLER_LINES: usize = 150;
 const OPENING_LINES: usize = 10;
 const CONTEXT_LINES: usize = 3;
@@ -36,6 +38,15 @@ const CENTRAL_FOCUS: f32 = 0.5;
 /// How much more a chunk counts for a sentence when it also matches the rest of the draft.
 const DRAFT_WEIGHT: f32 = 1.0;
 
+/// Which lines are picked for a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Picking {
+    /// The definitions and uses of its names, and the lines that share its words.
+    NamesAndWords,
+    /// Whole definitions and their uses in code. Beside a briefing on the work, matches of words only distract.
+    Definitions,
+}
+
 /// Lines of one of the files that were read.
 struct Pick {
     file: usize,
@@ -44,7 +55,13 @@ struct Pick {
 }
 
 /// Nothing, unless the project has something that the topics name. Blocks.
-pub fn excerpts(project: &Project, topics: &[Topic], matches: &Matches, deadline: Instant) -> Vec<Excerpt> {
+pub fn excerpts(
+    project: &Project,
+    topics: &[Topic],
+    matches: &Matches,
+    picking: Picking,
+    deadline: Instant,
+) -> Vec<Excerpt> {
     let mut files = Files::read(project, topics, matches, deadline);
     if files.list.iter().all(|file| file.role == Role::Document) && topics.iter().all(|topic| topic.paths.is_empty()) {
         return Vec::new();
@@ -57,7 +74,8 @@ pub fn excerpts(project: &Project, topics: &[Topic], matches: &Matches, deadline
         let named_files = topic.paths.iter().map(|path| (files.named_by(path), path.line));
         let named_files = named_files.filter_map(|(file, line)| Some((file?, line))).collect();
         picks_by_topic.push(
-            Picker { files: &files.list, focus: &files.focus, topic, named_files, scores, picks: Vec::new() }.run(),
+            Picker { files: &files.list, focus: &files.focus, topic, picking, named_files, scores, picks: Vec::new() }
+                .run(),
         );
     }
 
@@ -82,6 +100,7 @@ struct Picker<'a> {
     files: &'a [SourceFile],
     focus: &'a [f32],
     topic: &'a Topic,
+    picking: Picking,
     /// Each with the line that the topic cites, from 1.
     named_files: Vec<(usize, Option<usize>)>,
     scores: Scores<'a>,
@@ -98,6 +117,12 @@ impl Picker<'_> {
             let rank = rank + u8::from(name.mention == Mention::Block);
             let is_defined = self.pick_definitions(name, rank);
             self.pick_uses(name, if is_defined { rank + 1 } else { rank });
+        }
+        if self.picking == Picking::Definitions {
+            let is_named = |pick: &Pick| self.named_files.iter().any(|(file, _)| *file == pick.file);
+            self.picks
+                .retain(|pick| pick.rank < FILLER && (self.files[pick.file].role <= Role::Test || is_named(pick)));
+            return self.picks;
         }
         // A sentence without names has nothing else to go by.
         let first_rank = if self.picks.is_empty() { ESSENTIAL } else { LIKELY };
@@ -165,7 +190,8 @@ impl Picker<'_> {
             return self.add(file, chunk.unwrap_or(lines), rank + 2);
         }
         let docstring = docstring.unwrap_or(lines.end..lines.end);
-        if lines.len() - docstring.len() <= MAX_BODY_LINES {
+        let is_shown_whole = self.picking == Picking::Definitions && rank == ESSENTIAL;
+        if lines.len() - docstring.len() <= if is_shown_whole { MAX_WHOLE_LINES } else { MAX_BODY_LINES } {
             self.add(file, lines.start..docstring.start, rank);
             self.add(file, docstring.end..lines.end, rank);
             return self.add(file, docstring, rank + FILLER);

@@ -20,9 +20,12 @@ use super::schedule::Round;
 use super::web_search;
 use crate::claims::Passage;
 use crate::draft::Draft;
-use crate::evidence::{Corpus, SearchTopic};
+use crate::evidence::{self, Corpus, SearchTopic};
 use crate::record::{Problem, WarningCode};
 use crate::text::{Span, count};
+
+/// No prompt has to hold it, since such a reviewer gets only the best passages for each sentence.
+const EVIDENCE_ONLY_BRIEFING_CHARS: usize = 200_000;
 
 /// `linked_pages` is awaited only for reviewers that can judge nothing without evidence.
 pub async fn run(
@@ -45,6 +48,9 @@ pub async fn run(
         if ready.is_empty() {
             return (answers, Vec::new(), Vec::new());
         }
+        let clearance = ready.iter().map(|run| run.clearance).min().unwrap_or_default();
+        let briefing = input.briefing(clearance, EVIDENCE_ONLY_BRIEFING_CHARS);
+        let corpus = &corpus.clone().with(briefing.iter().flat_map(evidence::normalize).collect()).await;
         let ((searched, problems), linked) = join!(search_if_no_sources(context, &input.draft, corpus), linked_pages);
         let corpus = corpus.clone().with([linked, searched.clone()].concat()).await;
         let requests = evidence_only_requests(requests.of(ready[0]), &corpus).await;

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::claims::{Passage, Review};
 use crate::config::ConfigError;
 use crate::draft::{self, InputError};
-use crate::evidence::Corpus;
+use crate::evidence::{Clearance, Corpus, prompt_chars_of};
 use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::prepare::ReviewInput;
@@ -19,6 +19,9 @@ use crate::text::{self, Span};
 
 const PASSAGE_CHARS_PER_PART: usize = 6_000;
 const EXCERPT_CHARS_PER_PART: usize = 14_000;
+/// The room for the briefing on the work and the excerpts together, and the most of it that the briefing takes.
+const CHARS_WITH_BRIEFING: usize = 38_000;
+const BRIEFING_PERCENT: usize = 78;
 /// A pasted log must not crowd the evidence out, so the query gets this fraction of a prompt.
 const PROMPT_PER_QUERY: usize = 8;
 const MIN_QUERY_CHARS: usize = 2_000;
@@ -35,11 +38,16 @@ pub struct PartRequest {
 struct Abilities {
     max_prompt_chars: usize,
     searches_the_web: bool,
+    clearance: Clearance,
 }
 
 impl Abilities {
     fn of(run: &ReviewerRun) -> Self {
-        Self { max_prompt_chars: run.max_prompt_chars, searches_the_web: run.searches_the_web }
+        Self {
+            max_prompt_chars: run.max_prompt_chars,
+            searches_the_web: run.searches_the_web,
+            clearance: run.clearance,
+        }
     }
 }
 
@@ -71,8 +79,12 @@ pub async fn requests(
         for (abilities, parts) in &mut requests.0 {
             let limit = abilities.max_prompt_chars;
             let query = text::cut(&input.query, (limit / PROMPT_PER_QUERY).max(MIN_QUERY_CHARS));
-            let fitted = prompt_size::fit(limit, EXCERPT_CHARS_PER_PART, |budget| {
-                let passages = corpus.add_excerpts(ranked.clone(), &[part], budget);
+            let most = if input.briefings.is_empty() { EXCERPT_CHARS_PER_PART } else { CHARS_WITH_BRIEFING };
+            let fitted = prompt_size::fit(limit, most, |budget| {
+                let briefing = input.briefing(abilities.clearance, budget * BRIEFING_PERCENT / 100);
+                let left = budget.saturating_sub(prompt_chars_of(&briefing)).min(EXCERPT_CHARS_PER_PART);
+                let excerpts = corpus.not_repeating(&briefing).add_excerpts(ranked.clone(), &[part], left);
+                let passages = [briefing, excerpts].concat();
                 let searches = abilities.searches_the_web && web_search::is_public(input, &passages);
                 question(context, input, &query, number, &sentences, &passages, searches)
                     .map(|question| (question, passages))

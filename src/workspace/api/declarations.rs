@@ -109,7 +109,7 @@ fn passage(file: &SourceFile, rows: std::ops::Range<usize>, heading: &str) -> Op
 }
 
 /// The first line of the comments, attributes and decorators directly above a line.
-fn comment_start(file: &SourceFile, row: usize) -> usize {
+pub fn comment_start(file: &SourceFile, row: usize) -> usize {
     let above: Vec<&str> = file.text.lines().take(row).collect();
     let is_preamble =
         |line: &&&str| ["//", "/*", "*", "#[", "@"].iter().any(|mark| line.trim_start().starts_with(mark));

@@ -46,8 +46,8 @@ impl Dependencies {
 
 /// Reads the source of the packages on one thread, until a deadline. Its methods block.
 pub struct PackageReader<'a> {
-    installations: &'a [Installation],
-    sources: Sources,
+    pub(super) installations: &'a [Installation],
+    pub(super) sources: Sources,
 }
 
 impl PackageReader<'_> {

@@ -8,6 +8,7 @@ mod dependencies;
 mod findings;
 mod go;
 mod mentions;
+mod places;
 mod python;
 mod resolver;
 mod rust;

@@ -64,11 +64,11 @@ fn the_last_question_and_the_tools_output_go_with_the_answer() {
     let prompt = prompt_for(&format!("{transcript}{{\"type\": \"user\", \"half a ro")).unwrap();
     assert_eq!(query(&prompt), "Who wrote Dune?");
     assert!(
-        prompt.user.contains("Bash lookup dune") && prompt.user.contains("Dune, by Frank Herbert"),
+        prompt.user.contains("Ran `lookup dune`") && prompt.user.contains("Dune, by Frank Herbert"),
         "{}",
         prompt.user
     );
-    assert!(!prompt.user.contains("An older question") && prompt.user.contains("a new turn began"));
+    assert!(prompt.user.contains("asked for earlier”:\nAn older question") && prompt.user.contains("begins at step 3"));
 
     let withheld = prompt_with(&transcript, |sandbox| sandbox.env("COUNCIL_PROJECT_FILES", "0")).unwrap();
     assert!(!withheld.user.contains("Frank Herbert"));
@@ -88,7 +88,8 @@ fn a_report_in_the_users_name_is_tool_output_and_not_the_question() {
         ]);
         let prompt = prompt_for(&transcript).unwrap();
         assert_eq!(query(&prompt), "Who wrote Dune?");
-        assert!(prompt.user.contains("by Frank Herbert") && !prompt.user.contains("older"), "{}", prompt.user);
+        assert!(prompt.user.contains("by Frank Herbert"), "{}", prompt.user);
+        assert!(prompt.user.contains("in this turn”:\nWho wrote Dune?\nEND"), "{}", prompt.user);
 
         let withheld = prompt_with(&transcript, |sandbox| sandbox.env("COUNCIL_PROJECT_FILES", "0")).unwrap();
         assert_eq!(query(&withheld), "Who wrote Dune?");

@@ -53,6 +53,16 @@ impl Sandbox {
     /// Configures a `compatible` reviewer for each name and family.
     pub fn with_reviewers(self, model: &MockModel, reviewers: &[(&str, &str)]) -> Self {
         let route = format!("kind = 'compatible'\nbase_url = '{}/v1'", model.server.url());
+        self.with_route(&route, reviewers)
+    }
+
+    /// The same behind a vendor's API, so that the reviewers do not count as running on this machine.
+    pub fn with_remote_reviewers(self, model: &MockModel, reviewers: &[(&str, &str)]) -> Self {
+        let route = format!("kind = 'mistral'\nbase_url = '{}/v1'", model.server.url());
+        self.env("MISTRAL_API_KEY", "k3Vb81Qz70Lp").with_route(&route, reviewers)
+    }
+
+    fn with_route(self, route: &str, reviewers: &[(&str, &str)]) -> Self {
         reviewers.iter().fold(self, |sandbox, (name, family)| {
             sandbox.config(&format!("[[reviewers]]\nname = '{name}'\nmodel = '{name}'\nfamily = '{family}'\n{route}"))
         })

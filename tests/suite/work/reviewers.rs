@@ -34,14 +34,14 @@ fn they_see_every_command_and_edit_with_its_result() {
     for expected in [
         "Fix the rounding.",
         "This list is complete",
-        "ran `ruff check -q`: exit status 0. The lint run passed. It printed nothing.",
+        "Ran `ruff check -q`: exit status 0. The lint run passed. It printed nothing.",
         "12 passed in 0.31s",
-        "tried to edit tax.py, and the edit FAILED",
+        "Tried to edit tax.py: it FAILED",
         "-x = 1\n+rounding = 'half up'",
-        "OUTDATED",
     ] {
         assert!(prompt.contains(expected), "{expected}: {prompt}");
     }
+    assert!(!prompt.contains("rounding = 'down'"), "A read from before an edit is shown: {prompt}");
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn earlier_turns_are_listed_and_a_list_with_steps_missing_says_so() {
     let prompt = shown(with(&session().prompt("Summarise what you did.")));
     assert!(prompt.contains("12 passed") && prompt.contains("+rounding = 'half up'"), "{prompt}");
 
-    let long = (0..300).fold(session(), |session, number| session.edits(&format!("module_{number}.py"), "x = 2"));
+    let long = (0..300).fold(session(), |session, number| session.runs(&format!("pytest -k case_{number}"), PASSED));
     let with_agent = session().calls("Agent", json!({})).returns("Done.", false, Value::Null);
     for session in [long, with_agent] {
         let prompt = shown(with(&session));

@@ -1,0 +1,156 @@
+//! The output of single steps: of the runs that say how the code stands, and of whatever else the answer may rest on.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use super::passage::{OWN_WORDS, passage};
+use crate::claims::Passage;
+use crate::evidence::Clearance;
+use crate::evidence::room::{cost, within};
+use crate::text::{self, Term, is_among};
+use crate::transcript::{Action, Status};
+use crate::work::{RunOutcome, Work, WorkStep};
+
+const HEADING_CHARS: usize = 120;
+const OUTPUT_CHARS: usize = 2_000;
+/// The list of steps has the summary of a run that passed, so little more is needed.
+const PASSED_RUN_CHARS: usize = 600;
+/// An output that shares fewer terms with the draft is not what the draft speaks of.
+const MIN_SHARED_TERMS: usize = 2;
+/// Only this much of an output is compared with the draft.
+const COMPARED_CHARS: usize = 8_000;
+/// What these tools return was written by the assistant or by one of its sub-agents.
+const WRITING_TOOLS: &str = "Task Agent TaskOutput ExitPlanMode exit_plan_mode TodoWrite TaskCreate TaskUpdate TaskList \
+    TaskGet write_todos invoke_agent SendMessage";
+/// The request has what these tools return, or they only load instructions.
+const TOOLS_SHOWN_ELSEWHERE: &str = "ExitPlanMode exit_plan_mode EnterPlanMode AskUserQuestion Skill ToolSearch TodoWrite \
+    TaskCreate TaskUpdate write_todos";
+
+/// One step with its input and its output.
+pub struct StepText {
+    number: usize,
+    input: String,
+    output: String,
+    /// What the reader must know in order to weigh it.
+    caution: &'static str,
+    is_own_words: bool,
+    /// How much of the output a briefing shows.
+    briefing_chars: usize,
+}
+
+impl StepText {
+    /// `None` if the step's output is withheld.
+    pub fn new(work: &Work, step: &WorkStep, clearance: Clearance) -> Option<Self> {
+        let sent = clearance.view_of(step);
+        let caution = match &step.action {
+            Action::Read { .. } if is_outdated(work, step) => " (OUTDATED: the file was edited after this read)",
+            _ if step.is_output_cut => " (the transcript has only a part of its output)",
+            _ => "",
+        };
+        let has_passed = !step.runs().is_empty() && step.runs().iter().all(|run| run.outcome == RunOutcome::Passed);
+        Some(Self {
+            number: step.number(),
+            output: without_reminders(sent.output.as_deref()?),
+            input: match step.action {
+                Action::Report => "the report of a sub-agent or a background task".into(),
+                Action::Answer => "an earlier answer".into(),
+                Action::Prompt => "what the user wrote".into(),
+                _ => sent.input.clone(),
+            },
+            caution,
+            is_own_words: is_own_words(step),
+            briefing_chars: if has_passed { PASSED_RUN_CHARS } else { OUTPUT_CHARS },
+        })
+    }
+
+    /// The whole input too, where it is longer than a heading.
+    pub fn in_full(&self, max_chars: usize) -> Passage {
+        let has_long_input = self.input.len() > HEADING_CHARS || self.input.contains('\n');
+        let input =
+            if has_long_input { within(&self.input, max_chars / 3) + "\n[It returned:]\n" } else { String::new() };
+        let output = if self.output.is_empty() { "[nothing]" } else { &self.output };
+        self.passage(format!("{input}{}", within(output, max_chars.saturating_sub(input.len()))))
+    }
+
+    fn passage(&self, text: String) -> Passage {
+        let (number, input) = (self.number, text::one_line(&self.input));
+        let heading = format!("{}{}", text::cut(&input, HEADING_CHARS), self.caution);
+        match self.is_own_words {
+            true => passage(OWN_WORDS, &format!("step {number}, in an assistant's own words: {heading}"), text),
+            false => passage(&format!("transcript step {number}"), &heading, text),
+        }
+    }
+}
+
+fn is_own_words(step: &WorkStep) -> bool {
+    match &step.action {
+        Action::Answer | Action::Report => true,
+        Action::Tool { name, .. } => is_among(name, WRITING_TOOLS),
+        _ => step.succeeded() && step.git("commit").is_some() && step.runs().is_empty(),
+    }
+}
+
+fn is_outdated(work: &Work, step: &WorkStep) -> bool {
+    let Action::Read { path } = &step.action else { return false };
+    work.after(step.index)
+        .iter()
+        .any(|later| later.succeeded() && later.edit().is_some_and(|(edited, _)| edited == path))
+}
+
+/// Claude Code adds these notes for the assistant to what a tool returns.
+fn without_reminders(output: &str) -> String {
+    let mut pieces = output.split("<system-reminder>");
+    let first = pieces.next();
+    let rest = pieces.map(|piece| piece.split_once("</system-reminder>").map_or(piece, |(_, after)| after));
+    first.into_iter().chain(rest).collect::<String>().trim_end().into()
+}
+
+/// The last run of each command and the commands that failed come first, and then what shares most with the draft.
+pub fn most_useful_first(work: &Work, draft: &str, clearance: Clearance) -> Vec<StepText> {
+    let wanted: HashSet<Term> = text::terms(draft).into_iter().collect();
+    let (mut seen, mut ranked) = (HashSet::new(), Vec::new());
+    for step in work.turn().iter().rev().filter(|step| may_be_useful(work, step)) {
+        let Some(text) = StepText::new(work, step, clearance).filter(|text| !text.output.is_empty()) else { continue };
+        let subject = step.runs().first().map_or(&text.input, |run| &run.command);
+        let is_repeated = !seen.insert(subject.clone());
+        // The reviewer can read a file for itself, and the two ends of a long one would tell it little.
+        let is_long_read = matches!(step.action, Action::Read { .. }) && text.output.len() > OUTPUT_CHARS;
+        if is_repeated || is_long_read {
+            continue;
+        }
+        let terms = text::terms(text::head(&text.output, COMPARED_CHARS));
+        let shared = terms.into_iter().filter(|term| wanted.contains(term)).collect::<HashSet<_>>().len();
+        let has_failed = step.runs().iter().any(|run| run.outcome != RunOutcome::Passed)
+            || (matches!(step.status, Status::Failed(_)) && step.is_opaque());
+        let acts = !step.runs().is_empty() || step.is_opaque();
+        if has_failed || acts || shared >= MIN_SHARED_TERMS.min(wanted.len() / 4) {
+            ranked.push((Reverse((has_failed, acts, !text.is_own_words, shared)), text));
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, text)| text).collect()
+}
+
+fn may_be_useful(work: &Work, step: &WorkStep) -> bool {
+    match &step.action {
+        Action::Command { .. } => step.status != Status::Refused && !is_own_words(step),
+        Action::Read { .. } => step.succeeded() && !is_outdated(work, step),
+        Action::Tool { name, .. } => !is_among(name, TOOLS_SHOWN_ELSEWHERE),
+        Action::Report => true,
+        _ => false,
+    }
+}
+
+/// The most useful outputs that fit, in the order of the steps.
+pub fn passages(outputs: &[StepText], mut room: usize) -> Vec<Passage> {
+    let mut chosen = Vec::new();
+    for output in outputs {
+        let passage = output.passage(within(&output.output, output.briefing_chars));
+        if let Some(left) = room.checked_sub(cost(std::slice::from_ref(&passage))) {
+            room = left;
+            chosen.push((output.number, passage));
+        }
+    }
+    chosen.sort_by_key(|(number, _)| *number);
+    chosen.into_iter().map(|(_, passage)| passage).collect()
+}

@@ -1,0 +1,287 @@
+//! Applies the rule on what may be sent to a shell command, one program at a time.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{ReadableFiles, joined};
+use super::output::WITHHELD;
+use crate::text::is_among;
+use crate::work::runs::{Purpose, purpose};
+use crate::work::shell::{Invocation, Operator, invocations};
+
+/// They print the files that they are given, or a part of them, or else what is piped to them.
+const READERS: &str =
+    "cat bat head tail less more nl wc sort uniq cut tr column diff cmp comm tee ls tree stat file du";
+/// Their first operand is a pattern or a script, unless a flag has given one.
+const PATTERN_READERS: &str = "grep egrep fgrep rg ag sed awk jq yq";
+const FLAGS_WITH_PATTERN: &str = "-e --regexp --expression";
+const FLAGS_WITH_NUMBER: &str = "-A -B -C -m -n -c --max-count --context";
+const SEARCH_FLAGS_WITH_VALUE: &str = "-g -t -T --glob --type --include --exclude --exclude-dir";
+/// With one of these words, a script of `awk` or `jq` can read more than the files that it is given.
+const WORDS_THAT_READ_MORE: [&str; 5] = ["system", "getline", "ENV", "env", "import"];
+/// They move or format the files that they are given.
+const EDITORS: &str = "mkdir touch rm rmdir mv cp chmod gofmt goimports black isort prettier rustfmt";
+const FORMAT_COMMANDS: [&str; 4] = ["cargo fmt", "go fmt", "ruff format", "biome format"];
+/// Such as `config` and `credential` are left out, since they print settings and passwords.
+const GIT_COMMANDS: &str = "status add commit push pull fetch branch checkout switch restore reset merge rebase \
+    cherry-pick revert tag rev-parse rev-list ls-files ls-tree mv rm worktree describe shortlog merge-base clean init \
+    check-ignore remote reflog show-ref for-each-ref";
+const GIT_COMMANDS_THAT_PRINT_FILES: &str = "diff show log blame stash";
+const SHELL_WORDS: &str = "pwd true false sleep wait exit popd";
+/// Their first operand is a subcommand or a task, and so a part of the step's name.
+const PROGRAMS_WITH_SUBCOMMANDS: &str = "git gh docker kubectl cargo go uv pip poetry bundle dotnet brew npm pnpm yarn \
+    bun make just mise task rake terraform";
+const MAX_NAME_BYTES: usize = 30;
+
+pub struct JudgedCommand {
+    /// The command line, with the arguments of programs that the rule does not list left out.
+    pub line: String,
+    pub output: Output,
+}
+
+/// How much of a command's output may be sent.
+pub enum Output {
+    Whole,
+    /// Only the lines that name a readable file, by its path from this folder.
+    Matches(Option<PathBuf>),
+    Withheld,
+}
+
+/// What the rule says of one program in a command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    Listed,
+    /// It searches a folder, in which there may be private files.
+    Search,
+    /// It prints only its arguments or its input, as `echo` and `| tail` do. It may be sent along with a listed program.
+    Accessory,
+    /// Its arguments are private, and it prints nothing, as with `export`.
+    Silent,
+    Private,
+}
+
+pub fn judge(line: &str, folder: Option<&Path>, files: &ReadableFiles) -> JudgedCommand {
+    let mut judge = Judge { files, folder: folder.map(Path::to_owned), logs: Vec::new() };
+    let invocations = invocations(line);
+    let standings = judge.all(&invocations);
+    let has = |standing| standings.contains(&standing);
+    let is_private = has(Standing::Private) || !(has(Standing::Listed) || has(Standing::Search));
+    let output = match (is_private, has(Standing::Search)) {
+        (true, _) => Output::Withheld,
+        (false, true) => Output::Matches(judge.folder.clone()),
+        (false, false) => Output::Whole,
+    };
+    let line =
+        if is_private || has(Standing::Silent) { rebuilt(&invocations, &standings, &judge) } else { line.into() };
+    JudgedCommand { line, output }
+}
+
+/// The command without its here-documents, and with only the name of each program that is not listed.
+fn rebuilt(invocations: &[Invocation], standings: &[Standing], judge: &Judge<'_>) -> String {
+    let mut line = String::new();
+    for (invocation, standing) in invocations.iter().zip(standings) {
+        match standing {
+            Standing::Listed | Standing::Search => line.push_str(&invocation.typed),
+            _ => line.push_str(&name_of(invocation, judge)),
+        }
+        line.push_str(match invocation.followed_by {
+            Operator::And => " && ",
+            Operator::Or => " || ",
+            Operator::Pipe => " | ",
+            Operator::Then => "; ",
+            Operator::Background => " & ",
+            Operator::End => "",
+        });
+    }
+    line
+}
+
+/// The program with its subcommand, or with its script if that is a file of the project.
+fn name_of(invocation: &Invocation, judge: &Judge<'_>) -> String {
+    let is_name = |word: &str| {
+        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
+        is_plain && word.len() <= MAX_NAME_BYTES && !word.starts_with('-')
+    };
+    let mut words: Vec<&str> = invocation.words.iter().map(String::as_str).collect();
+    let first_typed = invocation.typed.split(' ').next().unwrap_or_default();
+    match words.first_mut() {
+        Some(program) if first_typed.strip_prefix("./") == Some(*program) => *program = first_typed,
+        Some(_) => {}
+        None => words = invocation.typed.split(' ').collect(),
+    }
+    let length = match invocation.program() {
+        "gh" => 3,
+        program if is_among(program, PROGRAMS_WITH_SUBCOMMANDS) => 2 + usize::from(invocation.has("run")),
+        _ => 1,
+    };
+    let belongs = |(index, word): &(usize, &&str)| {
+        (*index < length && is_name(word.trim_start_matches("./")))
+            || (*index <= length && judge.files.is_listed(Path::new(word), judge.folder.as_deref()))
+    };
+    let mut name: Vec<&str> = words.iter().enumerate().take_while(belongs).map(|(_, word)| *word).collect();
+    if name.len() < words.len() || !invocation.redirects.is_empty() || !invocation.here_documents.is_empty() {
+        name.push(WITHHELD);
+    }
+    name.join(" ")
+}
+
+struct Judge<'a> {
+    files: &'a ReadableFiles,
+    /// Where the command is by now.
+    folder: Option<PathBuf>,
+    /// The files into which the command has written the output of a run, and which it may therefore read.
+    logs: Vec<String>,
+}
+
+impl Judge<'_> {
+    fn all(&mut self, invocations: &[Invocation]) -> Vec<Standing> {
+        let mut is_piped_from_run = false;
+        let mut standings = Vec::new();
+        for invocation in invocations {
+            let is_run = is_piped_from_run || matches!(purpose(invocation), Purpose::Checks(_));
+            if is_run {
+                self.logs.extend(invocation.redirects.iter().cloned());
+                self.logs.extend(invocation.after("tee").into_iter().flatten().cloned());
+            }
+            is_piped_from_run = is_run && invocation.followed_by == Operator::Pipe;
+            standings.push(self.with_redirections(invocation));
+        }
+        standings
+    }
+
+    fn with_redirections(&mut self, invocation: &Invocation) -> Standing {
+        let written: Vec<&String> = invocation.redirects.iter().filter(|file| !file.starts_with("/dev/")).collect();
+        let mut files = written.iter().copied().chain(&invocation.inputs);
+        if !files.all(|file| self.allows(file)) || !self.allows_substitutions(invocation) {
+            return Standing::Private;
+        }
+        match self.standing(invocation) {
+            // As in `cat > src/cart.py <<EOF`, which is an edit.
+            Standing::Accessory if !written.is_empty() || !invocation.inputs.is_empty() => Standing::Listed,
+            standing => standing,
+        }
+    }
+
+    fn allows_substitutions(&self, invocation: &Invocation) -> bool {
+        // They run in a shell of their own, so a `cd` among them does not last.
+        let mut inner = Judge { files: self.files, folder: self.folder.clone(), logs: self.logs.clone() };
+        inner.all(&invocation.substitutions).iter().all(|it| matches!(it, Standing::Listed | Standing::Accessory))
+    }
+
+    fn standing(&mut self, invocation: &Invocation) -> Standing {
+        let arguments = invocation.arguments();
+        match invocation.program() {
+            _ if matches!(purpose(invocation), Purpose::Checks(_)) => Standing::Listed,
+            "test" => Standing::Silent,
+            "" if invocation.typed.split(' ').next().is_some_and(|word| word.contains('=')) => Standing::Silent,
+            "cd" | "pushd" => self.change_folder(arguments.first().map_or("~", String::as_str)),
+            "echo" | "printf" if !arguments.iter().any(|word| word.replace("$?", "").contains(['$', '`', '*'])) => {
+                Standing::Accessory
+            }
+            "set" if !arguments.is_empty() && !arguments.iter().any(|word| word.contains('x')) => Standing::Accessory,
+            "export" | "unset" if arguments.first().is_some_and(|word| !word.starts_with('-')) => Standing::Silent,
+            "source" | "." if arguments.first().is_some_and(|file| sets_up_tools(file)) => Standing::Silent,
+            "git" => self.git(invocation),
+            "find" if !invocation.has("-exec -execdir -ok -okdir") => {
+                self.listed_if_readable(arguments.iter().take_while(|word| !word.starts_with(['-', '!'])))
+            }
+            program if is_among(program, SHELL_WORDS) => Standing::Accessory,
+            program if is_among(program, READERS) || is_among(program, PATTERN_READERS) => self.reader(invocation),
+            program if is_among(program, EDITORS) => self.listed_if_readable(operands(invocation).into_iter()),
+            _ if FORMAT_COMMANDS.iter().any(|command| invocation.after(command).is_some()) => {
+                self.listed_if_readable([].into_iter())
+            }
+            _ => Standing::Private,
+        }
+    }
+
+    fn change_folder(&mut self, target: &str) -> Standing {
+        if target == "$(git rev-parse --show-toplevel)" && self.allows(".") {
+            self.folder = None;
+            return Standing::Accessory;
+        }
+        let is_known = !target.contains(['$', '~', '`']) && target != "-";
+        // No project has this folder, so whatever is read from there counts as private.
+        let target = Path::new(if is_known { target } else { "/?" });
+        self.folder = Some(joined(target, self.folder.as_deref()));
+        if self.allows(".") { Standing::Accessory } else { Standing::Silent }
+    }
+
+    fn git(&self, invocation: &Invocation) -> Standing {
+        let subcommand = invocation.git_subcommand().unwrap_or_default();
+        let folder = invocation.after("git -C").and_then(<[String]>::first).map_or(".", String::as_str);
+        if !self.allows(folder) || invocation.has("--no-index --git-dir --work-tree") {
+            return Standing::Private;
+        }
+        let mut operands = invocation.arguments().iter().skip_while(|word| *word != subcommand).skip(1);
+        // As in `HEAD~2:config/.env`. A revision passes as the name of a file that does not exist.
+        let names_private_file = |word: &String| {
+            let path = word.rsplit(':').next().unwrap_or(word);
+            let may_be_path = path.contains(['.', '/']) || path.len() < word.len();
+            may_be_path && !word.starts_with('-') && !self.files.allows(Path::new(path), self.folder.as_deref())
+        };
+        match subcommand {
+            "grep" => Standing::Search,
+            _ if is_among(subcommand, GIT_COMMANDS) => Standing::Listed,
+            _ if is_among(subcommand, GIT_COMMANDS_THAT_PRINT_FILES) && !operands.any(names_private_file) => {
+                Standing::Listed
+            }
+            _ => Standing::Private,
+        }
+    }
+
+    fn reader(&self, invocation: &Invocation) -> Standing {
+        let program = invocation.program();
+        let mut paths = operands(invocation);
+        if is_among(program, PATTERN_READERS) && !invocation.has(FLAGS_WITH_PATTERN) && !paths.is_empty() {
+            let script = paths.remove(0);
+            let reads_more =
+                is_among(program, "awk jq yq") && WORDS_THAT_READ_MORE.iter().any(|it| script.contains(it));
+            if reads_more || (invocation.has("-f --file") && !self.allows(script)) {
+                return Standing::Private;
+            }
+        }
+        let is_short_flag = |word: &&String| word.starts_with('-') && !word.starts_with("--");
+        let has_recursion_flag = invocation.has("--recursive")
+            || invocation.arguments().iter().filter(is_short_flag).any(|flag| flag.contains(['r', 'R']));
+        let recurses = is_among(program, "rg ag") || (is_among(program, "grep egrep fgrep diff") && has_recursion_flag);
+        let folder = self.folder.as_deref();
+        let has_only_files = !paths.is_empty() && paths.iter().all(|it| self.files.is_file(Path::new(it), folder));
+        match paths.is_empty() {
+            _ if program == "tr" => Standing::Accessory,
+            true if !recurses && !is_among(program, "ls tree du") => Standing::Accessory,
+            _ => match self.listed_if_readable(paths.into_iter()) {
+                Standing::Listed if recurses && !has_only_files => Standing::Search,
+                standing => standing,
+            },
+        }
+    }
+
+    /// Without a path, a program works on the current folder.
+    fn listed_if_readable<'a>(&self, paths: impl Iterator<Item = &'a String>) -> Standing {
+        let mut paths = paths.peekable();
+        let is_readable = if paths.peek().is_none() { self.allows(".") } else { paths.all(|path| self.allows(path)) };
+        if is_readable { Standing::Listed } else { Standing::Private }
+    }
+
+    fn allows(&self, word: &str) -> bool {
+        word == "/dev/null"
+            || self.logs.iter().any(|log| log == word)
+            || self.files.allows_word(word, self.folder.as_deref())
+    }
+}
+
+fn sets_up_tools(file: &str) -> bool {
+    ["/activate", "/nvm.sh", "/.cargo/env"].iter().any(|ending| file.ends_with(ending))
+}
+
+/// The arguments that are neither flags nor, as far as is known, the values of flags.
+fn operands(invocation: &Invocation) -> Vec<&String> {
+    let is_search = is_among(invocation.program(), "grep egrep fgrep rg ag");
+    let is_value = |flag: &str, word: &str| {
+        (is_among(flag, FLAGS_WITH_NUMBER) && word.parse::<i64>().is_ok() && !(is_search && is_among(flag, "-n -c")))
+            || (is_among(invocation.program(), PATTERN_READERS) && is_among(flag, FLAGS_WITH_PATTERN))
+            || (is_search && is_among(flag, SEARCH_FLAGS_WITH_VALUE))
+    };
+    let pairs = invocation.words.iter().zip(invocation.arguments());
+    pairs.filter(|(before, word)| !word.starts_with('-') && !is_value(before, word)).map(|(_, word)| word).collect()
+}

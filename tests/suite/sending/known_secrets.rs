@@ -1,0 +1,63 @@
+//! The values in key files and in Council's environment are masked wherever they appear, and ordinary values are not.
+
+use super::formats::{Client, Step, command};
+use super::{TRANSCRIPT, sent_to, shop};
+use crate::support::model::MockModel;
+
+const SECRETS: [&str; 10] = [
+    "correct horse battery staple",
+    "hunter2hunter2",
+    "swordfish",
+    "tangerine#9",
+    "orchard-gate",
+    "b7Qx41Lm9Zr2Tk8Wn5Vd",
+    "quince marmalade",
+    "0f3a9c1e7b5d42688ace13579bdf0246",
+    "pelicanbrief",
+    "lighthouse77",
+];
+const ORDINARY: &str =
+    "true 3000 localhost production postgres shopdb 100000 /etc/shop/key.json claude-3-5-sonnet-20241022";
+
+#[test]
+fn they_are_masked_in_the_draft_the_request_runs_files_and_sources() {
+    let [phrase, repeated, word, in_url, retired, hook, nested, key, netrc, variable] = SECRETS;
+    let settings = format!(
+        "\u{feff}DB_PASSWORD={phrase}\r\nexport MAIL_PW = {repeated} # for the relay\r\nADMIN_PASSWORD='{word}'\r\n\
+         DATABASE_URL=postgres://shop:{in_url}@localhost/shopdb\r\n# OLD_SECRET={retired}\r\nALERTS=https://chat.invalid/in/{hook}\r\n\
+         DEBUG=true\r\nPORT=3000\r\nHOST=localhost\r\nMODE=production\r\nPG_PASSWORD=postgres\r\nDB_USER=shopdb\r\n\
+         DB_PASS=shopdb\r\nMAX_TOKEN=100000\r\nGOOGLE_CREDENTIALS=/etc/shop/key.json\r\nMODEL=claude-3-5-sonnet-20241022\r\n"
+    );
+    let text = format!("We saw {}, with {ORDINARY}.", SECRETS.join(" and "));
+    let model = MockModel::new(|prompt| prompt.default_reply());
+    let sandbox = shop()
+        .file(".env", settings)
+        .file("apps/web/.env.local", format!("SESSION_SECRET=\"{nested}\""))
+        .file("config/master.key", key)
+        .file(".netrc", format!("machine crm.invalid login shop password {netrc}"))
+        .env("DEPLOY_TOKEN", variable)
+        .file("src/cart.py", format!("def round_total():\n    '''{text}'''\n"))
+        .file("notes.md", format!("{text}\n\nDB_PASSWORD={phrase}\n"))
+        .with_reviewers(&model, &[("local", "a")]);
+    let failed =
+        Step::Command { line: format!("pytest -k {word}"), output: format!("{text}\n1 failed in 0.1s"), fails: true };
+    let write = Step::Write { path: "src/tax.py".into(), content: text.clone(), fails: false };
+    let steps = [Step::Prompt(text.clone()), write, command("env", &text), failed];
+    let transcript = Client::Claude.transcript(&sandbox.project(), &steps);
+    let draft = format!("{text} All tests of `round_total` pass.");
+    let record =
+        sandbox.file(TRANSCRIPT, transcript).review(&draft, &["--transcript", TRANSCRIPT, "--source", "notes.md"]);
+
+    let everything = format!("{record}{}", sent_to(&model, "local"));
+    for secret in SECRETS.into_iter().chain(["battery"]) {
+        assert_eq!(everything.lines().find(|line| line.contains(secret)), None, "{secret}");
+    }
+    assert!(record["draft"].as_str().unwrap().contains(ORDINARY), "{}", record["draft"]);
+}
+
+#[test]
+fn a_short_secret_is_not_masked_inside_another_word() {
+    let record =
+        shop().file(".env", "DB_PASSWORD=rounding").review("The surrounding rounding.", &["--depth", "checks"]);
+    assert_eq!(record["draft"], "The surrounding [secret masked].");
+}
