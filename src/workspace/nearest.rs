@@ -1,6 +1,6 @@
 //! The real name that is most like a missing one.
 
-use crate::text::{identifier_words, terms};
+use crate::text::{head, identifier_words, terms};
 
 const MIN_SIMILARITY: f64 = 0.45;
 const CLOSE_SIMILARITY: f64 = 0.75;
@@ -45,7 +45,9 @@ fn compare(missing: &str, missing_words: &[String], real: &str) -> (NameMatch, f
     } else {
         NameMatch::Distant
     };
-    (name_match, if name_match == NameMatch::Distant && stems == 0 { 0.0 } else { similarity })
+    // An abbreviation, such as `distr`, has no stem in common with the whole word.
+    let is_related = stems > 0 || head(&wanted, 4) == head(&found, 4);
+    (name_match, if name_match == NameMatch::Distant && !is_related { 0.0 } else { similarity })
 }
 
 fn shared_stems(a: &str, b: &str) -> usize {
