@@ -46,26 +46,6 @@ fn queries(listing: Listing) -> Vec<String> {
 }
 
 #[test]
-fn any_query_gives_a_legal_readable_name() {
-    let (_home, store) = scratch();
-    let cases = [
-        ("Who wrote Dune?", "who-wrote-dune".to_owned()),
-        ("../a:b?", "a-b".into()),
-        ("CON", "con".into()),
-        (" ?! ", "review".into()),
-        ("Кто это?", "kto-eto".into()),
-        ("北京", "bei-jing".into()),
-        (&"seventeen ".repeat(900), ["seventeen"; 6].join("-")),
-        (&"x".repeat(900), "x".repeat(60)),
-    ];
-    for (query, slug) in cases {
-        let record = save(&store, query, 3);
-        assert_eq!(record.id, format!("2026-04-04_15-20-03_{slug}"));
-        assert_eq!(store.read_review(&format!("{}.md", record.id)).unwrap().record, Some(record));
-    }
-}
-
-#[test]
 fn writers_in_one_second_never_share_a_name() {
     let (_home, store) = scratch();
     std::thread::scope(|scope| {
@@ -104,14 +84,6 @@ fn an_unusable_folder_falls_back_to_the_data_folder() {
     assert_eq!(saved.record.unwrap().warnings[0].code, "saved_elsewhere");
     assert_eq!(queries(store.list_reviews(None, None)), ["q"]);
     assert!(store_in(&home, "other/project").list_reviews(None, None).reviews.is_empty());
-}
-
-#[test]
-fn the_root_is_not_a_project() {
-    let home = TempDir::new().unwrap();
-    let store = store_in(&home, home.path().ancestors().last().unwrap().to_str().unwrap());
-    assert!(store.reviews_dir().starts_with(home.path()) && store.debates_dir().starts_with(home.path()));
-    assert!(save(&store, "q", 3).warnings[0].message.contains("there is no project folder"));
 }
 
 #[test]

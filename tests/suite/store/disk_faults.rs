@@ -155,6 +155,7 @@ fn the_root_folder_is_not_a_project() {
     let in_root = |arguments: &[&str]| printed(&sandbox.command(arguments).current_dir("/").output().unwrap());
     let record = in_root(&["review", sandbox.project().join("../draft.md").to_str().unwrap(), "--format", "json"]);
     assert!(warning(&record, "saved_elsewhere").contains(sandbox.home().join("data").to_str().unwrap()));
+    assert!(warning(&record, "saved_elsewhere").contains("there is no project folder"));
     assert_eq!(in_root(&["show", record["id"].as_str().unwrap(), "--format", "json"]), record);
     assert!(listed(&sandbox, &[], "id").is_empty(), "it belongs to no other project");
 }

@@ -11,6 +11,7 @@ use super::{DRAFT, listed, names, warning, with_reviewer};
 fn any_query_gives_a_name_that_is_legal_everywhere() {
     let sandbox = with_reviewer().config("depth = 'quick'");
     let (long, cut) = ("seventeen ".repeat(900), ["seventeen"; 6].join("-"));
+    let one_word = "x".repeat(900);
     let cases = [
         ("a:b?", "a-b"),
         ("CON", "con"),
@@ -20,6 +21,7 @@ fn any_query_gives_a_name_that_is_legal_everywhere() {
         ("Кто это?", "kto-eto"),
         ("北京", "bei-jing"),
         (&long, &cut),
+        (&one_word, &one_word[..60]),
     ];
     for (query, slug) in cases {
         let record = sandbox.review(DRAFT, &["--query", query]);
