@@ -102,6 +102,11 @@ impl FinishReason {
             _ => Self::Other(reason.into()),
         }
     }
+
+    /// Whether Anthropic gave up on making the reply fit the schema. The text of such a reply is of no use.
+    pub fn is_schema_failure(&self) -> bool {
+        matches!(self, Self::Other(reason) if reason == "schema_enforcement_failed")
+    }
 }
 
 impl RawReply {

@@ -25,7 +25,7 @@ use crate::config::{Env, ReviewerConfig};
 use crate::net::{Net, NetError};
 use crate::text;
 use error::RequestError;
-use profile::RequestProfile;
+use profile::{Format, RequestProfile};
 pub use profile_cache::ProfileCache;
 use server::Server;
 use simplify::simpler_profile;
@@ -190,6 +190,11 @@ impl Provider for Api {
         let mut profile = self.profiles.get(&cache_key, self.initial_profile);
         loop {
             let error = match self.send(model, question, profile).await {
+                // The provider could not keep this one reply to the schema, so the next question tries the schema again.
+                Ok(answer) if profile.format == Format::Schema && answer.finish_reason.is_schema_failure() => {
+                    profile.format = Format::Prompt;
+                    continue;
+                }
                 Ok(answer) => return Ok(answer),
                 Err(error) => error,
             };

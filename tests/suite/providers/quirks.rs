@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::fixture::{JsonCommands, assert_answered, assert_failed, with_key, with_vendor};
+use super::fixture::{JsonCommands, REVIEW, assert_answered, assert_failed, with_key, with_vendor};
 use super::vendors::{ANTHROPIC, COMPATIBLE, GEMINI, OLLAMA, OPENAI, OPENROUTER, PERPLEXITY, Scenario, Vendor};
 use super::vendors::{anthropic_error, google_error, google_limit, openai_error};
 use crate::support::mock_server::{MockServer, Request, Response};
@@ -219,4 +219,19 @@ fn ollamas_gpt_oss_is_given_a_level_of_thinking() {
         assert_answered(&with_key(&table).without("COUNCIL_OFFLINE").quick(), 1);
         assert_eq!(server.requests()[0].body["think"], think);
     }
+}
+
+#[test]
+fn a_reply_that_anthropic_could_not_keep_to_the_schema_is_asked_for_again_without_it() {
+    let reply = |reason: &str, text: &str| {
+        Response::ok(json!({"stop_reason": reason, "content": [{"type": "text", "text": text}]}))
+    };
+    let failed = reply("schema_enforcement_failed", r#"{"claims": []}"#);
+    let server = MockServer::sequence(vec![failed.clone(), reply("end_turn", REVIEW), failed]);
+    let sandbox = with_vendor(ANTHROPIC, &server, "");
+    assert_eq!(sandbox.quick_with(&["--no-cache"])["claims"].as_array().unwrap().len(), 2);
+    assert_failed(&sandbox.quick_with(&["--no-cache"]), "schema_enforcement_failed");
+    let has_schema: Vec<bool> =
+        server.requests().iter().map(|it| it.body.to_string().contains("json_schema")).collect();
+    assert_eq!(has_schema, [true, false, true, false]);
 }
