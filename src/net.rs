@@ -80,17 +80,18 @@ pub fn client_builder() -> ClientBuilder {
     // An error only means that a provider is installed already.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with no tool beyond a C compiler")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = Client::builder().user_agent(user_agent()).connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none());
+    let builder =
+        Client::builder().user_agent(user_agent(None)).connect_timeout(CONNECT_TIMEOUT).redirect(Policy::none());
     // Elsewhere the system's verifier reads the variable by itself.
     if cfg!(any(windows, target_vendor = "apple")) { builder.tls_certs_merge(named_roots()) } else { builder }
 }
 
 /// Wikipedia and crates.io ask a client for a contact address, and may throttle one that gives none.
-fn user_agent() -> String {
+pub fn user_agent(contact: Option<&str>) -> String {
     let name = concat!("council/", env!("CARGO_PKG_VERSION"));
-    match env!("CARGO_PKG_REPOSITORY") {
+    match contact.unwrap_or(env!("CARGO_PKG_REPOSITORY")) {
         "" => name.into(),
-        repository => format!("{name} ({repository})"),
+        contact => format!("{name} ({contact})"),
     }
 }
 

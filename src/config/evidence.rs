@@ -7,6 +7,8 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 pub struct EvidenceConfig {
     pub search: Vec<SearchService>,
+    /// The user's email address or web page. It is sent to Wikipedia alone, which then allows more requests.
+    pub contact: Option<String>,
     pub project_files: bool,
     pub dependencies: bool,
     pub tool_output: ToolOutput,
@@ -18,12 +20,24 @@ impl Default for EvidenceConfig {
     fn default() -> Self {
         Self {
             search: vec![SearchService::Wikipedia],
+            contact: None,
             project_files: true,
             dependencies: true,
             tool_output: ToolOutput::Safe,
             allow_private_hosts: Vec::new(),
             endpoints: Endpoints::default(),
         }
+    }
+}
+
+/// The contact as it can stand in a header, or `None` if it is blank.
+pub(super) fn parse_contact(value: &str) -> Result<Option<String>, String> {
+    let contact = value.trim();
+    let is_address = contact.contains('@') || contact.starts_with("https://") || contact.starts_with("http://");
+    match contact {
+        "" => Ok(None),
+        _ if is_address && contact.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(contact.into())),
+        _ => Err(format!("`{contact}` is not an email address or a web address in ASCII")),
     }
 }
 

@@ -32,6 +32,7 @@ pub use reviewer::ReviewerConfig;
 /// Every `COUNCIL_*` variable, so that a misspelt one can be pointed out.
 pub const VARIABLES: &[&str] = &[
     "COUNCIL_CONFIG",
+    "COUNCIL_CONTACT",
     "COUNCIL_DAILY_CALLS",
     "COUNCIL_DAILY_USD",
     "COUNCIL_DEADLINE_SECONDS",
@@ -110,6 +111,9 @@ impl Config {
         if let Some(services) = env.get("COUNCIL_SEARCH") {
             file.evidence.search = search_services(services)?;
         }
+        let contact = env.get("COUNCIL_CONTACT").or(file.evidence.contact.as_deref()).unwrap_or_default();
+        file.evidence.contact = evidence::parse_contact(contact)
+            .map_err(|why| ConfigError(format!("evidence.contact (COUNCIL_CONTACT): {why}")))?;
         if let Some(allowed) = variable(&env, "COUNCIL_PROJECT_FILES", parse_bool)? {
             file.evidence.project_files = allowed;
         }

@@ -122,13 +122,15 @@ async fn ask(
     deadline: Instant,
 ) -> (Vec<Passage>, Option<Problem>) {
     let numbered = |(number, query)| async move { (number, searcher.search(query, language).await) };
-    let mut pending: FuturesUnordered<_> = queries.iter().map(String::as_str).enumerate().map(numbered).collect();
+    let (admitted, over_limit) = searcher.admit(queries.len());
+    let mut pending: FuturesUnordered<_> =
+        queries[..admitted].iter().map(String::as_str).enumerate().map(numbered).collect();
     let mut answers = Vec::new();
     let failure = loop {
         match until(deadline, pending.next()).await {
             Some(Some((number, Ok(found)))) => answers.push((number, found)),
             Some(Some((_, Err(why)))) => break Some(why),
-            Some(None) => break None,
+            Some(None) => break over_limit,
             None => break Some("the time for searching ran out".into()),
         }
     };

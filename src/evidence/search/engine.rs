@@ -27,6 +27,11 @@ pub trait Engine: Send + Sync {
         false
     }
 
+    /// How many of these searches its rate limit allows now, and why the others must be left out.
+    fn admit(&self, searches: usize) -> (usize, Option<String>) {
+        (searches, None)
+    }
+
     /// Each result is one passage of any length. `language` is an ISO 639-1 code.
     async fn search(&self, connection: &Connection, query: &str, language: &str) -> Result<Vec<Passage>, String>;
 

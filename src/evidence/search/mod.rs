@@ -20,7 +20,7 @@ use crate::text;
 
 /// A configured search service.
 pub struct Searcher {
-    engine: &'static dyn Engine,
+    engine: Box<dyn Engine>,
     connection: Connection,
     key_problem: Option<KeyProblem>,
 }
@@ -30,12 +30,12 @@ impl Searcher {
         let (named, endpoints) = (&config.evidence.search, &config.evidence.endpoints);
         let distinct = named.iter().enumerate().filter(|(index, service)| !named[..*index].contains(service));
         let searcher = |(_, service): (usize, &SearchService)| {
-            let (engine, endpoint): (&'static dyn Engine, _) = match service {
-                SearchService::Wikipedia => (&wikipedia::Wikipedia, &endpoints.wikipedia),
-                SearchService::Tavily => (&tavily::Tavily, &endpoints.tavily),
-                SearchService::Brave => (&brave::Brave, &endpoints.brave),
-                SearchService::Searxng => (&searxng::Searxng, &endpoints.searxng),
-                SearchService::Perplexity => (&perplexity::Perplexity, &endpoints.perplexity),
+            let (engine, endpoint): (Box<dyn Engine>, _) = match service {
+                SearchService::Wikipedia => (Box::new(wikipedia::Wikipedia::new(config)), &endpoints.wikipedia),
+                SearchService::Tavily => (Box::new(tavily::Tavily), &endpoints.tavily),
+                SearchService::Brave => (Box::new(brave::Brave), &endpoints.brave),
+                SearchService::Searxng => (Box::new(searxng::Searxng), &endpoints.searxng),
+                SearchService::Perplexity => (Box::new(perplexity::Perplexity), &endpoints.perplexity),
             };
             let (key, key_problem) = match engine.key_variable().map(|variable| config.env.key(variable)).transpose() {
                 Ok(key) => (key, None),
@@ -45,8 +45,8 @@ impl Searcher {
                 Err(problem) => (None, Some(problem)),
             };
             Self {
-                engine,
                 connection: Connection { api: Api::new(engine.service(), endpoint.as_deref(), net), key },
+                engine,
                 key_problem,
             }
         };
@@ -64,6 +64,11 @@ impl Searcher {
     /// Whether offline mode forbids the service.
     pub fn is_blocked_offline(&self) -> bool {
         self.connection.api.is_blocked_offline()
+    }
+
+    /// How many of these searches may be made now, and why the others may not.
+    pub fn admit(&self, searches: usize) -> (usize, Option<String>) {
+        self.engine.admit(searches)
     }
 
     pub async fn search(&self, query: &str, language: &str) -> Result<Vec<Passage>, String> {

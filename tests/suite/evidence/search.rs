@@ -83,6 +83,41 @@ fn wikipedia_falls_back_on_names_and_reads_the_best_article_whole() {
     assert!(web.requests().iter().all(|request| !request.query.contains_key("explaintext")));
 }
 
+/// Eight claims, each of which is searched for.
+fn many_claims() -> String {
+    let colours = ["red", "blue", "green", "white", "black", "brown", "grey", "pink"];
+    colours.map(|colour| format!("Porcelain turns {colour} in a kiln.")).join("\n")
+}
+
+#[test]
+fn wikipedia_is_asked_for_an_article_once_and_gets_ten_requests_a_minute_from_all_processes() {
+    let web = MockServer::new(|_| wikipedia_page(FACT));
+    let (_model, sandbox) = searching(&web, "wikipedia", &[]);
+    assert_eq!(sandbox.review(&many_claims(), &[])["warnings"], json!([]));
+    assert_eq!(web.requests().len(), 8 + 1);
+
+    let record = sandbox.review(&many_claims(), &[]);
+    assert_eq!(web.requests().len(), 10);
+    let warning = &warnings(&record, "search_failed")[0];
+    assert!(warning.contains("7 of 8 claims") && warning.contains("COUNCIL_CONTACT"), "{warning}");
+}
+
+#[test]
+fn a_contact_goes_to_wikipedia_alone_and_raises_its_limit() {
+    let web = MockServer::new(|_| wikipedia_page(FACT));
+    let (_model, sandbox) = searching(&web, "wikipedia,searxng", &[]);
+    let sandbox = sandbox.env("COUNCIL_CONTACT", "potter@example.org");
+    (0..2).for_each(|_| drop(sandbox.review(&many_claims(), &[])));
+    let (to_wikipedia, others): (Vec<_>, Vec<_>) =
+        web.requests().into_iter().partition(|request| request.path.starts_with("/wikipedia"));
+    let names_contact = |request: &Request| request.headers["user-agent"].ends_with(" (potter@example.org)");
+    assert!(to_wikipedia.len() == 18 && to_wikipedia.iter().all(names_contact), "{}", to_wikipedia.len());
+    assert!(!others.is_empty() && !others.iter().any(names_contact));
+
+    let refused = sandbox.env("COUNCIL_CONTACT", "the potter").run(&["review"], CLAIM);
+    assert!(refused.code == 2 && refused.stderr.contains("COUNCIL_CONTACT"), "{refused:#?}");
+}
+
 #[test]
 fn a_query_is_one_that_the_service_takes() {
     let (long, short) = (format!("Clay{}", " a".repeat(70)), format!("Clay{}", " a".repeat(49)));
