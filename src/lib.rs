@@ -20,6 +20,7 @@
 
 #![warn(missing_docs)]
 
+mod audit;
 mod blocking;
 mod checks;
 mod claims;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::{self, FormatArgs, print_message};
+use super::output::{self, FormatArgs, View, print_message};
 use super::settings::Settings;
 use crate::report::{self, Style};
 use crate::store::{SavedReview, Store, StoreError, Summary};
@@ -28,14 +28,6 @@ pub struct ShowArgs {
     /// How to print it; html is one self-contained page
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: View,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum View {
-    #[default]
-    Text,
-    Json,
-    Html,
 }
 
 pub fn list(args: &ListArgs, settings: &Settings) -> Exit {

@@ -1,5 +1,6 @@
 //! The command line: parses a request, calls the council, and prints the result.
 
+mod audit;
 mod dashboard;
 mod debate;
 mod eval;
@@ -43,9 +44,11 @@ struct Cli {
 enum Command {
     /// Review a draft, and save the review
     Review(review::Args),
+    /// Check every turn of your past conversations, by code alone
+    Audit(audit::Args),
     /// Have the nine members debate a topic
     Debate(debate::Args),
-    /// Add the server and the hook to Claude Code, Codex or Gemini CLI
+    /// Add the server and the hook to Claude Code, Codex, Gemini CLI, Copilot CLI or Cursor
     Setup(setup::Args),
     /// Check the reviewers and the settings, without spending quota
     Status(status::Args),
@@ -59,7 +62,7 @@ enum Command {
     Dashboard(dashboard::Args),
     /// Run as an MCP server
     Serve(serve::Args),
-    /// Review an answer as a hook of Claude Code, Codex or Gemini CLI
+    /// Review an answer as a hook of a coding assistant
     Hook(hook::Args),
     /// Score the council on labelled claims
     Eval(eval::Args),
@@ -120,6 +123,7 @@ async fn run(Cli { command, settings }: Cli) -> Exit {
     let work = async {
         match command {
             Command::Review(args) => review::run(args, &settings).await,
+            Command::Audit(args) => audit::run(args, &settings).await,
             Command::Debate(args) => debate::run(args, &settings).await,
             Command::Setup(args) => setup::run(args, &settings).await,
             Command::Status(args) => status::run(args, &settings).await,

@@ -28,6 +28,15 @@ pub enum Format {
     Json,
 }
 
+/// The values of `--format` where the result can also be a web page.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum View {
+    #[default]
+    Text,
+    Json,
+    Html,
+}
+
 impl FormatArgs {
     pub fn print(self, value: &impl Serialize, as_text: impl FnOnce(Style) -> String) -> Exit {
         match self.format {

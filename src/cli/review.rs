@@ -31,7 +31,7 @@ pub struct Args {
     /// A file, folder or URL to check the draft against; may be repeated
     #[arg(long = "source", value_name = "PATH|URL")]
     sources: Vec<String>,
-    /// The transcript of Claude Code, Codex or Gemini CLI whose last turn the draft reports on
+    /// The transcript whose last turn the draft reports on; with no draft, its last answer is reviewed
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
     /// How thorough to be: checks (no model), quick, standard or deep
@@ -54,12 +54,19 @@ enum FailOn {
 
 pub async fn run(args: Args, settings: &Settings) -> Exit {
     let council = settings.council()?;
+    let may_take_answer = args.file.is_none() && args.transcript.is_some();
     let file = args.file.filter(|file| file != Path::new("-"));
     let draft_file = file.as_deref().unwrap_or(Path::new("/dev/stdin")).canonicalize().ok();
-    let draft = blocking::run(move || read_draft(file.as_deref())).await?;
-    let transcript = blocking::run(move || args.transcript.as_deref().map(read_transcript).transpose()).await?;
+    let has_no_draft = may_take_answer && std::io::stdin().is_terminal();
+    let mut draft =
+        if has_no_draft { String::new() } else { blocking::run(move || read_draft(file.as_deref())).await? };
+    let mut transcript = blocking::run(move || args.transcript.as_deref().map(read_transcript).transpose()).await?;
+    if let Some(transcript) = transcript.as_mut().filter(|_| may_take_answer && draft.trim().is_empty()) {
+        let no_answer = "the transcript has no answer to review; name a draft, or pipe one in";
+        draft = transcript.end_at_last_answer().ok_or(no_answer)?.into();
+    }
     let submission = Submission {
-        transcript,
+        transcript: transcript.map(Arc::new),
         query: args.query.unwrap_or_default(),
         draft_file,
         sources: args.sources,
@@ -83,10 +90,11 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
     })
 }
 
-fn read_transcript(file: &Path) -> Result<Arc<Transcript>, String> {
-    let advice = "transcripts are the .jsonl files under ~/.claude/projects, ~/.codex/sessions and ~/.gemini/tmp";
+fn read_transcript(file: &Path) -> Result<Transcript, String> {
+    let advice = "transcripts are the .jsonl files under ~/.claude/projects, ~/.codex/sessions, ~/.gemini/tmp and \
+        ~/.copilot/session-state";
     let unreadable = |error| format!("cannot read the transcript {}: {error}; {advice}", file.display());
-    transcript::read(file).map(Arc::new).map_err(unreadable)
+    transcript::read(file).map_err(unreadable)
 }
 
 fn read_draft(file: Option<&Path>) -> Result<String, String> {

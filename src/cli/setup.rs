@@ -219,7 +219,12 @@ fn next_steps(client: Client, config: &Config, launch: &Launch) -> Vec<String> {
         names => format!("Restart {title} from a shell that exports {names}. No key was written to a file."),
     }];
     lines.extend(match client {
-        Client::Claude => None,
+        Client::Claude | Client::Copilot | Client::OpenCode => None,
+        Client::Cursor => Some(
+            "Leave Cursor's transcripts on, since the hook reads the answer there. They do not show how a command ended, \
+             so reports of tests cannot be checked. Cursor shows the hook's notes only in its output panel, under Hooks."
+                .into(),
+        ),
         Client::Codex => Some("Type /hooks there, and trust Council's. Codex skips a new or changed hook.".into()),
         Client::Gemini => Some("Gemini CLI starts servers only in folders that you trust.".into()),
     });

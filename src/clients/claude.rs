@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::client::Client;
 use super::file::SettingsFile;
 use crate::config::Env;
 
 /// The folder that holds its settings, transcripts and sessions.
 pub fn claude_folder(env: &Env) -> Option<PathBuf> {
-    env.get("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(env.home()?.join(".claude")))
+    Client::Claude.folder(env).ok()
 }
 
 /// The conversation that is open now in the Claude Code that started this hook.

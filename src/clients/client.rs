@@ -12,6 +12,13 @@ pub enum Client {
     Codex,
     /// Gemini CLI
     Gemini,
+    /// Copilot CLI
+    Copilot,
+    /// Cursor
+    Cursor,
+    /// It has no hook that ends a turn, so Council only reads its transcripts.
+    #[value(skip)]
+    OpenCode,
 }
 
 /// The files that list a client's servers and its hooks, which may be the same.
@@ -21,7 +28,7 @@ pub(super) struct Paths {
 }
 
 impl Client {
-    pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Gemini];
+    pub const ALL: [Self; 6] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::Cursor, Self::OpenCode];
 
     /// The argument of `council setup`.
     pub fn id(self) -> &'static str {
@@ -29,6 +36,9 @@ impl Client {
             Self::Claude => "claude",
             Self::Codex => "codex",
             Self::Gemini => "gemini",
+            Self::Copilot => "copilot",
+            Self::Cursor => "cursor",
+            Self::OpenCode => "opencode",
         }
     }
 
@@ -37,23 +47,34 @@ impl Client {
             Self::Claude => "Claude Code",
             Self::Codex => "Codex",
             Self::Gemini => "Gemini CLI",
+            Self::Copilot => "Copilot CLI",
+            Self::Cursor => "Cursor",
+            Self::OpenCode => "OpenCode",
         }
     }
 
     pub fn assistant(self) -> &'static str {
         match self {
             Self::Claude => "Claude",
-            Self::Codex => "Codex",
             Self::Gemini => "Gemini",
+            Self::Copilot => "Copilot",
+            Self::Codex | Self::Cursor | Self::OpenCode => self.title(),
         }
     }
 
     /// The event that follows an answer.
     pub fn event(self) -> &'static str {
         match self {
-            Self::Claude | Self::Codex => "Stop",
+            Self::Claude | Self::Codex | Self::OpenCode => "Stop",
             Self::Gemini => "AfterAgent",
+            Self::Copilot => "agentStop",
+            Self::Cursor => "stop",
         }
+    }
+
+    /// Whether its settings list an event's hooks in groups.
+    pub(super) fn groups_hooks(self) -> bool {
+        !matches!(self, Self::Copilot | Self::Cursor)
     }
 
     /// Tells a user with no key that the client's own program can be a reviewer, and what that spends.
@@ -71,25 +92,52 @@ impl Client {
         ))
     }
 
-    pub(super) fn paths(self, env: &Env) -> Result<Paths, String> {
-        let named = |variable: &str| env.get(variable).map(PathBuf::from);
-        let home = || env.home().ok_or("your home folder is not known; set HOME to its full path");
+    /// The folder in which the client keeps the user's own files.
+    pub(super) fn folder(self, env: &Env) -> Result<PathBuf, String> {
+        let named_or = |variable: &str, in_home: &str| match env.get(variable) {
+            Some(folder) => Ok(PathBuf::from(folder)),
+            None => home(env).map(|home| home.join(in_home)),
+        };
+        match self {
+            Self::Claude => named_or("CLAUDE_CONFIG_DIR", ".claude"),
+            Self::Codex => named_or("CODEX_HOME", ".codex"),
+            Self::Gemini => Ok(named_or("GEMINI_CLI_HOME", "")?.join(".gemini")),
+            Self::Copilot => named_or("COPILOT_HOME", ".copilot"),
+            Self::Cursor => Ok(home(env)?.join(".cursor")),
+            Self::OpenCode => Ok(named_or("XDG_DATA_HOME", ".local/share")?.join("opencode")),
+        }
+    }
+
+    /// The folders under which the client keeps its transcripts.
+    pub fn transcript_folders(self, env: &Env) -> Result<Vec<PathBuf>, String> {
+        let folder = self.folder(env)?;
         Ok(match self {
-            Self::Claude => match named("CLAUDE_CONFIG_DIR") {
-                Some(folder) => Paths { servers: folder.join(".claude.json"), hooks: folder.join("settings.json") },
-                None => Paths {
-                    servers: home()?.join(".claude.json"),
-                    hooks: home()?.join(".claude").join("settings.json"),
-                },
-            },
-            Self::Codex => {
-                let folder = named("CODEX_HOME").map_or_else(|| home().map(|home| home.join(".codex")), Ok)?;
-                Paths { servers: folder.join("config.toml"), hooks: folder.join("hooks.json") }
-            }
-            Self::Gemini => {
-                let file = named("GEMINI_CLI_HOME").map_or_else(home, Ok)?.join(".gemini").join("settings.json");
-                Paths { servers: file.clone(), hooks: file }
-            }
+            Self::Claude | Self::Cursor => vec![folder.join("projects")],
+            Self::Codex => vec![folder.join("sessions"), folder.join("archived_sessions")],
+            Self::Gemini => vec![folder.join("tmp")],
+            Self::Copilot => vec![folder.join("session-state")],
+            Self::OpenCode => vec![folder],
         })
     }
+
+    pub(super) fn paths(self, env: &Env) -> Result<Paths, String> {
+        let folder = self.folder(env)?;
+        let (servers, hooks) = match self {
+            Self::Claude if env.get("CLAUDE_CONFIG_DIR").is_none() => {
+                (home(env)?.join(".claude.json"), "settings.json")
+            }
+            Self::Claude => (folder.join(".claude.json"), "settings.json"),
+            Self::Codex => (folder.join("config.toml"), "hooks.json"),
+            Self::Gemini => (folder.join("settings.json"), "settings.json"),
+            // Copilot CLI reads every file in its folder of hooks.
+            Self::Copilot => (folder.join("mcp-config.json"), "hooks/council.json"),
+            Self::Cursor => (folder.join("mcp.json"), "hooks.json"),
+            Self::OpenCode => return Err("OpenCode has no hook that ends a turn".into()),
+        };
+        Ok(Paths { servers, hooks: folder.join(hooks) })
+    }
+}
+
+fn home(env: &Env) -> Result<PathBuf, String> {
+    env.home().ok_or_else(|| "your home folder is not known; set HOME to its full path".into())
 }

@@ -1,4 +1,5 @@
-//! Council's entries among a client's hooks. The clients list them as `hooks.EVENT[group].hooks[index]`.
+//! Council's entries among a client's hooks. Most clients list them as `hooks.EVENT[group].hooks[index]`. Copilot CLI and
+//! Cursor have no groups, so there each hook counts as a group of one.
 
 use serde_json::{Value, json};
 
@@ -7,6 +8,8 @@ use super::command::{Author, Launch, PART_FLAG, author, shell_words};
 use super::file::SettingsFile;
 
 pub const TIMEOUT_SECONDS: u64 = 300;
+/// Copilot CLI takes the command under the name of the shell that runs it.
+const COPILOT_SHELL: &str = if cfg!(windows) { "powershell" } else { "bash" };
 const CHECKS_PART: &str = "checks";
 const REVIEWERS_PART: &str = "reviewers";
 
@@ -40,7 +43,7 @@ pub fn all<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = (Place,
 /// The hooks that run Council after an answer.
 pub fn find(client: Client, settings: &Value) -> Vec<HookEntry> {
     let entry_of = |(place, hook): (Place, &Value)| {
-        let line = hook["command"].as_str().unwrap_or_default();
+        let line = command_of(hook).as_str().unwrap_or_default();
         // With `args`, Claude Code uses no shell.
         let words = match hook["args"].as_array() {
             Some(args) => [line].into_iter().chain(args.iter().filter_map(Value::as_str)).map(Into::into).collect(),
@@ -48,7 +51,11 @@ pub fn find(client: Client, settings: &Value) -> Vec<HookEntry> {
         };
         author(&words, "hook").map(|author| HookEntry { place, author, words })
     };
-    all(settings, client.event()).filter_map(entry_of).collect()
+    if client.groups_hooks() {
+        return all(settings, client.event()).filter_map(entry_of).collect();
+    }
+    let hooks = list(&settings["hooks"][client.event()]).iter().enumerate();
+    hooks.filter_map(|(group, hook)| entry_of(((group, 0), hook))).collect()
 }
 
 /// The hooks that setup writes. Claude Code gets a second one, which asks the reviewers in the background.
@@ -62,7 +69,9 @@ fn wanted(client: Client, line: &str) -> Vec<Value> {
             reviewers["rewakeSummary"] = json!("Council's reviewers found a problem in the last answer");
             vec![checks, reviewers]
         }
-        Client::Codex => vec![hook(line)],
+        Client::Codex | Client::OpenCode => vec![hook(line)],
+        Client::Copilot => vec![json!({"type": "command", COPILOT_SHELL: line, "timeoutSec": TIMEOUT_SECONDS})],
+        Client::Cursor => vec![json!({"command": line, "timeout": TIMEOUT_SECONDS})],
         Client::Gemini => {
             vec![json!({"name": "council", "type": "command", "command": line, "timeout": TIMEOUT_SECONDS * 1000})]
         }
@@ -76,17 +85,24 @@ pub fn add(client: Client, settings: &mut Value, launch: &Launch) -> Result<Stri
     if existing.iter().any(|entry| entry.author == Author::User) {
         return Ok(kept(client));
     }
+    if !client.groups_hooks() && settings["version"].is_null() {
+        settings["version"] = json!(1);
+    }
     let groups = groups_mut(settings, event)?;
     let (before, mut missing) = (groups.clone(), Vec::new());
     for hook in wanted(client, &line) {
         match existing.iter().find(|entry| entry.is_background() == (hook["asyncRewake"] == true)) {
             Some(HookEntry { place: (group, index), .. }) => {
-                groups[*group]["hooks"][index]["command"] = hook["command"].clone()
+                let written =
+                    if client.groups_hooks() { &mut groups[*group]["hooks"][index] } else { &mut groups[*group] };
+                written[if client == Client::Copilot { COPILOT_SHELL } else { "command" }] = command_of(&hook).clone();
             }
             None => missing.push(hook),
         }
     }
-    if !missing.is_empty() {
+    if !client.groups_hooks() {
+        groups.extend(missing);
+    } else if !missing.is_empty() {
         groups.push(json!({"hooks": missing}));
     }
     let parts =
@@ -122,6 +138,10 @@ pub fn remove(client: Client, file: &mut SettingsFile) -> Option<String> {
     remove_at(file, event, &own.iter().map(|entry| entry.place).collect::<Vec<_>>());
     let mut done = Vec::new();
     if !own.is_empty() {
+        // These clients expect a table of hooks in the file, even an empty one.
+        if !client.groups_hooks() && file.settings["hooks"].is_null() {
+            file.settings["hooks"] = json!({});
+        }
         done.push(format!("removed the {event} hook"));
     }
     if !users.is_empty() {
@@ -134,14 +154,17 @@ pub fn remove(client: Client, file: &mut SettingsFile) -> Option<String> {
 pub fn remove_at(file: &mut SettingsFile, event: &str, places: &[Place]) -> Option<()> {
     for (group, index) in places.iter().rev() {
         let groups = file.settings["hooks"][event].as_array_mut()?;
-        let hooks = groups[*group]["hooks"].as_array_mut()?;
-        hooks.remove(*index);
-        if hooks.is_empty() {
-            groups.remove(*group);
-        }
+        match groups[*group].get_mut("hooks").and_then(Value::as_array_mut) {
+            Some(hooks) if hooks.len() > 1 => hooks.remove(*index),
+            _ => groups.remove(*group),
+        };
         file.remove_if_empty(&["hooks", event]);
     }
     Some(())
+}
+
+fn command_of(hook: &Value) -> &Value {
+    hook.get(COPILOT_SHELL).unwrap_or(&hook["command"])
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use clap::ValueEnum;
 use serde_json::Value;
 
 use super::client::Client;
@@ -34,16 +35,16 @@ pub fn hook_statuses(config: &Config) -> Vec<(HookStatus, Option<Config>)> {
             config,
         )
     };
-    Client::ALL.map(status).into()
+    Client::value_variants().iter().copied().map(status).collect()
 }
 
-/// Whether the user's own settings run the hook, so that a project's hook would check each answer a second time.
-pub fn has_own_claude_hook(config: &Config) -> bool {
-    let Ok(file) = Client::Claude.paths(&config.env).and_then(|paths| SettingsFile::read(&paths.hooks)) else {
+/// Whether the user's own settings of the client run the hook, so that another hook would check each answer again.
+pub fn has_own_hook(client: Client, config: &Config) -> bool {
+    let Ok(file) = client.paths(&config.env).and_then(|paths| SettingsFile::read(&paths.hooks)) else {
         return false;
     };
-    let can_run = |entry: &HookEntry| config_of_entry(Client::Claude, entry, config).is_ok();
-    has_plugin(Client::Claude, &file.settings) || hook_entry::find(Client::Claude, &file.settings).iter().any(can_run)
+    let can_run = |entry: &HookEntry| config_of_entry(client, entry, config).is_ok();
+    has_plugin(client, &file.settings) || hook_entry::find(client, &file.settings).iter().any(can_run)
 }
 
 /// The reviewers that an earlier `council setup` wrote into the hook.

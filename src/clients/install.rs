@@ -50,7 +50,7 @@ impl Plan {
                 let advice = "kept the hook that you wrote for Council in this file; take it out by hand";
                 Ok((!hook_entry::find(client, &file.settings).is_empty()).then(|| advice.into()))
             })?,
-            Client::Claude | Client::Gemini => change(files.hooks(), |file| {
+            _ => change(files.hooks(), |file| {
                 let advice = "kept Council's plugin; `claude plugin uninstall council@council` removes it";
                 Ok(has_plugin(client, &file.settings).then(|| advice.into()))
             })?,

@@ -8,10 +8,12 @@ use super::file::SettingsFile;
 use crate::text::is_among;
 
 const NAME: &str = "council";
-/// Codex gives a call a minute, which a review with a debate can pass.
-const CODEX_TIMEOUT_SECONDS: u64 = 300;
+/// Codex and Copilot CLI give a call less time than a review with a debate can take.
+const CALL_TIMEOUT_SECONDS: u64 = 300;
 /// The fields that setup writes, and the switches that a client's own menus add.
-const MANAGED_FIELDS: &str = "type command args env_vars tool_timeout_sec enabled tools";
+const MANAGED_FIELDS: &str = "type command args env_vars tool_timeout_sec timeout enabled tools";
+/// Cursor does not start a user's server in the project, so it is asked to name the project in this variable.
+const CURSOR_PROJECT: (&str, &str) = ("CLAUDE_PROJECT_DIR", "${workspaceFolder}");
 
 fn table(client: Client) -> &'static str {
     if client == Client::Codex { "mcp_servers" } else { "mcpServers" }
@@ -47,14 +49,14 @@ pub fn add(client: Client, settings: &mut Value, launch: &Launch) -> Result<Stri
 
 /// What the user has added to the entry stays.
 fn fill(client: Client, entry: &mut Value, launch: &Launch) {
-    if client == Client::Claude {
+    if matches!(client, Client::Claude | Client::Copilot | Client::Cursor) {
         entry["type"] = json!("stdio");
     }
     entry["command"] = json!(launch.program);
     entry["args"] = json!(launch.arguments("serve"));
     match client {
         // It passes on its whole environment.
-        Client::Claude => {}
+        Client::Claude | Client::OpenCode => {}
         // It passes on only the variables that are named.
         Client::Codex => {
             let mut names = entry["env_vars"].as_array().cloned().unwrap_or_default();
@@ -65,19 +67,40 @@ fn fill(client: Client, entry: &mut Value, launch: &Launch) {
             }
             entry["env_vars"] = json!(names);
             if entry["tool_timeout_sec"].is_null() {
-                entry["tool_timeout_sec"] = json!(CODEX_TIMEOUT_SECONDS);
+                entry["tool_timeout_sec"] = json!(CALL_TIMEOUT_SECONDS);
             }
         }
         // It holds back the variables that look like keys, and expands references to them.
-        Client::Gemini if !launch.keys.is_empty() => {
-            let mut env = entry["env"].as_object().cloned().unwrap_or_default();
-            for name in &launch.keys {
-                env.entry(name).or_insert(json!(format!("${name}")));
+        Client::Gemini => add_variables(entry, launch.keys.iter().map(|name| (name.as_str(), format!("${name}")))),
+        // It passes on its whole environment.
+        Client::Copilot => {
+            for (field, default) in [("tools", json!(["*"])), ("timeout", json!(CALL_TIMEOUT_SECONDS * 1000))] {
+                if entry[field].is_null() {
+                    entry[field] = default;
+                }
             }
-            entry["env"] = env.into();
         }
-        Client::Gemini => {}
+        Client::Cursor => {
+            let keys = launch.keys.iter().map(|name| (name.as_str(), format!("${{env:{name}}}")));
+            add_variables(entry, keys.chain([(CURSOR_PROJECT.0, CURSOR_PROJECT.1.into())]));
+        }
     }
+}
+
+fn add_variables<'a>(entry: &mut Value, variables: impl Iterator<Item = (&'a str, String)>) {
+    let mut env = entry["env"].as_object().cloned().unwrap_or_default();
+    for (name, reference) in variables {
+        env.entry(name).or_insert(json!(reference));
+    }
+    if !env.is_empty() {
+        entry["env"] = env.into();
+    }
+}
+
+/// Whether the variable's value is one that setup writes.
+fn is_reference(name: &str, value: &Value) -> bool {
+    let value = value.as_str().unwrap_or_default();
+    value == format!("${name}") || value == format!("${{env:{name}}}") || (name, value) == CURSOR_PROJECT
 }
 
 /// Removes the server if setup wrote all of it. Says what it did, if there was a server of that name.
@@ -102,7 +125,7 @@ pub fn remove(client: Client, file: &mut SettingsFile) -> Option<String> {
 /// Such a field may hold the user's only copy of a key. In `env`, setup writes only references such as `$NAME`.
 fn fields_added_by_user(entry: &Value) -> Vec<String> {
     let is_added = |(field, value): &(&String, &Value)| match value.as_object().filter(|_| *field == "env") {
-        Some(variables) => variables.iter().any(|(name, value)| *value != format!("${name}")),
+        Some(variables) => variables.iter().any(|(name, value)| !is_reference(name, value)),
         None => !is_among(field, MANAGED_FIELDS),
     };
     entry.as_object().into_iter().flatten().filter(is_added).map(|(field, _)| field.clone()).collect()

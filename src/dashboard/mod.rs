@@ -22,5 +22,7 @@ mod stats;
 mod verdict_style;
 
 pub use debate::standalone as standalone_debate;
+pub use figures::percent;
+pub use pages::{PageError, inline_assets, render};
 pub use review::standalone as standalone_review;
 pub use server::serve;

@@ -21,6 +21,7 @@ pub const STYLE: &str = concat!(
     include_str!("assets/review.css"),
     include_str!("assets/claims.css"),
     include_str!("assets/debate.css"),
+    include_str!("assets/audit.css"),
     include_str!("assets/print.css"),
 );
 pub const SCRIPT: &str = include_str!("assets/script.js");
@@ -45,6 +46,7 @@ fn template(name: &str) -> Option<&'static str> {
         "debate.html" => include_str!("templates/debate.html"),
         "debate_section.html" => include_str!("templates/debate_section.html"),
         "reviewers.html" => include_str!("templates/reviewers.html"),
+        "audit.html" => include_str!("templates/audit.html"),
         "problem.html" => include_str!("templates/problem.html"),
         _ => return None,
     })

@@ -11,7 +11,7 @@ use crate::pipeline::Reviewed;
 use crate::record::{Outcome, Record};
 use crate::report::{self, Style};
 use crate::text;
-use crate::transcript::gemini::FEEDBACK_MARK;
+use crate::transcript::FEEDBACK_MARK;
 
 /// Claude Code shows its model only the start of a context that passes 10,000 characters.
 const LIST_CHARS: usize = 7_500;
@@ -37,8 +37,8 @@ const NO_REVIEWER: &str = "No model read the answer, so only the checks by code 
 #[derive(Default)]
 pub struct Notice {
     for_user: Option<String>,
-    /// Why the assistant must go back, with the client that is to tell it.
-    feedback: Option<(Client, String)>,
+    /// Why the assistant must go back.
+    feedback: Option<String>,
 }
 
 impl Notice {
@@ -96,14 +96,14 @@ impl Notice {
         }
         let feedback = (!parts.is_empty()).then(|| {
             parts.extend(path.iter().map(|path| format!("Full review: {}", Style::Markdown.source(path))));
-            (client, parts.join("\n\n"))
+            parts.join("\n\n")
         });
         Self { for_user: Some(text::one_line(&format!("Council: {}", line.join(" ")))), feedback }
     }
 
     /// Why the assistant must go back, if it must.
     pub fn feedback(&self) -> Option<&str> {
-        self.feedback.as_ref().map(|(_, reasons)| reasons.as_str())
+        self.feedback.as_deref()
     }
 
     pub(super) fn user_line(&self) -> Option<&str> {
@@ -116,25 +116,34 @@ impl Notice {
         Self { for_user, ..self }
     }
 
-    pub fn to_json(&self) -> Value {
+    /// The client is `None` if the event could not be read.
+    pub fn to_json(&self, client: Option<Client>) -> Value {
         let mut output = json!({});
         if let Some(line) = &self.for_user {
             output["systemMessage"] = json!(line);
         }
         // Codex drops the whole output if it has a field that is not in its schema.
-        match &self.feedback {
-            Some((Client::Claude, context)) => {
-                output["hookSpecificOutput"] = json!({"hookEventName": "Stop", "additionalContext": context});
-            }
-            Some((Client::Codex, reason)) => {
+        match (client, &self.feedback, &self.for_user) {
+            (Some(Client::Codex), Some(reason), _) => {
                 output["decision"] = json!("block");
                 output["reason"] = json!(reason);
             }
-            Some((Client::Gemini, reason)) => {
-                output["decision"] = json!("deny");
+            (Some(client @ (Client::Gemini | Client::Copilot)), Some(reason), _) => {
+                output["decision"] = json!(if client == Client::Gemini { "deny" } else { "block" });
                 output["reason"] = json!(format!("{FEEDBACK_MARK} {reason}"));
             }
-            None => {}
+            (Some(Client::Cursor), Some(reason), _) => {
+                output["followup_message"] = json!(format!("{FEEDBACK_MARK} {reason}"));
+            }
+            (_, Some(context), _) => {
+                output["hookSpecificOutput"] = json!({"hookEventName": "Stop", "additionalContext": context});
+            }
+            // Copilot CLI shows its user no `systemMessage`, but it shows a line of progress and keeps it on the screen.
+            (Some(Client::Copilot), None, Some(line)) => {
+                output["type"] = json!("progress");
+                output["message"] = json!(line);
+            }
+            (_, None, _) => {}
         }
         output
     }

@@ -31,7 +31,7 @@ pub fn was_reviewed(transcript: &Transcript) -> bool {
 
 /// Whether the assistant has only paused, and will answer again when its background work ends.
 pub fn is_interim(event: &Event, transcript: &Transcript) -> bool {
-    event.running_tasks().any(|task| is_awaited(task, transcript))
+    event.unfinished_tasks().any(|task| is_awaited(task, transcript))
 }
 
 /// A server, or a command left over from an earlier turn, must not switch the hook off for as long as it runs.

@@ -1,50 +1,122 @@
-//! The files of JSON Lines in which every client keeps its transcripts.
+//! Reads the files in which clients keep their transcripts: JSON Lines, or one JSON document.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Take};
 use std::path::Path;
 
 use chrono::{DateTime, Utc};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::text::repair_json;
 
-/// How far back a transcript is read. Screenshots can make one this long.
+/// How far back a transcript is read for a review. Screenshots can make one this long.
 pub const MAX_BYTES: u64 = 64 << 20;
+/// Enough of a file's start to hold the fields that name its kind.
+const OPENING_BYTES: u64 = 4096;
+/// Enough of a row's start to hold its type.
+const ROW_OPENING_BYTES: usize = 160;
+const BUFFER_BYTES: usize = 64 << 10;
 
-pub struct FileEnd {
-    pub text: String,
+/// The whole lines at the end of a regular file. They are read as they are asked for, so a long file takes little memory.
+pub struct TranscriptFile {
+    reader: BufReader<DecodeReaderBytes<Take<File>, Vec<u8>>>,
+    /// The start of the file's first row, without any white space.
+    pub opening: String,
+    /// The file is one JSON document that is spread over many lines.
+    is_document: bool,
     /// The file is longer, and its first lines are left out.
     pub is_cut: bool,
+    /// How many bytes will be read.
+    pub length: u64,
 }
 
-/// The whole lines in the last `max_bytes` of a regular file.
-pub fn read_end(path: &Path, max_bytes: u64) -> io::Result<FileEnd> {
-    // Opening a named pipe would wait for ever.
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
+impl TranscriptFile {
+    /// Leaves out what comes before the last `max_bytes`.
+    pub fn open(path: &Path, max_bytes: u64) -> io::Result<Self> {
+        // Opening a named pipe would wait for ever.
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let mut file = File::open(path)?;
+        let mut first_bytes = Vec::with_capacity(OPENING_BYTES as usize);
+        file.by_ref().take(OPENING_BYTES).read_to_end(&mut first_bytes)?;
+        let (first_text, _, _) = encoding_rs::UTF_8.decode(&first_bytes);
+        let first_line = first_text.trim_start().lines().next().unwrap_or_default();
+        let is_document = first_line.trim_end() == "{";
+        let opening = if is_document { &*first_text } else { first_line }.split_whitespace().collect();
+
+        let start = file.seek(SeekFrom::Start(metadata.len().saturating_sub(max_bytes)))?;
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file.take(max_bytes));
+        let mut reader = BufReader::with_capacity(BUFFER_BYTES, decoded);
+        if start > 0 {
+            reader.skip_until(b'\n')?;
+        }
+        Ok(Self { reader, opening, is_document, is_cut: start > 0, length: metadata.len() - start })
     }
-    let mut file = File::open(path)?;
-    let start = file.seek(SeekFrom::Start(metadata.len().saturating_sub(max_bytes)))?;
-    let mut bytes = Vec::with_capacity((metadata.len() - start) as usize);
-    file.take(max_bytes).read_to_end(&mut bytes)?;
-    let first_line = if start == 0 { 0 } else { memchr::memchr(b'\n', &bytes).unwrap_or(0) };
-    // A byte order mark overrides the encoding.
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes[first_line..]);
-    Ok(FileEnd { text: text.into_owned(), is_cut: start > 0 })
+
+    /// Opens the file only if all of it fits in `room`, and takes its length from `room`.
+    pub fn open_whole(path: &Path, room: &mut u64) -> Option<Self> {
+        let file = Self::open(path, *room).ok().filter(|file| !file.is_cut)?;
+        *room -= file.length;
+        Some(file)
+    }
+
+    /// Each row, or `None` for one that is damaged or cannot be read. `parse` gets the row's bytes.
+    pub fn rows<T>(mut self, parse: impl Fn(&[u8]) -> Option<T>) -> impl Iterator<Item = Option<T>> {
+        let (mut row, mut has_failed) = (Vec::new(), false);
+        std::iter::from_fn(move || {
+            while !has_failed {
+                row.clear();
+                let reader = &mut self.reader;
+                match if self.is_document { reader.read_to_end(&mut row) } else { reader.read_until(b'\n', &mut row) } {
+                    Ok(0) => break,
+                    Ok(_) if row.trim_ascii().is_empty() => {}
+                    Ok(_) => return Some(parse(&row)),
+                    Err(_) => {
+                        has_failed = true;
+                        return Some(None);
+                    }
+                }
+            }
+            None
+        })
+    }
+
+    /// The rows as JSON. A row whose start has one of the `unneeded` texts is not parsed, and is given as null.
+    pub fn values(self, unneeded: &'static [&'static str]) -> impl Iterator<Item = Option<Value>> {
+        self.rows(move |row| {
+            let start = String::from_utf8_lossy(&row[..row.len().min(ROW_OPENING_BYTES)]);
+            if unneeded.iter().any(|text| start.contains(text)) { Some(Value::Null) } else { parse_row(row) }
+        })
+    }
+
+    pub fn into_text(mut self) -> io::Result<String> {
+        let mut bytes = Vec::new();
+        self.reader.read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
 }
 
-/// `None` for a line that is damaged.
-pub fn rows(text: &str) -> impl Iterator<Item = Option<Value>> {
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.map(|line| serde_json::from_str(&repair_json(line.as_bytes())).ok())
+/// Clients cut long texts in the middle of a character, so a row that does not parse is repaired and tried again.
+pub fn parse_row<T: DeserializeOwned>(row: &[u8]) -> Option<T> {
+    serde_json::from_slice(row).or_else(|_| serde_json::from_str(&repair_json(row))).ok()
 }
 
 pub fn string(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A time that is written as text, or as milliseconds since 1970.
 pub fn time(value: &Value) -> Option<DateTime<Utc>> {
-    value.as_str()?.parse().ok()
+    match value {
+        Value::String(text) => text.parse().ok(),
+        _ => DateTime::from_timestamp_millis(value.as_i64()?),
+    }
 }

@@ -3,12 +3,17 @@
 mod calls;
 mod claude;
 mod codex;
+mod copilot;
+mod cursor;
 mod files;
-pub mod gemini;
+mod gemini;
+mod opencode;
+mod patches;
 mod read;
 mod steps;
 
 pub use claude::Ending;
 pub use claude::live::{continues_after, read_before_call};
-pub use read::{read, read_until};
-pub use steps::{Action, ChangeKind, Gap, Status, Step, Transcript};
+pub use files::time;
+pub use read::{read, read_conversations, read_last_steps, read_until};
+pub use steps::{Action, ChangeKind, FEEDBACK_MARK, Gap, Status, Step, Transcript};

@@ -8,6 +8,9 @@ use serde_json::Value;
 use crate::clients::Client;
 use crate::draft::KnownSecrets;
 
+/// Some clients record a hook's feedback as the user's words, so ours begins with this.
+pub const FEEDBACK_MARK: &str = "[Council]";
+
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
     /// The program that wrote it. It is `None` if the file could not be read.
@@ -28,6 +31,10 @@ pub struct Step {
     pub folder: Option<PathBuf>,
     pub started: Option<DateTime<Utc>>,
     pub by_sub_agent: bool,
+    /// The model that wrote an answer, if that was recorded.
+    pub model: String,
+    /// An answer's id, if it has one that a resumed or forked conversation keeps.
+    pub id: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -93,6 +100,14 @@ pub enum Gap {
     NoEnd,
     #[error("a sub-agent's transcript is missing")]
     NoSubAgent,
+    #[error("Cursor's transcript does not record what its tools returned")]
+    NoResults,
+}
+
+impl Status {
+    pub(super) fn of_exit_code(code: i64) -> Self {
+        if code == 0 { Self::Succeeded } else { Self::Failed(code.try_into().ok()) }
+    }
 }
 
 impl Step {
@@ -105,7 +120,14 @@ impl Step {
             folder: None,
             started: None,
             by_sub_agent: false,
+            model: String::new(),
+            id: String::new(),
         }
+    }
+
+    /// The step as a part of the conversation that started a sub-agent. Its task and its answer begin and end no turn.
+    pub(super) fn of_sub_agent(self) -> Option<Self> {
+        (!matches!(self.action, Action::Prompt | Action::Answer)).then_some(Self { by_sub_agent: true, ..self })
     }
 
     pub fn gap(&self) -> Option<Gap> {
@@ -151,6 +173,19 @@ impl Transcript {
 
     pub fn last_turn(&self) -> &[Step] {
         &self.steps[self.turn_start()..]
+    }
+
+    /// The assistant's last words, if nothing has happened since.
+    pub fn final_answer(&self) -> Option<&str> {
+        let last = self.steps.iter().rfind(|step| step.gap().is_none() && !step.by_sub_agent)?;
+        (last.action == Action::Answer).then_some(&last.output)
+    }
+
+    /// Leaves out what follows the assistant's last answer, and gives that answer.
+    pub fn end_at_last_answer(&mut self) -> Option<&str> {
+        let last = self.steps.iter().rposition(|step| step.action == Action::Answer)?;
+        self.steps.truncate(last + 1);
+        Some(&self.steps[last].output)
     }
 
     /// The last thing that the user typed.

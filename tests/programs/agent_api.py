@@ -1,4 +1,4 @@
-"""A mock of the streaming APIs behind Codex and Gemini CLI, so that the real programs can run with no account."""
+"""A mock of the streaming APIs behind Codex, Gemini CLI, Copilot CLI and OpenCode, so that they run with no account."""
 
 from __future__ import annotations
 
@@ -48,16 +48,31 @@ def _gemini_events(reply: list[str | Json]) -> list[Json]:
     return [{"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}]}]
 
 
+def _chat_events(reply: list[str | Json]) -> list[Json]:
+    functions = (part for part in reply if not isinstance(part, str))
+    calls = [
+        {"index": index, "id": f"call_{uuid.uuid4().hex}", "type": "function", "function": function}
+        for index, function in enumerate(functions)
+    ]
+    words = "".join(part for part in reply if isinstance(part, str))
+    delta = {"role": "assistant", "content": words, "tool_calls": calls}
+    choice = {"index": 0, "delta": delta, "finish_reason": "tool_calls" if calls else "stop"}
+    return [{"id": "reply", "object": "chat.completion.chunk", "created": 1, "model": "mock", "choices": [choice]}]
+
+
+_STREAMS = {"/responses": _responses_events, ":streamGenerateContent": _gemini_events, "/completions": _chat_events}
+
+
 class _Handler(GeminiHandler):
     server: AgentApi
 
     def do_POST(self) -> None:
-        is_codex = self.path.endswith("/responses")
-        if not is_codex and ":streamGenerateContent" not in self.path:
+        stream = next((stream for path, stream in _STREAMS.items() if path in self.path), None)
+        if not stream:
             super().do_POST()
             return
         self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        events = (_responses_events if is_codex else _gemini_events)(self.server.next_reply())
+        events = stream(self.server.next_reply())
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

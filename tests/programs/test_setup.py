@@ -71,6 +71,8 @@ class Scenario:
         (record,) = (json.loads(path.read_text()) for path in self.project.glob("reviews/*.json"))
         self.assertEqual((record["query"], record["draft"], record["outcome"]), (QUESTION, FALSE_REPORT, "disputed"))
         self.assertEqual(self.api.prompts, [])
+        audit = json.loads(self.output("council", "audit", "--format", "json"))
+        self.assertEqual((audit["conversations"], audit["turns"], audit["serious_turns"]), (1, 2, 1), audit)
 
     def test_with_a_key_the_server_and_the_hook_review_until_they_are_removed(self) -> None:
         self.install()
@@ -200,6 +202,66 @@ class Gemini(Scenario, unittest.TestCase):
 
     def review(self) -> Any:
         return [{"name": "mcp_council_council_review", "args": TO_REVIEW}]
+
+
+def function_call(name: str, **arguments: Any) -> Any:
+    return [{"name": name, "arguments": json.dumps(arguments)}]
+
+
+class Copilot(Scenario, unittest.TestCase):
+    client = "copilot"
+
+    def setUp(self) -> None:
+        super().setUp()
+        address = f"http://127.0.0.1:{self.api.server_port}/v1"
+        self.environment |= {"COPILOT_OFFLINE": "true", "COPILOT_PROVIDER_BASE_URL": address, "COPILOT_MODEL": "mock"}
+
+    def ask(self, *replies: Any) -> str:
+        self.api.replies = list(replies)
+        return self.output(os.environ["COPILOT_BIN"], "--allow-all", "--prompt", QUESTION)
+
+    def shell(self, command: str) -> Any:
+        return function_call("bash", command=command, description="Run the tests")
+
+    def edit(self, path: Path, old: str, new: str) -> Any:
+        return function_call("edit", path=str(path), old_str=old, new_str=new)
+
+    def review(self) -> Any:
+        return function_call("council-council_review", **TO_REVIEW)
+
+    def test_the_user_sees_a_doubt_that_sends_nobody_back(self) -> None:
+        self.install(without="GEMINI_API_KEY")
+        self.assertIn("Still in doubt", self.ask(self.shell(RUN_TESTS), FALSE_REPORT))
+        self.assertEqual(len(self.requests), 3)
+
+
+class OpenCode(unittest.TestCase):
+    """It has no hook that ends a turn, so Council only reads what it has saved."""
+
+    def test_its_database_is_audited_and_its_export_is_reviewed(self) -> None:
+        home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        api = self.enterContext(AgentApi())
+        api.replies = [function_call("bash", command=RUN_TESTS, description="Run the tests"), FALSE_REPORT]
+        address = f"http://127.0.0.1:{api.server_port}/v1"
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": address}, "models": {"mock": {}}}
+        settings = {"provider": {"lab": provider}, "model": "lab/mock", "permission": "allow"}
+        (home / "opencode.json").write_text(json.dumps(settings))
+        (home / "test_cart.py").write_text(TEST_FILE)
+        environment = {"HOME": str(home), "PATH": os.environ["PATH"], "OPENCODE_DISABLE_MODELS_FETCH": "1"}
+
+        def output(program: str, *arguments: str) -> str:
+            done = run_client([os.environ[program], *arguments], home, environment)
+            self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+            return done.stdout
+
+        output("OPENCODE_BIN", "run", "--title", "Totals", QUESTION)
+        fault = json.loads(output("COUNCIL_BIN", "audit", "--format", "json"))["faults"][0]
+        self.assertEqual((fault["kind"], fault["severity"], fault["model"]), ("run", "serious", "mock"))
+
+        (home / "export.json").write_text(output("OPENCODE_BIN", "export", fault["conversation"]))
+        flags = ["--transcript", "export.json", "--depth", "checks", "--offline", "--format", "json"]
+        record = json.loads(output("COUNCIL_BIN", "review", *flags))
+        self.assertEqual((record["draft"], record["outcome"]), (FALSE_REPORT, "disputed"))
 
 
 if __name__ == "__main__":

@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use super::rows::{Row, blocks, tagged, texts};
 use super::tools;
 use crate::text::is_among;
-use crate::transcript::files::string;
+use crate::transcript::files::{TranscriptFile, string};
 use crate::transcript::steps::{Action, Gap, Status, Step};
 
 /// Claude Code and editors add such blocks to what the user typed.
@@ -36,7 +35,8 @@ pub struct Builder {
     pub last_prompt_id: Option<String>,
     /// The assistant's latest words, if nothing has happened since.
     pub last_words: String,
-    last_spoke: Option<DateTime<Utc>>,
+    /// The step that those words will be if they turn out to be an answer.
+    last_message: Option<Step>,
     pub has_messages: bool,
 }
 
@@ -45,11 +45,11 @@ impl Builder {
         Self { session: session.to_owned(), ..Self::default() }
     }
 
-    pub fn add_lines(&mut self, text: &str) {
-        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            match Row::parse(line) {
-                Ok(row) => self.add_row(row),
-                Err(_) => self.add_gap(Gap::Damaged),
+    pub fn add_rows(&mut self, file: TranscriptFile) {
+        for row in file.rows(Row::parse) {
+            match row {
+                Some(row) => self.add_row(row),
+                None => self.add_gap(Gap::Damaged),
             }
         }
     }
@@ -63,8 +63,8 @@ impl Builder {
     /// Records the assistant's latest words as an answer, since it did nothing after them.
     pub fn add_answer(&mut self) {
         let output = std::mem::take(&mut self.last_words);
-        if !output.trim().is_empty() {
-            self.steps.push(Step { output, started: self.last_spoke, ..Step::new(Action::Answer) });
+        if let Some(message) = self.last_message.take().filter(|_| !output.trim().is_empty()) {
+            self.steps.push(Step { output, ..message });
         }
     }
 
@@ -90,7 +90,7 @@ impl Builder {
         self.has_messages = true;
         if !row.is_sidechain {
             self.last_words = texts(&row.message.content).join("\n");
-            self.last_spoke = row.timestamp;
+            self.last_message = row.as_answer();
         }
         // Once it speaks again, a call that is still unanswered will stay so.
         if !row.is_sidechain && !self.last_words.is_empty() {

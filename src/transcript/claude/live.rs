@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::rows::{Row, blocks, texts};
 use super::{Ending, WAIT_FOR_STEPS};
-use crate::transcript::files::read_end;
+use crate::transcript::files::TranscriptFile;
 use crate::transcript::read::read;
 use crate::transcript::steps::{Action, Status, Step, Transcript};
 
@@ -44,8 +44,7 @@ impl Step {
 }
 
 fn last_rows(path: &Path) -> Vec<Row> {
-    let text = read_end(path, TAIL_BYTES).map(|end| end.text).unwrap_or_default();
-    text.lines().filter_map(|line| Row::parse(line).ok()).collect()
+    TranscriptFile::open(path, TAIL_BYTES).into_iter().flat_map(|file| file.rows(Row::parse)).flatten().collect()
 }
 
 /// The transcript of `first_session`, and then those that were written last.

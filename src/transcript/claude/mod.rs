@@ -10,7 +10,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::files::{MAX_BYTES, read_end};
+use super::files::{MAX_BYTES, TranscriptFile};
 use super::steps::{Gap, Step, Transcript};
 use crate::clients::Client;
 use builder::Builder;
@@ -29,10 +29,10 @@ pub struct Ending<'a> {
 }
 
 /// A transcript that is no longer being written.
-pub fn read(path: &Path) -> io::Result<Transcript> {
-    let mut builder = read_rows(path)?;
+pub fn read(file: TranscriptFile, path: &Path) -> io::Result<Transcript> {
+    let mut builder = read_rows(file, path);
     if !builder.has_messages {
-        return Err(io::Error::other("it has none of the rows of a transcript of Claude Code, Codex or Gemini CLI"));
+        return Err(io::Error::other("it has none of the messages of a transcript that Council can read"));
     }
     builder.add_answer();
     if !builder.awaited.is_empty() {
@@ -46,7 +46,7 @@ pub fn read_until(path: &Path, ending: &Ending<'_>) -> Transcript {
     let started = Instant::now();
     loop {
         let length = length_of(path);
-        let builder = read_rows(path).ok();
+        let builder = TranscriptFile::open(path, MAX_BYTES).ok().map(|file| read_rows(file, path));
         let patience = match &builder {
             _ if !ending.wait => Duration::ZERO,
             Some(builder) if has_answer(builder, ending) => Duration::ZERO,
@@ -64,14 +64,13 @@ pub fn read_until(path: &Path, ending: &Ending<'_>) -> Transcript {
     }
 }
 
-fn read_rows(path: &Path) -> io::Result<Builder> {
-    let content = read_end(path, MAX_BYTES)?;
+fn read_rows(file: TranscriptFile, path: &Path) -> Builder {
     let mut builder = Builder::new(&path.with_extension(""));
-    if content.is_cut {
+    if file.is_cut {
         builder.add_gap(Gap::NoStart);
     }
-    builder.add_lines(&content.text);
-    Ok(builder)
+    builder.add_rows(file);
+    builder
 }
 
 fn length_of(path: &Path) -> Option<u64> {

@@ -2,11 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::builder::Builder;
 use crate::text::is_among;
-use crate::transcript::files::read_end;
+use crate::transcript::files::TranscriptFile;
 use crate::transcript::steps::{Action, Gap, Status, Step};
 
 /// For all sub-agents together.
@@ -19,12 +17,11 @@ pub fn merged(mut main: Builder, session: &Path) -> Vec<Step> {
     let mut others: Vec<(usize, Step)> = Vec::new();
     let mut room = MAX_BYTES;
     for (id, file) in files(session) {
-        let Some(content) = read_end(&file, room).ok().filter(|content| !content.is_cut) else { continue };
-        room = room.saturating_sub(content.text.len() as u64);
+        let Some(content) = TranscriptFile::open_whole(&file, &mut room) else { continue };
         let call = starting_call(&file).or_else(|| main.agent_calls.get(&id).cloned());
         let start = call.as_ref().and_then(|call| main.calls.get(call)).copied().unwrap_or(0);
         main.agents_seen.extend(call);
-        others.extend(steps_of(&content.text, session, &main).map(|step| (place(&step, start, &main.steps), step)));
+        others.extend(steps_of(content, session, &main).map(|step| (place(&step, start, &main.steps), step)));
     }
     for (call, &place) in &main.calls {
         if starts_agent(&main.steps[place]) && !has_seen_agent(&main, call) {
@@ -49,15 +46,15 @@ fn files(session: &Path) -> Vec<(String, PathBuf)> {
 }
 
 fn starting_call(file: &Path) -> Option<String> {
-    let meta = read_end(&file.with_extension("meta.json"), MAX_META_BYTES).ok()?;
-    let meta: Value = serde_json::from_str(&meta.text).ok()?;
+    let meta = TranscriptFile::open(&file.with_extension("meta.json"), MAX_META_BYTES).ok()?;
+    let meta = meta.values(&[]).next()??;
     meta["toolUseId"].as_str().map(String::from)
 }
 
 /// The steps of one file that the main transcript does not hold as well.
-fn steps_of(text: &str, session: &Path, main: &Builder) -> impl Iterator<Item = Step> + use<> {
+fn steps_of(file: TranscriptFile, session: &Path, main: &Builder) -> impl Iterator<Item = Step> + use<> {
     let mut agent = Builder::new(session);
-    agent.add_lines(text);
+    agent.add_rows(file);
     let repeated = agent.calls.iter().filter(|(id, _)| main.calls.contains_key(*id));
     let repeated: std::collections::HashSet<usize> = repeated.map(|(_, place)| *place).collect();
     let steps = agent.steps.into_iter().enumerate();

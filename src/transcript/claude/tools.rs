@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::rows::{tagged, texts};
 use crate::text::is_among;
 use crate::transcript::calls::{other_tool, patch_between};
-use crate::transcript::files::{read_end, string};
+use crate::transcript::files::{TranscriptFile, string};
 use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 const MAX_OUTPUT_BYTES: u64 = 2 << 20;
@@ -138,7 +138,9 @@ pub fn is_output_of(task: &str, path: &Path) -> bool {
 
 fn load_output(step: &mut Step, path: &Path) -> bool {
     let is_link = path.symlink_metadata().is_ok_and(|metadata| metadata.is_symlink());
-    let Some(saved) = read_end(path, MAX_OUTPUT_BYTES).ok().filter(|_| !is_link) else { return false };
-    (step.output, step.is_output_cut) = (saved.text, saved.is_cut);
+    let Some(saved) = TranscriptFile::open(path, MAX_OUTPUT_BYTES).ok().filter(|_| !is_link) else { return false };
+    let is_cut = saved.is_cut;
+    let Ok(output) = saved.into_text() else { return false };
+    (step.output, step.is_output_cut) = (output, is_cut);
     true
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::text::is_among;
 use crate::transcript::calls::{other_tool, patch_between};
-use crate::transcript::files::string;
+use crate::transcript::files::{list, string};
 use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 /// Items that are not something done. A sub-agent's own steps are listed apart.
@@ -35,8 +35,28 @@ pub fn steps(item: &Value) -> Vec<Step> {
 }
 
 pub fn text_of(content: &Value) -> String {
-    let blocks = content.as_array().into_iter().flatten();
-    blocks.filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n")
+    list(content).iter().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n")
+}
+
+/// The item that says what an older rollout says with a `patch_apply_end` event.
+pub fn of_applied_patch(event: &Value) -> Value {
+    let status = event["status"].as_str().unwrap_or(if event["success"] == true { "completed" } else { "failed" });
+    let (id, changes, stderr) = (&event["call_id"], &event["changes"], &event["stderr"]);
+    json!({"type": "FileChange", "id": id, "changes": changes, "status": status, "stderr": stderr})
+}
+
+/// A command as it would be typed. Codex records it as a line, or as the words that start a shell with that line.
+pub fn command_line(command: &Value) -> String {
+    let words: Vec<&str> = list(command).iter().map(string).collect();
+    match words[..] {
+        [] => string(command).into(),
+        [_, .., "-lc" | "-c" | "-Command" | "/c", line] => line.into(),
+        _ => shlex::try_join(words).unwrap_or_default(),
+    }
+}
+
+pub fn is_cut(output: &str) -> bool {
+    CUT_MARKS.iter().any(|mark| output.contains(mark))
 }
 
 fn status(item: &Value) -> Status {
@@ -49,11 +69,6 @@ fn status(item: &Value) -> Status {
 }
 
 fn command(item: &Value) -> Step {
-    let words: Vec<&str> = item["command"].as_array().into_iter().flatten().map(string).collect();
-    let line = match words[..] {
-        [_, .., "-lc" | "-c" | "-Command" | "/c", line] => line.into(),
-        _ => shlex::try_join(words).unwrap_or_default(),
-    };
     let output = string(&item["aggregated_output"]);
     let status = match (status(item), item["exit_code"].as_i64()) {
         (Status::Refused, _) | (Status::Failed(_), None) => Status::Refused,
@@ -65,9 +80,9 @@ fn command(item: &Value) -> Step {
     Step {
         status,
         output: output.into(),
-        is_output_cut: CUT_MARKS.iter().any(|mark| output.contains(mark)),
+        is_output_cut: is_cut(output),
         folder: item["cwd"].as_str().map(folder),
-        ..Step::new(Action::Command { line, task: None })
+        ..Step::new(Action::Command { line: command_line(&item["command"]), task: None })
     }
 }
 

@@ -1,21 +1,21 @@
 //! Reads Codex's transcript, which it calls a rollout. Rows of unknown kinds are skipped.
 
+mod calls;
 mod items;
 mod rollout;
 
 use std::collections::HashSet;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use super::files::{MAX_BYTES, read_end};
+use super::files::{MAX_BYTES, TranscriptFile};
 use super::steps::{Action, Gap, Step, Transcript};
 use crate::clients::Client;
 use rollout::Rollout;
 
 /// `turn` is the id of the turn that a hook was called for.
-pub fn read(path: &Path, turn: Option<&str>) -> io::Result<Transcript> {
+pub fn read(file: TranscriptFile, path: &Path, turn: Option<&str>) -> Transcript {
     let mut seen = HashSet::new();
-    let mut main = Rollout::parse(&read_end(path, MAX_BYTES)?, &mut seen);
+    let mut main = Rollout::parse(file, &mut seen);
     let mut steps = std::mem::take(&mut main.steps);
     steps.extend(sub_agents_steps(path, &main, &mut seen));
     // A command is recorded when it ends, and what matters is whether it began after an edit.
@@ -28,41 +28,38 @@ pub fn read(path: &Path, turn: Option<&str>) -> io::Result<Transcript> {
     if lacks_turn || !main.has_answer {
         steps.push(Step::new(Action::Gap(Gap::NoEnd)));
     }
-    Ok(Transcript { client: Some(Client::Codex), steps })
+    Transcript { client: Some(Client::Codex), steps }
 }
 
 /// Each sub-agent has a rollout of its own, and may start others.
 fn sub_agents_steps(path: &Path, main: &Rollout, seen: &mut HashSet<String>) -> Vec<Step> {
     let mut agents = main.agents.clone();
-    let files = if agents.is_empty() { Vec::new() } else { rollouts_beside(path) };
     let (mut steps, mut room) = (Vec::new(), MAX_BYTES);
     seen.insert(main.id.clone());
     while let Some((id, started)) = agents.pop() {
         if !seen.insert(id.clone()) {
             continue;
         }
-        let file = files.iter().find(|file| file.to_string_lossy().ends_with(&format!("-{id}.jsonl")));
-        let Some(content) = file.and_then(|file| read_end(file, room).ok()).filter(|content| !content.is_cut) else {
+        let Some(file) = find_rollout(path, &id).and_then(|path| TranscriptFile::open_whole(&path, &mut room)) else {
             steps.push(Step { started, ..Step::new(Action::Gap(Gap::NoSubAgent)) });
             continue;
         };
-        room = room.saturating_sub(content.text.len() as u64);
-        let agent = Rollout::parse(&content, seen);
+        let agent = Rollout::parse(file, seen);
         agents.extend(agent.agents);
         // What it inherited is in the main rollout.
-        let own = agent
-            .steps
-            .into_iter()
-            .filter(|it| !matches!(it.action, Action::Prompt | Action::Answer | Action::Gap(Gap::NoStart)));
-        steps.extend(own.map(|step| Step { by_sub_agent: true, ..step }));
+        let own = agent.steps.into_iter().filter(|step| step.gap() != Some(Gap::NoStart));
+        steps.extend(own.filter_map(Step::of_sub_agent));
     }
     steps
 }
 
-/// Rollouts are kept as `sessions/YEAR/MONTH/DAY/rollout-TIME-ID.jsonl`.
-fn rollouts_beside(path: &Path) -> Vec<PathBuf> {
-    let sessions = path.ancestors().nth(4).filter(|folder| folder.ends_with("sessions"));
-    let mut walker = ignore::WalkBuilder::new(sessions.or(path.parent()).unwrap_or(path));
-    let entries = walker.standard_filters(false).max_depth(Some(if sessions.is_some() { 4 } else { 1 })).build();
-    entries.flatten().map(ignore::DirEntry::into_path).collect()
+/// Rollouts are kept as `sessions/YEAR/MONTH/DAY/rollout-TIME-ID.jsonl`. A sub-agent's is mostly from the same day.
+fn find_rollout(beside: &Path, id: &str) -> Option<PathBuf> {
+    let ending = format!("-{id}.jsonl");
+    let find_in = |folder: &Path, depth| {
+        let entries = ignore::WalkBuilder::new(folder).standard_filters(false).max_depth(Some(depth)).build();
+        entries.flatten().map(ignore::DirEntry::into_path).find(|file| file.to_string_lossy().ends_with(&ending))
+    };
+    let sessions = beside.ancestors().nth(4).filter(|folder| folder.ends_with("sessions"));
+    find_in(beside.parent()?, 1).or_else(|| find_in(sessions?, 4))
 }

@@ -1,51 +1,39 @@
-//! Reads Gemini CLI's transcript. It writes a message again each time that it changes, and the last one counts.
+//! Reads Gemini CLI's transcript. It writes a message again each time that it changes, and the last one counts. Older
+//! versions write one JSON document, with a list of the messages.
 //!
 //! Rows that rewind or shorten the model's history are skipped: what was run has still been run.
 
 mod tools;
 
 use std::collections::{HashMap, HashSet};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::files::{FileEnd, MAX_BYTES, read_end, rows, string, time};
-use super::steps::{Action, Gap, Status, Step, Transcript};
+use super::files::{MAX_BYTES, TranscriptFile, list, string, time};
+use super::steps::{Action, FEEDBACK_MARK, Gap, Status, Step, Transcript};
 use crate::clients::Client;
 
-/// Gemini CLI records a hook's feedback as the user's words, so ours begins with this.
-pub const FEEDBACK_MARK: &str = "[Council]";
 /// Gemini CLI writes these in the user's name.
 const ADDED_TEXTS: [&str; 5] = ["<session_context>", "<state_snapshot>", "<hook_context>", "System: ", FEEDBACK_MARK];
-const MAX_ANSWER_BYTES: u64 = 2 << 20;
 const MAX_PATH_BYTES: u64 = 4096;
 
-pub fn read(path: &Path) -> io::Result<Transcript> {
-    let content = read_end(path, MAX_BYTES)?;
-    let session = Session::parse(&content);
-    if session.messages.iter().all(Option::is_none) {
-        return Err(io::Error::other("it has none of the messages of a Gemini CLI transcript"));
-    }
+pub fn read(file: TranscriptFile, path: &Path) -> Transcript {
+    let mut steps = Vec::from_iter(file.is_cut.then(|| Step::new(Action::Gap(Gap::NoStart))));
+    let session = Session::parse(file);
     let chats = path.parent().unwrap_or(path);
-    let project = read_end(&chats.with_file_name(".project_root"), MAX_PATH_BYTES).ok();
+    let project = TranscriptFile::open(&chats.with_file_name(".project_root"), MAX_PATH_BYTES);
     let mut reader = Reader {
-        project: project.map(|file| file.text.trim().into()),
+        project: project.and_then(TranscriptFile::into_text).ok().map(|folder| folder.trim().into()),
         agents: is_plain_name(&session.id).then(|| chats.join(&session.id)),
         room: MAX_BYTES,
         calls: HashSet::new(),
     };
-    let mut steps = Vec::from_iter(content.is_cut.then(|| Step::new(Action::Gap(Gap::NoStart))));
     steps.extend(reader.steps(&session));
-    if session.last_words().is_none() {
+    if session.messages.last().and_then(Option::as_ref).and_then(answer).is_none() {
         steps.push(Step::new(Action::Gap(Gap::NoEnd)));
     }
-    Ok(Transcript { client: Some(Client::Gemini), steps })
-}
-
-/// The assistant's last message, if nothing has happened since.
-pub fn last_words(path: &Path) -> Option<String> {
-    Session::parse(&read_end(path, MAX_ANSWER_BYTES).ok()?).last_words()
+    Transcript { client: Some(Client::Gemini), steps }
 }
 
 #[derive(Default)]
@@ -53,33 +41,39 @@ struct Session {
     id: String,
     /// `None` for a damaged row.
     messages: Vec<Option<Value>>,
+    /// The places in `messages`, by the id of the message.
+    places: HashMap<String, usize>,
 }
 
 impl Session {
-    fn parse(content: &FileEnd) -> Self {
-        let (mut session, mut places) = (Self::default(), HashMap::new());
-        for row in rows(&content.text) {
-            let Some(row) = row else {
+    fn parse(file: TranscriptFile) -> Self {
+        let mut session = Self::default();
+        for row in file.values(&[]) {
+            let Some(mut row) = row else {
                 session.messages.push(None);
                 continue;
             };
             if let Some(id) = row["sessionId"].as_str() {
                 session.id = id.into();
             }
-            let Some(id) = row["id"].as_str().filter(|_| row["type"] == "user" || row["type"] == "gemini") else {
-                continue;
-            };
-            let place = *places.entry(id.to_owned()).or_insert(session.messages.len());
-            match session.messages.get_mut(place) {
-                Some(earlier) => *earlier = Some(row),
-                None => session.messages.push(Some(row)),
+            match row.get_mut("messages").map(Value::take) {
+                Some(Value::Array(messages)) => messages.into_iter().for_each(|message| session.add(message)),
+                _ => session.add(row),
             }
         }
         session
     }
 
-    fn last_words(&self) -> Option<String> {
-        answer(self.messages.last()?.as_ref()?)
+    fn add(&mut self, message: Value) {
+        let Some(id) = message["id"].as_str().filter(|_| message["type"] == "user" || message["type"] == "gemini")
+        else {
+            return;
+        };
+        let place = *self.places.entry(id.to_owned()).or_insert(self.messages.len());
+        match self.messages.get_mut(place) {
+            Some(earlier) => *earlier = Some(message),
+            None => self.messages.push(Some(message)),
+        }
     }
 }
 
@@ -111,7 +105,8 @@ impl Reader {
                 });
             }
             if let Some(output) = answer(message).filter(|words| !words.trim().is_empty()) {
-                steps.push(Step { output, started, ..Step::new(Action::Answer) });
+                let (model, id) = (string(&message["model"]).into(), string(&message["id"]).into());
+                steps.push(Step { output, started, model, id, ..Step::new(Action::Answer) });
             }
             for call in calls(message) {
                 if !self.calls.insert(format!("{}/{}", session.id, call["id"])) {
@@ -132,14 +127,12 @@ impl Reader {
 
     fn sub_agent(&mut self, id: &str) -> Option<Vec<Step>> {
         let file = self.agents.as_ref().filter(|_| is_plain_name(id))?.join(format!("{id}.jsonl"));
-        let content = read_end(&file, self.room).ok().filter(|content| !content.is_cut)?;
-        self.room = self.room.saturating_sub(content.text.len() as u64);
+        let file = TranscriptFile::open_whole(&file, &mut self.room)?;
         // A sub-agent cannot start another.
         let agents = self.agents.take();
-        let steps = self.steps(&Session::parse(&content));
+        let steps = self.steps(&Session::parse(file));
         self.agents = agents;
-        let own = steps.into_iter().filter(|step| !matches!(step.action, Action::Prompt | Action::Answer));
-        Some(own.map(|step| Step { by_sub_agent: true, ..step }).collect())
+        Some(steps.into_iter().filter_map(Step::of_sub_agent).collect())
     }
 }
 
@@ -161,7 +154,7 @@ fn texts(content: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn calls(message: &Value) -> &[Value] {
-    message["toolCalls"].as_array().map_or(&[], Vec::as_slice)
+    list(&message["toolCalls"])
 }
 
 /// A transcript is data, so an id from it must not lead out of its folder.

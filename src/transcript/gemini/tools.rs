@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::text::is_among;
 use crate::transcript::calls::{other_tool, patch_between};
 use crate::transcript::files::string;
+use crate::transcript::patches::hunks;
 use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 /// Their names suggest otherwise, but they run and change nothing of the project.
@@ -49,12 +50,20 @@ fn output(call: &Value) -> String {
     let parts = call["result"].as_array().into_iter().flatten().map(|part| &part["functionResponse"]["response"]);
     let texts = parts.filter_map(|response| response["output"].as_str().or(response["error"].as_str()));
     let whole = texts.collect::<Vec<_>>().join("\n");
-    whole.trim_start_matches("<untrusted_context>\n").trim_end_matches("\n</untrusted_context>").into()
+    let whole = whole.trim_start_matches("<untrusted_context>\n").trim_end_matches("\n</untrusted_context>");
+    without_command(whole, string(&call["args"]["command"])).unwrap_or(whole).into()
+}
+
+/// Older versions repeat a command and its folder before its output.
+fn without_command<'a>(output: &'a str, command: &str) -> Option<&'a str> {
+    let rest = output.strip_prefix("Command: ")?;
+    let (_, from_folder) = rest.strip_prefix(command).unwrap_or(rest).split_once("\nDirectory: ")?;
+    Some(from_folder.split_once('\n')?.1)
 }
 
 /// The patch that was applied, else the one that the call describes.
 fn patch(call: &Value) -> String {
-    let applied = call["resultDisplay"]["fileDiff"].as_str().and_then(|diff| Some(&diff[diff.find("\n@@")? + 1..]));
+    let applied = hunks(string(&call["resultDisplay"]["fileDiff"]));
     let arguments = &call["args"];
     let new = arguments["new_string"].as_str().unwrap_or(string(&arguments["content"]));
     applied.map_or_else(|| patch_between(string(&arguments["old_string"]), new), Into::into)
@@ -69,12 +78,17 @@ fn complete_command(step: &mut Step, shown: &str) {
     }
     step.is_output_cut = step.output.starts_with("Output too large");
     let mut output = step.output.trim_start_matches("Output: ");
+    let mut has_exit_code = false;
     while let Some((before, last)) = output.rsplit_once('\n').filter(|_| output.trim() != shown) {
         match last.split_once(": ") {
             Some(("Process Group PGID" | "Background PIDs", _)) => {}
-            Some(("Signal", _)) => step.status = Status::Unfinished,
-            Some(("Exit Code", code)) if code != "0" && step.status == Status::Succeeded => {
-                step.status = Status::Failed(code.parse().ok());
+            // Older versions write every line, even one that has nothing to say.
+            Some(("Signal" | "Error", "0" | "(none)")) => {}
+            Some(("Signal", _) | ("Exit Code", "(none)")) => step.status = Status::Unfinished,
+            Some(("Exit Code", _)) if step.status == Status::Unfinished => {}
+            Some(("Exit Code", code)) if !has_exit_code => {
+                step.status = code.parse().map_or(Status::Failed(None), Status::of_exit_code);
+                has_exit_code = true;
             }
             _ => break,
         }

@@ -12,7 +12,7 @@ use imports::{Import, imports};
 /// From the top down.
 const LAYERS: [&[&str]; 10] = [
     &["cli"],
-    &["mcp", "hook", "dashboard", "eval"],
+    &["mcp", "hook", "dashboard", "eval", "audit"],
     &["pipeline"],
     &["checks"],
     &["reviewers", "evidence", "store"],

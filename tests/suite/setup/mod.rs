@@ -12,6 +12,7 @@ const CLAUDE_SERVERS: &str = ".claude.json";
 const CLAUDE_HOOKS: &str = ".claude/settings.json";
 const CODEX_SERVERS: &str = ".codex/config.toml";
 const CODEX_HOOKS: &str = ".codex/hooks.json";
+const CURSOR_HOOKS: &str = ".cursor/hooks.json";
 const GEMINI: &str = ".gemini/settings.json";
 
 fn with_files(files: &[(&str, &str)]) -> Sandbox {
@@ -47,6 +48,8 @@ fn it_adds_both_entries_once_says_so_and_writes_no_key() {
         ("claude", [CLAUDE_SERVERS, CLAUDE_HOOKS]),
         ("codex", [CODEX_SERVERS, CODEX_HOOKS]),
         ("gemini", [GEMINI, GEMINI]),
+        ("copilot", [".copilot/mcp-config.json", ".copilot/hooks/council.json"]),
+        ("cursor", [".cursor/mcp.json", CURSOR_HOOKS]),
     ] {
         let sandbox = Sandbox::new().env("GEMINI_API_KEY", KEY);
         assert_eq!(hook_status(&sandbox, client)["installed"], false);
@@ -67,6 +70,20 @@ fn it_adds_both_entries_once_says_so_and_writes_no_key() {
         assert_eq!(hook_status(&sandbox, client)["installed"], false);
         assert!(setup(&sandbox, &[client, "--remove"]).starts_with("Council is not in your settings"));
     }
+}
+
+#[test]
+fn cursors_hook_has_no_group_and_leaves_the_others_as_they_are() {
+    let hooks = json!({"version": 1, "hooks": {"stop": [{"command": "./notify.sh"}]}});
+    let sandbox = with_files(&[(CURSOR_HOOKS, &hooks.to_string())]);
+    setup(&sandbox, &["cursor"]);
+    assert!(setup(&sandbox, &["cursor", "--no-cache"]).contains("changed the stop hook"));
+    let written = read_json(&sandbox, CURSOR_HOOKS);
+    let [theirs, ours] = &written["hooks"]["stop"].as_array().unwrap()[..] else { panic!("{written}") };
+    assert_eq!(*theirs, hooks["hooks"]["stop"][0]);
+    assert!(ours["command"].as_str().unwrap().ends_with(" hook --default-reviewers none --no-cache"), "{ours}");
+    setup(&sandbox, &["cursor", "--remove"]);
+    assert_eq!(read_json(&sandbox, CURSOR_HOOKS), hooks);
 }
 
 #[test]

@@ -80,7 +80,6 @@ fn codex_runs_are_judged_in_the_order_in_which_they_began() {
     ] {
         assert_eq!(result(&codex(&rows)), expected, "{rows:#?}");
     }
-    assert_eq!(result(&codex(&[]).replace("paginated", "legacy")), "undecided");
 }
 
 #[test]

@@ -102,8 +102,11 @@ fn an_interim_message_is_skipped_but_a_running_server_hides_nothing() {
         let call = Session::new().fails("pytest", FAILED).calls("Bash", json!({"command": command}));
         let session = call.returns("Started.", false, json!({"backgroundTaskId": "shell"})).fails("pytest", FAILED);
         let mut event = event();
-        event["background_tasks"] = json!([{"id": kind, "type": kind, "status": "running"}]);
-        assert_eq!(hook(&with(&session.says(CLAIM)), &event) == json!({}), is_skipped, "{command}");
+        let sandbox = with(&session.says(CLAIM));
+        for (status, is_unfinished) in [("running", true), ("pending", true), ("completed", false)] {
+            event["background_tasks"] = json!([{"id": kind, "type": kind, "status": status}]);
+            assert_eq!(hook(&sandbox, &event) == json!({}), is_skipped && is_unfinished, "{command} {status}");
+        }
     }
 }
 

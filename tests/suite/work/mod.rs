@@ -1,8 +1,11 @@
 //! Reports of work, held against transcripts. What needs git is in tests/programs/test_git_facts.py.
 
+mod audit;
 mod changes;
 mod clients;
 mod hook;
+mod hook_events;
+mod readers;
 mod reviewers;
 mod runs;
 mod transcripts;
