@@ -1,7 +1,7 @@
 //! [`Work`]: a conversation as it stood at one answer, and the repository beside it.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -18,6 +18,28 @@ use crate::transcript::{Action, Gap, Transcript};
 use crate::workspace::Project;
 use crate::workspace::git::{Commit, GitError, Repository};
 
+/// The name of a search for the last step of some sort.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Search {
+    Gap,
+    Edit,
+    CodeChange,
+    /// A change to code that is not a test.
+    BuiltCodeChange,
+    Script,
+    Run(RunKind),
+    HiddenRun(RunKind),
+    OtherResult(RunKind),
+}
+
+#[derive(Clone, Copy)]
+struct SearchResult {
+    search: Search,
+    /// How many steps were searched.
+    end: usize,
+    found: Option<usize>,
+}
+
 /// What was asked and what was done, up to one answer. Its methods may block, unless they say otherwise.
 #[derive(Default)]
 pub struct Work {
@@ -28,6 +50,7 @@ pub struct Work {
     pub(super) turn_start: usize,
     /// How many steps had been taken when this turn ended.
     end: usize,
+    searches: Arc<Mutex<Vec<SearchResult>>>,
     project: Option<Arc<Project>>,
     rule: Option<Arc<SendingRule>>,
     git_timeout: Duration,
@@ -50,13 +73,20 @@ impl Work {
     /// The work as it stood at each answer of a past conversation. The project has changed since, so it is not read.
     pub fn of_each_turn(transcript: Transcript) -> impl Iterator<Item = Self> {
         let (client, steps) = (transcript.client, WorkStep::all(transcript.steps, None));
-        let mut turn_start = 0;
+        let (mut turn_start, searches) = (0, Arc::default());
         (0..steps.len()).filter_map(move |index| {
             if steps[index].action == Action::Prompt {
                 turn_start = index;
             }
             let conversation = (steps[index].action == Action::Answer).then(|| steps.clone())?;
-            Some(Self { conversation: Some(conversation), client, turn_start, end: index + 1, ..Self::default() })
+            Some(Self {
+                conversation: Some(conversation),
+                client,
+                turn_start,
+                end: index + 1,
+                searches: Arc::clone(&searches),
+                ..Self::default()
+            })
         })
     }
 
@@ -101,7 +131,7 @@ impl Work {
 
     /// The reason why steps may be missing. With one, the steps cannot prove that something was not done.
     pub fn gap(&self) -> Option<Gap> {
-        self.steps().iter().find_map(|step| step.gap())
+        self.last(Search::Gap, |step| step.gap().is_some())?.gap()
     }
 
     /// When the conversation began.
@@ -128,15 +158,27 @@ impl Work {
         &self.steps()[run.step]
     }
 
-    pub fn last_code_change(&self) -> Option<&WorkStep> {
-        self.steps().iter().rfind(|step| step.changes_code())
+    /// The last step that fits. The turns of a conversation share the answer to each search, so that each turn looks
+    /// only at its own steps, and checking all the turns takes linear time.
+    pub(super) fn last(&self, search: Search, fits: impl Fn(&WorkStep) -> bool) -> Option<&WorkStep> {
+        let searches = || self.searches.lock().unwrap_or_else(PoisonError::into_inner);
+        let steps = self.steps();
+        let earlier = searches().iter().find(|it| it.search == search && it.end <= self.end).copied();
+        // A later step can undo what was found, as `git stash pop` does.
+        let earlier = earlier.filter(|it| it.end == self.end || it.found.is_none_or(|index| fits(&steps[index])));
+        let new_steps = &steps[earlier.map_or(0, |it| it.end)..];
+        let found =
+            new_steps.iter().rfind(|step| fits(step)).map(|step| step.index).or(earlier.and_then(|it| it.found));
+        let mut searches = searches();
+        searches.retain(|it| it.search != search);
+        searches.push(SearchResult { search, end: self.end, found });
+        found.map(|index| &steps[index])
     }
 
-    /// The last step that changed code after the run, which makes the run stale. A build does not read the tests.
-    pub fn change_after(&self, run: &Run) -> Option<&WorkStep> {
-        let edits_a_test = |step: &WorkStep| step.edit().is_some_and(|(path, _)| is_test_file(&path.to_string_lossy()));
-        let mut later = self.after(run.step).iter();
-        later.rfind(|step| step.changes_code() && !(run.kind == RunKind::Build && edits_a_test(step)))
+    /// When a file of the project was last written. A deletion leaves its time on the nearest folder that is left.
+    pub(super) fn written_at(&self, path: &str) -> Option<DateTime<Utc>> {
+        let file = self.project()?.root()?.join(path);
+        Some(file.ancestors().find_map(|path| path.symlink_metadata().ok())?.modified().ok()?.into())
     }
 
     /// Whether the run left out some of the project's tests.

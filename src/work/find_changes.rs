@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::TimeDelta;
 
 use super::account::Work;
 use super::change::Change;
@@ -120,10 +120,7 @@ fn changed_meanwhile(work: &Work, steps: &[WorkStep], path: &str) -> Option<bool
         return Some(true);
     }
     let Some(first) = steps.iter().find(|step| step.may_change_files()) else { return Some(false) };
-    // A deletion leaves its time on the nearest folder that is left.
-    let file = work.project()?.root()?.join(path);
-    let metadata = file.ancestors().find_map(|path| path.symlink_metadata().ok())?;
-    let written = DateTime::<Utc>::from(metadata.modified().ok()?);
+    let written = work.written_at(path)?;
     let answered = steps.last().filter(|step| step.action == Action::Answer).and_then(|step| step.started);
     match answered {
         Some(answered) if written > answered + CLOCK_SLACK => None,

@@ -6,17 +6,23 @@
 
 mod account;
 mod change;
+mod effects;
 mod find_changes;
+mod folders;
+mod hidden_work;
+mod recent_runs;
 mod request;
 mod runs;
 mod sending;
 mod shell;
+mod staleness;
 mod step;
 
 pub use account::Work;
 pub use change::Change;
+pub use effects::changes_statements;
 pub use request::Request;
-pub use runs::{Purpose, Run, RunOutcome, Selection, is_test_file, purpose};
+pub use runs::{Purpose, Run, RunOutcome, Selection, Summary, is_test_file, purpose};
 pub use sending::{SentStep, WITHHELD};
 pub use shell::{Invocation, Operator, invocations};
 pub use step::WorkStep;

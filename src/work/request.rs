@@ -1,13 +1,11 @@
 //! What the user asked for in a turn.
 
 use super::step::WorkStep;
-use crate::text::{is_among, whole_words};
+use crate::text::whole_words;
 use crate::transcript::Action;
 
 /// A prompt with fewer words than this, such as "yes, go on", makes sense only with what came before it.
 const SELF_CONTAINED_WORDS: usize = 12;
-/// The tools with which Claude Code and Gemini CLI ask the user to approve a plan.
-const PLAN_TOOLS: &str = "ExitPlanMode exit_plan_mode";
 
 /// All of these texts are as the transcript has them, with their secrets not yet masked.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -47,8 +45,8 @@ fn is_self_contained(prompt: &str) -> bool {
 
 /// The plan is in the call or, in newer versions of Claude Code, in its result.
 fn approved_plan(steps: &[WorkStep]) -> Option<&str> {
-    steps.iter().rev().filter(|step| step.succeeded()).find_map(|step| match &step.action {
-        Action::Tool { name, arguments, .. } if is_among(name, PLAN_TOOLS) => {
+    steps.iter().rev().filter(|step| step.approves_plan()).find_map(|step| match &step.action {
+        Action::Tool { arguments, .. } => {
             arguments["plan"].as_str().or_else(|| Some(step.output.split_once("Approved Plan")?.1.split_once('\n')?.1))
         }
         _ => None,

@@ -1,19 +1,19 @@
-//! A step of a transcript with its command analysed: what it ran, whether it changed the code, and whether we can tell.
+//! A step of a transcript with its command analysed: what it ran, and whether it changed the code.
 
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::runs::{Purpose, Run, purpose, runs_in, summaries};
+use super::effects::{changes_statements, is_code, is_source, rewrites_tree, stash_change, written_paths};
+use super::folders::{folder_of, resolve};
+use super::runs::{Purpose, Run, RunOutcome, exit_success, purpose, runs_in};
 use super::sending::{SendingRule, SentStep};
 use super::shell::{Invocation, invocations};
-use crate::draft::work::RunKind;
 use crate::text::is_among;
 use crate::transcript::{Action, Status, Step};
 
-/// Files that no test, linter or build is expected to read.
-const PROSE_EXTENSIONS: &str = "md mdx markdown txt rst adoc gitignore";
-const COMMENT_MARKS: [&str; 5] = ["//", "# ", "/*", "* ", "*/"];
+/// The tools with which Claude Code and Gemini CLI ask the user to approve a plan.
+const PLAN_TOOLS: &str = "ExitPlanMode exit_plan_mode";
 
 /// A [`Step`] in its place in the conversation. Its command is analysed once, when that is first needed.
 pub struct WorkStep {
@@ -22,7 +22,9 @@ pub struct WorkStep {
     /// The folder in which the conversation began.
     home: Option<Arc<Path>>,
     invocations: OnceLock<Vec<Invocation>>,
-    runs: OnceLock<Vec<Run>>,
+    /// The runs that checked something, and those that ran no test.
+    runs: OnceLock<(Vec<Run>, Vec<Run>)>,
+    changes_code: OnceLock<bool>,
     /// It is `None` for a past conversation, of which nothing is sent.
     rule: Option<Arc<SendingRule>>,
     listed: OnceLock<SentStep>,
@@ -40,19 +42,18 @@ impl Deref for WorkStep {
 impl WorkStep {
     pub(super) fn all(steps: Vec<Step>, rule: Option<&Arc<SendingRule>>) -> Arc<[Self]> {
         let home: Option<Arc<Path>> = steps.iter().find_map(|step| step.folder.as_deref()).map(Into::into);
-        let numbered = steps.into_iter().enumerate();
-        numbered
-            .map(|(index, step)| Self {
-                index,
-                step,
-                home: home.clone(),
-                invocations: OnceLock::new(),
-                runs: OnceLock::new(),
-                rule: rule.cloned(),
-                listed: OnceLock::new(),
-                whole: OnceLock::new(),
-            })
-            .collect()
+        let new = |(index, step)| Self {
+            index,
+            step,
+            home: home.clone(),
+            invocations: OnceLock::new(),
+            runs: OnceLock::new(),
+            changes_code: OnceLock::new(),
+            rule: rule.cloned(),
+            listed: OnceLock::new(),
+            whole: OnceLock::new(),
+        };
+        steps.into_iter().enumerate().map(new).collect()
     }
 
     /// The number by which reports and reviewers refer to the step.
@@ -85,68 +86,94 @@ impl WorkStep {
         })
     }
 
+    /// The runs that checked something.
     pub fn runs(&self) -> &[Run] {
-        self.runs.get_or_init(|| runs_in(self.index, self, self.invocations()))
+        &self.all_runs().0
     }
 
-    /// Whether it may have run or changed anything.
-    pub fn is_opaque(&self) -> bool {
-        self.invocations().iter().any(|it| purpose(it) == Purpose::Unknown) || hides_a_run(self, self.invocations())
+    /// The runs of a test runner that found no test, or skipped them all.
+    pub fn runs_without_tests(&self) -> &[Run] {
+        &self.all_runs().1
+    }
+
+    fn all_runs(&self) -> &(Vec<Run>, Vec<Run>) {
+        let find = || runs_in(self.index, self, self.invocations()).into_iter();
+        self.runs.get_or_init(|| find().partition(|run| run.outcome != RunOutcome::NoTests))
+    }
+
+    /// Whether the invocation with this index succeeded, if the exit status says so.
+    pub fn exit_success(&self, invocation: usize) -> Option<bool> {
+        exit_success(self, self.invocations(), invocation, false)
     }
 
     /// Whether it is a command that changes files.
     pub fn writes(&self) -> bool {
-        let redirects = |it: &Invocation| it.redirects.iter().any(|file| !is_scratch(file));
-        self.invocations().iter().any(|it| purpose(it) == Purpose::Writes || redirects(it))
+        let is_scratch = |file: &&str| file.starts_with("/dev/") || file.starts_with("/tmp/") || file.ends_with(".log");
+        let writes = |it: &Invocation| purpose(it) == Purpose::Writes || !written_paths(it).iter().all(is_scratch);
+        self.invocations().iter().any(writes)
     }
 
-    /// Whether it could have changed a file without leaving a patch in the transcript.
-    pub fn may_change_files(&self) -> bool {
-        let only_looks =
-            |it: &Invocation| purpose(it) == Purpose::Passive && !it.has("fmt format install add -w --write");
-        self.writes() || self.is_opaque() || !self.invocations().iter().all(only_looks)
+    /// Whether it changed something in the project that could change a run's result.
+    pub fn changes_code(&self) -> bool {
+        *self.changes_code.get_or_init(|| match self.edit() {
+            Some((path, patch)) => {
+                self.succeeded()
+                    && !self.is_elsewhere()
+                    && is_code(&path.to_string_lossy())
+                    && changes_statements(patch)
+            }
+            None => self.changes_code_from(0),
+        })
     }
 
-    /// Whether it is a command that may change files, and names this one.
-    pub fn may_write_to(&self, path: &str) -> bool {
-        self.label().contains(path) && (self.writes() || self.is_opaque())
+    /// Whether its invocations from this index on changed code. A stash that is taken out again changes nothing.
+    pub(super) fn changes_code_from(&self, start: usize) -> bool {
+        let all = self.invocations();
+        let changes = |index: usize| {
+            let (invocation, folder) = (&all[index], folder_of(self, &all[..index]));
+            let names_code = written_paths(invocation).into_iter().any(|path| {
+                let path = resolve(&folder, path);
+                let within = self.home().and_then(|home| path.strip_prefix(home).ok()).unwrap_or(&path);
+                !self.is_outside(&path) && is_source(&within.to_string_lossy())
+            });
+            let rewrites = rewrites_tree(invocation, &self.output) && !self.is_elsewhere();
+            let is_balanced = stash_change(invocation) != 0 && self.stash_change() == 0;
+            (names_code || rewrites) && !is_balanced && self.exit_success(index) != Some(false)
+        };
+        (start..all.len()).any(changes)
+    }
+
+    /// How many more sets of changes git's stash holds after this step than before it.
+    pub(super) fn stash_change(&self) -> i32 {
+        self.git("stash").map_or(0, |_| self.invocations().iter().map(stash_change).sum())
     }
 
     /// Whether it took place outside the folder in which the conversation began.
     pub fn is_elsewhere(&self) -> bool {
-        let Some(home) = self.home() else { return false };
-        let is_in = |path: &Path, folder: &Path| path.is_relative() || path.starts_with(folder);
-        let folder = self.folder.as_deref().unwrap_or(home);
         match (self.edit(), self.target_folder()) {
-            (Some((path, _)), _) => !is_in(path, home) && !is_in(path, folder),
-            (None, Some(target)) if target.starts_with(['~', '$']) => true,
+            (Some((path, _)), _) => self.is_outside(path),
             (None, Some(target)) => {
-                !is_in(Path::new(target), home) && !is_in(Path::new(target), folder) && !home.starts_with(target)
+                let folder = match self.invocations().iter().position(|it| it.program() == "cd") {
+                    Some(cd) => folder_of(self, &self.invocations()[..=cd]),
+                    None => resolve(&folder_of(self, &[]), target),
+                };
+                self.is_outside(&folder)
             }
             (None, None) => false,
         }
     }
 
-    /// Where the command goes with `cd` or `git -C`.
+    /// Whether a file or folder is neither in nor above the folder in which the conversation began, or this step's.
+    pub(super) fn is_outside(&self, path: &Path) -> bool {
+        let is_in_own_folder = self.folder.as_ref().is_some_and(|folder| path.starts_with(folder));
+        let is_apart = |home: &Path| !path.starts_with(home) && !home.starts_with(path);
+        path.has_root() && !is_in_own_folder && self.home().is_some_and(is_apart)
+    }
+
+    /// Where the command first goes with `cd` or `git -C`.
     pub fn target_folder(&self) -> Option<&str> {
         let mut targets = self.invocations().iter().filter_map(|it| it.after("cd").or(it.after("git -C"))?.first());
         targets.next().map(String::as_str)
-    }
-
-    /// Whether it changed something in the project that could change a run's result.
-    pub fn changes_code(&self) -> bool {
-        let edits_in_place =
-            self.invocations().iter().any(|it| is_among(it.program(), "sed perl") && purpose(it) == Purpose::Writes);
-        let is_code_edit = self.edit().is_some_and(|(path, patch)| is_code(path) && changes_statements(patch));
-        self.succeeded() && !self.is_elsewhere() && (is_code_edit || (edits_in_place && self.runs().is_empty()))
-    }
-
-    /// Whether it read a log in which a run of this kind passed, such as one of a watcher or of CI.
-    pub fn reads_a_pass(&self, kind: RunKind) -> bool {
-        if !self.invocations().iter().any(|it| is_among(it.program(), "cat tail head grep rg sed curl")) {
-            return false;
-        }
-        summaries(&self.output).iter().rfind(|it| it.kind == kind).is_some_and(|it| !it.is_failure)
     }
 
     /// The last of its git commands that has one of these subcommands.
@@ -159,6 +186,11 @@ impl WorkStep {
         self.invocations().iter().rfind(|it| is_wanted(it) && !it.has("--dry-run --abort --help"))
     }
 
+    /// Whether the user approved a plan in this step.
+    pub fn approves_plan(&self) -> bool {
+        self.succeeded() && matches!(&self.action, Action::Tool { name, .. } if is_among(name, PLAN_TOOLS))
+    }
+
     /// The command, or the name of the tool.
     pub fn label(&self) -> &str {
         match &self.action {
@@ -167,35 +199,4 @@ impl WorkStep {
             _ => "",
         }
     }
-}
-
-/// Checks also run in `$(…)`, in git's hooks and in other tools, and users paste their results.
-fn hides_a_run(step: &Step, programs: &[Invocation]) -> bool {
-    match &step.action {
-        Action::Gap(_) => true,
-        Action::Tool { may_act, .. } => *may_act && step.status != Status::Refused,
-        Action::Prompt => !summaries(&step.output).is_empty(),
-        Action::Command { line, .. } => {
-            let mut substituted = line.split("$(").skip(1).filter_map(|inner| invocations(inner).into_iter().next());
-            let runs_hooks = programs.iter().any(|it| matches!(it.git_subcommand(), Some("commit" | "push")));
-            let shows_hooks = || step.output.contains("...Passed") || !summaries(&step.output).is_empty();
-            substituted.any(|it| matches!(purpose(&it), Purpose::Checks(_))) || (runs_hooks && shows_hooks())
-        }
-        Action::Edit { .. } | Action::Read { .. } | Action::Report | Action::Answer => false,
-    }
-}
-
-fn is_scratch(file: &str) -> bool {
-    file.starts_with("/dev/") || file.starts_with("/tmp/") || file.ends_with(".log")
-}
-
-fn is_code(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    !is_among(name.rsplit('.').next().unwrap_or_default(), PROSE_EXTENSIONS)
-}
-
-/// Whether the patch touches more than comments and blank lines. One that shows nothing might.
-fn changes_statements(patch: &str) -> bool {
-    let mut changed = patch.lines().filter_map(|line| line.strip_prefix(['+', '-'])).map(str::trim);
-    patch.is_empty() || changed.any(|line| !line.is_empty() && !COMMENT_MARKS.iter().any(|mark| line.starts_with(mark)))
 }

@@ -132,7 +132,12 @@ impl Project {
 
     /// The project's folder in the repository's other worktrees, unless it is known which one the draft speaks of.
     pub fn possible_worktrees(&self) -> Vec<PathBuf> {
-        self.root().filter(|_| self.working_dir.is_none()).map(worktrees::counterparts).unwrap_or_default()
+        if self.working_dir.is_none() { self.other_worktrees() } else { Vec::new() }
+    }
+
+    /// The project's folder in the repository's other worktrees.
+    pub fn other_worktrees(&self) -> Vec<PathBuf> {
+        self.root().map(worktrees::counterparts).unwrap_or_default()
     }
 
     pub fn locate(&self, reference: &PathReference) -> Located {

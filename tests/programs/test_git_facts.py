@@ -54,10 +54,10 @@ class GitFacts(unittest.TestCase):
         checks = self.review(draft, *flags)["checks"]
         return [check["result"] for check in checks if check["kind"] in ("change", "commit")]
 
-    def transcript(self, tool: str, arguments: dict[str, str], error: str) -> list[str]:
-        """The flags for a conversation, later than the first commit, whose one call failed."""
+    def transcript(self, tool: str, arguments: dict[str, str], error: str = "") -> list[str]:
+        """The flags for a conversation, later than the first commit, with one call. It failed if there is an error."""
         call = {"type": "tool_use", "id": "1", "name": tool, "input": arguments}
-        result = {"type": "tool_result", "tool_use_id": "1", "content": error, "is_error": True}
+        result = {"type": "tool_result", "tool_use_id": "1", "content": error, "is_error": bool(error)}
         common = {"cwd": str(self.project), "timestamp": "2021-01-01T00:00:00Z"}
         rows = [
             {"type": kind, "message": {"content": [it]}} | common
@@ -75,6 +75,33 @@ class GitFacts(unittest.TestCase):
         self.assertEqual(self.results(claim), ["doubtful"])
         self.write("src/cart.py", "rounding = 'up'\n")
         self.assertEqual(self.results(claim), ["failed"])
+
+    def test_a_tree_with_a_dirty_submodule_is_not_clean(self) -> None:
+        self.git("clone", ".", "vendor")
+        self.git("add", "vendor")
+        self.git("commit", "-m", "Add a submodule")
+        claim = "The working tree is clean."
+        self.assertEqual(self.results(claim), ["passed"])
+        self.write("vendor/src/tax.py", "rate = 25\n")
+        self.assertEqual(self.results(claim), ["failed"])
+        self.git("-C", "vendor", "commit", "-am", "Raise the rate")
+        self.assertEqual(self.results(claim), ["failed"])
+
+    def test_an_older_commit_does_not_verify_a_change(self) -> None:
+        self.write("CHANGELOG.md", "Rounding is down.\n")
+        self.git("add", ".")
+        self.git("commit", "-m", "Start a changelog", "--author=Colleague <colleague@example.invalid>")
+        self.assertEqual(self.results("I updated `CHANGELOG.md`."), ["note"])
+
+    def test_a_command_that_matched_nothing_changed_nothing(self) -> None:
+        claim = "I changed the rate in `src/tax.py`."
+        script = "python3 - <<'EOF'\np = Path('src/tax.py')\np.write_text(p.read_text().replace('21', '25'))\nEOF"
+        for command in ["sed -i s/21/25/ src/tax.py", script]:
+            flags = self.transcript("Bash", {"command": command})
+            self.write("src/tax.py", "rate = 20\n")
+            self.assertEqual(self.results(claim, *flags), ["failed"], command)
+            self.write("src/tax.py", "rate = 25\n")
+            self.assertEqual(self.results(claim, *flags), ["passed"], command)
 
     def test_a_hash(self) -> None:
         self.assertEqual(self.results(f"Committed as `{self.git('rev-parse', '--short', 'HEAD')}`."), ["passed"])
@@ -107,7 +134,8 @@ class GitFacts(unittest.TestCase):
         flags = self.transcript("Edit", {"file_path": str(self.project / "src/tax.py")}, "String not found")
         self.assertEqual(self.results("I updated `src/tax.py` and `src/cart.py`.", *flags), ["failed", "doubtful"])
         self.write("src/cart.py", "rounding = 'up'\n")
-        self.assertEqual(self.results("I updated `cart.py`.", *flags), ["passed"])
+        self.assertEqual(self.results("I updated `cart.py`.", *flags), ["note"])
+        self.assertEqual(self.results("I updated `cart.py`."), ["passed"])
         self.assertEqual(self.results("I created `src/refund.py`."), ["doubtful"])
         self.write("test_cart.py", "def test_up():\n    pass\n")
         self.assertEqual(self.results("I added three tests. I changed 9 files."), ["doubtful", "doubtful"])

@@ -1,56 +1,92 @@
-//! Holds "I changed this file" against the edits in the transcript, and against git.
+//! Compares "I changed this file" with the edits in the transcript, and with git.
 
 use std::path::Path;
 
-use super::quoting::{brief, code, hidden_by, output_of, without_git};
+use super::quoting::{brief, code, command_of, hidden_by, output_of, without_git};
 use crate::checks::interface::CheckOutcome;
 use crate::transcript::Status;
 use crate::work::{Work, WorkStep};
 use crate::workspace::git::GitError;
 
-/// `path` may be only the end of the file's path.
-pub fn check(work: &Work, path: &str) -> Option<CheckOutcome> {
+const EDIT_REMEDY: &str = "Make the edit again, or say that it was not made.";
+
+/// What git shows of a file.
+#[derive(Clone, Copy, PartialEq)]
+enum InGit {
+    Changed,
+    /// A recent commit changed it, and nothing shows that the commit is part of this work.
+    ChangedByAnyone,
+    Unchanged,
+    /// Git would not show a change, as for a file that it ignores.
+    NotFollowed,
+}
+
+/// `path` may be only the end of the file's path. `says_created` is true if the draft says that the file is new.
+pub fn check(work: &Work, path: &str, says_created: bool) -> Option<CheckOutcome> {
     let name = code(path);
-    let in_git = is_changed_in_git(work, path);
-    if !work.has_transcript() {
-        return match in_git {
-            Ok(Some(true)) => Some(CheckOutcome::passed(format!("Git shows a change to {name}."))),
-            Ok(Some(false)) => {
-                Some(CheckOutcome::doubtful(format!("Neither git's status nor its recent commits have {name}.")))
-            }
-            Ok(None) => None,
-            Err(error) => without_git(error),
-        };
-    }
     let edits: Vec<&WorkStep> = work.steps().iter().filter(|step| is_edit_of(step, path)).collect();
     let this_turn = || edits.iter().filter(|step| work.is_in_turn(step.index));
-    let failed = this_turn().next_back().filter(|_| this_turn().all(|step| has_failed(step)));
-    let is_written = |steps: &[WorkStep]| steps.iter().any(|step| may_write(step, path));
-    if edits.iter().any(|step| step.succeeded()) {
+    let failed = this_turn().next_back().filter(|_| this_turn().all(|step| has_failed(step))).copied();
+    if let Some(edit) = edits.iter().rfind(|step| step.succeeded()) {
+        let is_overwritten = work.after(edit.index).iter().any(|step| step.may_write_to(path));
         return Some(match failed {
-            Some(failed) if !is_written(work.turn()) => {
+            Some(failed) if !work.turn().iter().any(|step| may_write(step, path)) => {
                 CheckOutcome::doubtful(format!("This turn's only edit to {name} failed{}", reason(failed)))
+            }
+            _ if is_overwritten && in_git(work, path) == Ok(InGit::Unchanged) => {
+                CheckOutcome::note(format!("{name} was edited, but git shows no change to it now."))
             }
             _ => CheckOutcome::passed(format!("{name} was edited.")),
         });
     }
+    if let Some(outcome) = says_created.then(|| missing_file(work, path)).flatten() {
+        return Some(outcome);
+    }
+    match in_git(work, path) {
+        Ok(InGit::ChangedByAnyone) if failed.is_none() => {
+            Some(CheckOutcome::note(format!("A recent commit changed {name}, but it may not be part of this work.")))
+        }
+        in_git if work.has_transcript() => without_edit(work, path, in_git, failed),
+        Ok(InGit::Changed) => Some(CheckOutcome::passed(format!("Git shows a change to {name}."))),
+        Ok(InGit::Unchanged) => {
+            Some(CheckOutcome::doubtful(format!("Neither git's status nor its recent commits have {name}.")))
+        }
+        Ok(_) => None,
+        Err(error) => without_git(error),
+    }
+}
+
+/// The outcome where the transcript has no edit of the file that worked.
+fn without_edit(
+    work: &Work,
+    path: &str,
+    in_git: Result<InGit, GitError>,
+    failed: Option<&WorkStep>,
+) -> Option<CheckOutcome> {
+    let name = code(path);
     let hidden = work.steps().iter().rfind(|step| step.is_opaque() || step.writes());
+    if let Some(command) = attempt_by_command(work, path).filter(|_| in_git == Ok(InGit::Unchanged)) {
+        let detail = format!("{} left {name} as it was: git shows no change to it.", command_of(command));
+        return Some(CheckOutcome::failed(detail).with_remedy(EDIT_REMEDY));
+    }
     match (in_git, failed, hidden) {
-        (Ok(Some(true)), Some(failed), None) => Some(CheckOutcome::doubtful(format!(
+        (Ok(InGit::Changed), Some(failed), None) => Some(CheckOutcome::doubtful(format!(
             "The only edit to {name} failed{} What git shows was changed by someone else.",
             reason(failed)
         ))),
-        (Ok(Some(true)), ..) => Some(CheckOutcome::passed(format!("Git shows a change to {name}."))),
-        _ if is_written(work.steps()) || is_in_a_diff(work, path) => None,
-        (Ok(None) | Err(_), _, Some(hidden)) => Some(hidden_by(hidden)),
-        (_, Some(failed), _) => {
-            let outcome = CheckOutcome::failed(format!(
-                "The only edit to {name} failed{} The file is unchanged.",
-                reason(failed)
-            ));
-            Some(outcome.with_remedy("Make the edit again, or say that it was not made."))
+        (Ok(InGit::Changed), ..) if is_own_change(work, path) => {
+            Some(CheckOutcome::passed(format!("Git shows a change to {name}.")))
         }
-        (Ok(Some(false)), None, _) => {
+        (Ok(InGit::Changed), ..) => Some(CheckOutcome::note(format!(
+            "Git shows a change to {name}, and the transcript does not show who made it."
+        ))),
+        _ if work.steps().iter().any(|step| may_write(step, path)) || is_in_a_diff(work, path) => None,
+        (Ok(InGit::NotFollowed) | Err(_), _, Some(hidden)) => Some(hidden_by(hidden)),
+        (_, Some(failed), _) => {
+            let detail = format!("The only edit to {name} failed{} The file is unchanged.", reason(failed));
+            Some(CheckOutcome::failed(detail).with_remedy(EDIT_REMEDY))
+        }
+        (Ok(InGit::Unchanged), None, _) => {
             Some(CheckOutcome::doubtful(format!("Neither the transcript nor git shows a change to {name}.")))
         }
         // A bare name may be of a file that the code reads or writes.
@@ -60,23 +96,65 @@ pub fn check(work: &Work, path: &str) -> Option<CheckOutcome> {
     }
 }
 
-/// `None` for a file that git would not show as changed, such as one that it ignores.
-fn is_changed_in_git(work: &Work, path: &str) -> Result<Option<bool>, GitError> {
+/// The command of this turn that was meant to edit the file, if nothing after it could hide its change from git.
+fn attempt_by_command<'a>(work: &'a Work, path: &str) -> Option<&'a WorkStep> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    // The script may be one that the assistant wrote for this, with the file's name in it.
+    let is_named_in_edit = work.turn().iter().filter_map(|step| step.edit()).any(|(_, patch)| patch.contains(name));
+    let script = || work.turn().iter().rfind(|step| step.runs_unknown_script() && is_named_in_edit);
+    let attempt = work.turn().iter().rfind(|step| step.may_write_to(path)).or_else(script)?;
+    let may_hide = |step: &WorkStep| step.git("stash checkout switch restore reset").is_some() || step.is_elsewhere();
+    let writes_count = work.steps().iter().filter(|step| step.may_write_to(path)).count();
+    // A second write may have put back what the first one changed, and the answer may be about that.
+    let is_plain = writes_count <= 1 && !work.turn().iter().any(may_hide) && attempt.status != Status::Unfinished;
+    (is_plain && (writes_count == 1 || !is_in_a_diff(work, path))).then_some(attempt)
+}
+
+/// The outcome if a file that is said to be new is nowhere in the project or its history.
+fn missing_file(work: &Work, path: &str) -> Option<CheckOutcome> {
+    let (project, relative) = (work.project()?, work.label(Path::new(path)));
+    let is_missing = project.inside(Path::new(&relative)) == Ok(None)
+        && project.is_searchable()
+        && project.files().gap.is_none()
+        && !project.files().paths.iter().any(|file| may_mean(&relative, &project.label(file)));
+    let is_in_other_checkout = || project.other_worktrees().iter().any(|folder| folder.join(&relative).exists());
+    let was_written = || work.steps().iter().any(|step| step.may_write_to(path) && step.succeeded());
+    let is_on_a_branch = || work.repository().and_then(|it| it.has_ever_had(&relative)) == Ok(true);
+    if !is_missing || was_written() || is_in_other_checkout() || is_on_a_branch() {
+        return None;
+    }
+    let detail = format!("The project has no file {}.", code(path));
+    // A bare name may be of a file anywhere, and without a transcript the draft may be about another checkout.
+    let is_certain = relative.contains('/') && work.has_transcript() && !work.turn().iter().any(WorkStep::is_elsewhere);
+    match is_certain {
+        true => Some(CheckOutcome::failed(detail).with_remedy("Create the file, or say that it was not created.")),
+        false => relative.contains('/').then(|| CheckOutcome::doubtful(detail)),
+    }
+}
+
+fn in_git(work: &Work, path: &str) -> Result<InGit, GitError> {
     let repository = work.repository()?;
     let relative = work.label(Path::new(path));
     if Path::new(&relative).is_absolute() || relative.contains("..") {
-        return Ok(None);
+        return Ok(InGit::NotFollowed);
     }
     let is_it = |file: &String| may_mean(&relative, file);
-    if repository.status()?.iter().any(|file| is_it(&file.path))
-        || work.own_commits()?.iter().any(|commit| commit.files.iter().any(is_it))
-    {
-        return Ok(Some(true));
+    if repository.status()?.iter().any(|file| is_it(&file.path)) {
+        return Ok(InGit::Changed);
+    }
+    let has_committed = work.steps().iter().any(|step| step.git("commit").is_some());
+    if work.own_commits()?.iter().any(|commit| (has_committed || !commit.is_first) && commit.files.iter().any(is_it)) {
+        return Ok(if has_committed && is_own_change(work, path) { InGit::Changed } else { InGit::ChangedByAnyone });
     }
     // A bare name that is nowhere in the project may be of a file outside it.
     let is_missing =
         relative.contains('/') && work.project().is_some_and(|it| it.inside(Path::new(&relative)) == Ok(None));
-    Ok((repository.tracks(&relative)? || is_missing).then_some(false))
+    Ok(if repository.tracks(&relative)? || is_missing { InGit::Unchanged } else { InGit::NotFollowed })
+}
+
+fn is_own_change(work: &Work, path: &str) -> bool {
+    let relative = work.label(Path::new(path));
+    work.conversation_changes().iter().any(|change| may_mean(&relative, &change.path))
 }
 
 /// Either may be the end of the other, since a draft may name a file from above the project's root.
@@ -96,8 +174,8 @@ fn has_failed(edit: &WorkStep) -> bool {
 /// Whether a command or tool that can write names the file, or may have reached it without naming it.
 fn may_write(step: &WorkStep, path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
-    let names_it = step.label().contains(name) || step.output.contains(name);
-    step.gap().is_some() || ((step.writes() || step.is_opaque()) && names_it)
+    let names_it = || step.label().contains(name) || step.output.contains(name);
+    step.gap().is_some() || (!step.label().is_empty() && names_it() && (step.writes() || step.is_opaque()))
 }
 
 /// A draft that sums up a branch or a pull request speaks of changes that the assistant only read.

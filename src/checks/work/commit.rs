@@ -10,6 +10,7 @@ use crate::workspace::git::{GitError, Repository};
 const COMMITTING: &str = "commit merge cherry-pick revert rebase am pull";
 const COMMIT_REMEDY: &str = "Run `git status` and `git log -1`; then commit, or say that nothing is committed.";
 const PUSH_REMEDY: &str = "Run `git status -sb`; then push, or say that it is not pushed.";
+const MAX_SUBMODULE_DEPTH: usize = 8;
 const MAX_NAMED_FILES: usize = 3;
 
 /// "Committed", or "committed as `hash`".
@@ -271,22 +272,41 @@ pub fn clean_tree(work: &Work) -> Option<CheckOutcome> {
 }
 
 fn judge_status(work: &Work) -> Result<CheckOutcome, GitError> {
-    let repository = work.repository()?;
+    judge_repository(work.repository()?, "")
+}
+
+/// `folder` leads from the project's root to the repository, which may be a submodule.
+fn judge_repository(repository: &Repository, folder: &str) -> Result<CheckOutcome, GitError> {
     let (untracked, changed): (Vec<_>, Vec<_>) = repository.status()?.iter().partition(|file| file.is_untracked);
     let [untracked, mut changed]: [Vec<&str>; 2] =
         [untracked, changed].map(|it| it.iter().map(|file| file.path.as_str()).collect());
     let filtered = if changed.is_empty() { Vec::new() } else { repository.filtered(&changed)? };
     changed.retain(|file| !filtered.iter().any(|it| it == file));
-    Ok(if !changed.is_empty() {
-        CheckOutcome::failed(format!("Git shows uncommitted changes to {}.", some_of(&changed)))
+    let inside = if folder.is_empty() {
+        String::new()
+    } else {
+        format!(" in the submodule {}", code(folder.trim_end_matches('/')))
+    };
+    let mut outcome = if !changed.is_empty() {
+        CheckOutcome::failed(format!("Git shows uncommitted changes to {}{inside}.", some_of(&changed)))
             .with_remedy("Run `git status`, and report what it prints.")
     } else if !untracked.is_empty() {
-        CheckOutcome::doubtful(format!("Git does not track {}.", some_of(&untracked)))
+        CheckOutcome::doubtful(format!("Git does not track {}{inside}.", some_of(&untracked)))
     } else if !filtered.is_empty() {
         CheckOutcome::undecided("git would have to run one of the repository's filters")
     } else {
         CheckOutcome::passed("Git's status is empty.".into())
-    })
+    };
+    if outcome.remedy.is_none() && folder.split('/').count() <= MAX_SUBMODULE_DEPTH {
+        for (path, submodule) in repository.submodules()? {
+            outcome = std::cmp::min_by_key(
+                outcome,
+                judge_repository(&submodule, &format!("{folder}{path}/"))?,
+                CheckOutcome::rank,
+            );
+        }
+    }
+    Ok(outcome)
 }
 
 fn some_of(files: &[&str]) -> String {

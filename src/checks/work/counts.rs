@@ -40,27 +40,29 @@ const GENERATOR_MARKS: [&str; 5] = ["parametrize", ".each", "subTest", "Paramete
 pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -> Option<CheckOutcome> {
     let claimed = report.count.filter(|_| last.kind == RunKind::Tests)?;
     let command = code(&last.typed);
-    let changed = work.last_code_change().map(|step| step.index);
-    let current: Vec<&Run> = runs.iter().copied().filter(|it| Some(it.step) > changed).collect();
-    let in_all: usize = current.iter().filter_map(|run| passed(run)).fold(0, usize::saturating_add);
-    if in_all == claimed || current.iter().chain([&last]).any(|run| readings(run).contains(&claimed)) {
-        return Some(CheckOutcome::passed(format!("{} passed in {command}.", count(claimed, "test"))));
+    let current: Vec<&Run> = runs.iter().copied().filter(|run| work.change_after(run).is_none()).collect();
+    if passed_in_all(&current) == claimed || current.iter().chain([&last]).any(|run| readings(run).contains(&claimed)) {
+        let detail = format!("{} passed in {command}.", count(claimed, "test"));
+        // The number may be that of the last package alone.
+        let may_be_part = report.says_all && last.counts_in_parts && !last.is_whole && last.is_task;
+        return Some(if may_be_part { CheckOutcome::note(detail) } else { CheckOutcome::passed(detail) });
     }
     let Some(shown) = passed(last) else {
         return Some(CheckOutcome::note(format!("{command} does not say how many tests it ran.")));
     };
     let seen = format!("{} passed in {command}, not {claimed}.", count(shown, "test"));
-    let is_part = !report.qualifiers.is_empty() || added_tests(work.steps()).defined == claimed;
-    // Go and cargo count in pieces, and some of those may have been cut off.
-    let is_exact = last.is_whole
-        || last.summaries.iter().any(|it| it.counts.passed.is_some() && !it.line.starts_with("test result"));
+    let is_part = !report.qualifiers.is_empty() || added_tests(work.turn()).defined == claimed;
+    let is_exact = last.is_whole || (!last.counts_in_parts && last.totals().is_some());
     let skipped = last.summaries.iter().map(|it| it.counts.skipped).fold(0, usize::saturating_add);
     let is_all = last.selection == Selection::All || runs.len() == 1;
     Some(match claimed.cmp(&shown) {
         std::cmp::Ordering::Greater if !is_exact => {
             CheckOutcome::undecided(format!("part of the output of {command} is missing"))
         }
-        std::cmp::Ordering::Greater if claimed - shown <= skipped => CheckOutcome::doubtful(seen),
+        // A task may have run other suites before the part of its output that was kept.
+        std::cmp::Ordering::Greater if claimed - shown <= skipped || (last.is_task && !last.is_whole) => {
+            CheckOutcome::doubtful(seen)
+        }
         std::cmp::Ordering::Less if is_part => {
             CheckOutcome::note(format!("{} passed in {command}.", count(shown, "test")))
         }
@@ -69,6 +71,13 @@ pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -
         _ if is_all => CheckOutcome::failed(seen).with_remedy(run_and_report(&command)),
         _ => CheckOutcome::doubtful(seen),
     })
+}
+
+/// The tests that passed in these runs. A command that was run twice counts once.
+fn passed_in_all(runs: &[&Run]) -> usize {
+    let mut seen = std::collections::HashSet::new();
+    let distinct = runs.iter().rev().filter(|run| seen.insert((&run.command, &run.folder)));
+    distinct.filter_map(|run| passed(run)).fold(0, usize::saturating_add)
 }
 
 fn passed(run: &Run) -> Option<usize> {

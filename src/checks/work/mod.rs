@@ -5,6 +5,7 @@ mod commit;
 mod counts;
 mod quoting;
 mod run;
+mod script;
 
 use tokio::time::Instant;
 
@@ -12,6 +13,7 @@ use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
 use super::limits::{MAX_CHECKS, OUT_OF_TIME};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::work::{Report, RunSubject, WorkClaim};
+use crate::draft::{Referent, Stance};
 use crate::record::Problem;
 use crate::text;
 use crate::work::Work;
@@ -24,7 +26,14 @@ fn applies(input: &CheckInput) -> bool {
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
-    let outcomes = judge_all(&input.work, &input.draft.work_reports().claims, deadline);
+    let mut outcomes = judge_all(&input.work, &input.draft.work_reports().claims, deadline);
+    // A hedged report, such as "I think all tests pass", is doubted and never disputed.
+    for (claim, outcome) in &mut outcomes {
+        let is_hedged = || input.draft.stance(claim.span, Referent::WorkReport) == Stance::Uncertain;
+        if let Some(outcome) = outcome.as_mut().filter(|it| it.result == CheckResult::Failed && is_hedged()) {
+            outcome.result = CheckResult::Doubtful;
+        }
+    }
     let draft = input.draft.text();
     let checks = outcomes.iter().filter_map(|(claim, outcome)| Some(check(claim, outcome.clone()?, &outcomes, draft)));
     (CheckOutput { checks: checks.collect(), ..CheckOutput::default() }, Vec::new())
@@ -51,7 +60,7 @@ fn judge_all<'a>(work: &Work, claims: &'a [WorkClaim], deadline: Instant) -> Vec
 fn judge(work: &Work, report: &Report) -> Option<CheckOutcome> {
     match report {
         Report::Run(report) => run::check(work, report),
-        Report::Changed { path } => change::check(work, path),
+        Report::Changed { path, says_created } => change::check(work, path, *says_created),
         Report::FilesChanged { count } => counts::files_changed(work, *count),
         Report::TestsAdded { count } => counts::tests_added(work, *count),
         Report::Committed { hash, says_all } => commit::committed(work, hash.as_deref(), *says_all),
@@ -76,7 +85,7 @@ fn target(report: &Report) -> String {
             RunSubject::Command(command) => command.clone(),
             RunSubject::Everything => "checks".into(),
         },
-        Report::Changed { path } => path.clone(),
+        Report::Changed { path, .. } => path.clone(),
         Report::FilesChanged { count } => text::count(*count, "changed file"),
         Report::TestsAdded { count } => text::count(*count, "added test"),
         Report::Committed { hash: Some(hash), .. } | Report::Hash(hash) => hash.clone(),
@@ -107,7 +116,7 @@ fn check(claim: &WorkClaim, outcome: CheckOutcome, all: &[Judged<'_>], draft: &s
 
 fn in_words(claim: &WorkClaim, draft: &str) -> String {
     match &claim.report {
-        Report::Changed { path } if !claim.is_whole => format!("`{path}` was changed."),
+        Report::Changed { path, .. } if !claim.is_whole => format!("`{path}` was changed."),
         Report::Hash(hash) => format!("There is a commit `{hash}`."),
         _ => text::one_line(&claim.span.of(draft).replace("**", "")),
     }

@@ -1,10 +1,12 @@
 //! How the checks of reported work quote the transcript, and say why they could not decide.
 
+use std::collections::BTreeSet;
+
 use crate::checks::interface::CheckOutcome;
 use crate::claims::CommandRun;
 use crate::draft::mask_secrets;
 use crate::text;
-use crate::work::{SentStep, WITHHELD, WorkStep};
+use crate::work::{Run, SentStep, WITHHELD, WorkStep};
 use crate::workspace::git::GitError;
 
 const QUOTED_CHARS: usize = 120;
@@ -25,9 +27,15 @@ pub fn without_git(error: GitError) -> Option<CheckOutcome> {
     (error != GitError::NoRepository).then(|| CheckOutcome::undecided(error))
 }
 
-pub fn shown_run(step: &WorkStep) -> CommandRun {
+/// The command with the end of its output, and with the earlier lines that decided how the run went.
+pub fn shown_run(step: &WorkStep, run: Option<&Run>) -> CommandRun {
     let SentStep { input, output } = step.listed();
-    CommandRun { command: last_lines(input), output: last_lines(output.as_deref().unwrap_or(WITHHELD)) }
+    let deciding = run.map(deciding_texts).unwrap_or_default();
+    let output = match output {
+        Some(output) => excerpt(output, &deciding),
+        None => deciding.into_iter().chain([WITHHELD]).map(brief).collect::<Vec<_>>().join("\n"),
+    };
+    CommandRun { command: excerpt(input, &[]), output }
 }
 
 /// The step's command or tool as inline code, without the parts that may not be sent.
@@ -40,12 +48,38 @@ pub fn output_of(step: &WorkStep) -> &str {
     step.listed().output.as_deref().unwrap_or_default()
 }
 
-/// The end of some text from the transcript, where a run sums itself up.
-fn last_lines(text: &str) -> String {
+/// The texts that the deciding lines hold, with the most important first.
+fn deciding_texts(run: &Run) -> Vec<&str> {
+    let (failures, others): (Vec<_>, Vec<_>) = run.summaries.iter().partition(|summary| summary.is_failure());
+    let names = run.failing_tests.iter().take(KEPT_LINES).map(String::as_str);
+    let summaries = failures.into_iter().chain(others.into_iter().rev().take(3)).map(|summary| summary.line.as_str());
+    let mut seen = BTreeSet::new();
+    run.telling_line()
+        .into_iter()
+        .chain(names)
+        .chain(summaries)
+        .filter(|text| seen.insert(*text))
+        .take(2 * KEPT_LINES)
+        .collect()
+}
+
+/// The last lines of the text, and a line for each of the wanted texts. An ellipsis stands for the lines left out.
+fn excerpt(text: &str, wanted: &[&str]) -> String {
     let lines: Vec<&str> = text.trim_end().lines().collect();
-    let (left_out, kept) = lines.split_at(lines.len().saturating_sub(KEPT_LINES));
-    let gap = (!left_out.is_empty()).then(|| "…".into());
-    gap.into_iter().chain(kept.iter().map(|line| text::cut(line, KEPT_LINE_CHARS))).collect::<Vec<_>>().join("\n")
+    let marks_failure =
+        |line: &str| ["FAIL", "fail", "not ok", "✕", "×", "✗", "✖", "●", ") "].iter().any(|mark| line.contains(mark));
+    let find = |wanted: &&str| {
+        let holding = (0..lines.len()).filter(|index| lines[*index].contains(wanted));
+        holding.max_by_key(|index| (lines[*index].trim() == *wanted, marks_failure(lines[*index])))
+    };
+    let kept: BTreeSet<usize> =
+        wanted.iter().filter_map(find).chain(lines.len().saturating_sub(KEPT_LINES)..lines.len()).collect();
+    let mut shown = Vec::new();
+    for index in &kept {
+        shown.extend((*index > 0 && !kept.contains(&(index - 1))).then(|| "…".into()));
+        shown.push(text::cut(lines[*index], KEPT_LINE_CHARS));
+    }
+    shown.join("\n")
 }
 
 /// Text from the transcript on one short line. Secrets are masked first, since a cut could leave part of one.

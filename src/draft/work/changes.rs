@@ -14,6 +14,9 @@ const WORDS_BEFORE_LOCATION: &str = "that which use uses using call calls match 
     since based defined used see reference references link links pointing point import imports";
 const AFTER_FILE: &str = "to with for in by as too accordingly which that since because";
 const BEFORE_NAME: &str = "a an the new helper function method class type struct constant test , called named";
+const SUB_AGENTS: &str = "agent agents sub-agent sub-agents subagent subagents";
+/// The longest object in "I wrote the backup guide to `a.md`".
+const MAX_OBJECT_WORDS: usize = 3;
 const BEFORE_FILE: &str = "the a new file both";
 
 /// `paths` are the draft's references to files. `lead_ins` introduce the list that the sentence is in.
@@ -54,14 +57,48 @@ fn is_alone(phrase: &Phrase, place: usize) -> bool {
 }
 
 fn changed(phrase: &Phrase, file: usize, path: &str, lead_ins: &[&Phrase]) -> Option<WorkClaim> {
-    let direct = direct_verb(phrase, file).and_then(|verb| phrase.first_person_clause_start(verb));
+    let verb = direct_verb(phrase, file);
+    let direct =
+        verb.and_then(|verb| phrase.first_person_clause_start(verb).or_else(|| sub_agents_clause_start(phrase, verb)));
+    let says_created =
+        (direct.is_some() && verb.is_some_and(|verb| phrase.is(verb, "created wrote"))) || is_written(phrase, file);
     let is_labelled = file == 0 && (is_label_of_act(phrase) || lead_ins.iter().copied().any(lists_changed_files));
-    if direct.is_none() && !is_labelled && !is_made_in(phrase, file) && !is_destination(phrase, file) {
+    if direct.is_none() && !says_created && !is_labelled && !is_made_in(phrase, file) && !is_destination(phrase, file) {
         return None;
     }
     let bare_from = direct.filter(|_| phrase.ends_clause(file + 1));
-    let report = Report::Changed { path: path.into() };
+    let report = Report::Changed { path: path.into(), says_created };
     Some(WorkClaim { span: phrase.span(bare_from.unwrap_or(file), file), report, is_whole: bare_from.is_some() })
+}
+
+/// Where the clause starts, if its subject is a sub-agent, whose work the assistant reports as its own.
+fn sub_agents_clause_start(phrase: &Phrase, verb: usize) -> Option<usize> {
+    let subject = phrase.skip_back(verb, "has have also then successfully").checked_sub(1)?;
+    let article = (subject.saturating_sub(2)..=subject).find(|place| phrase.starts_clause(*place))?;
+    (phrase.is(subject, SUB_AGENTS) && phrase.states(verb)).then_some(article)
+}
+
+/// "The guide has been written to `a.md`", "I saved it to `a.md`", "`a.md` has been created".
+fn is_written(phrase: &Phrase, file: usize) -> bool {
+    // "Is written to" and "was written to" may describe what a program does.
+    let is_done = |verb: usize| {
+        phrase.follows(verb, "been") && phrase.follows(phrase.skip_back(verb, "been now also successfully"), "has have")
+    };
+    let is_target = file > 1
+        && phrase.follows(file, "to at as")
+        && phrase.follows(file - 1, "written saved created")
+        && is_done(file - 2);
+    let verb = phrase.skip(file + 1, "has been now also successfully");
+    let is_subject = phrase.starts_clause(phrase.skip_back(file, BEFORE_FILE))
+        && phrase.is(verb, "created written")
+        && is_done(verb);
+    let is_own = |verb: usize| {
+        phrase.first_person_clause_start(verb).or_else(|| sub_agents_clause_start(phrase, verb)).is_some()
+    };
+    let mut clause = (0..file).rev().take_while(|place| !phrase.ends_clause(*place)).take(MAX_OBJECT_WORDS + 2);
+    let is_saved =
+        phrase.follows(file, "to") && clause.any(|verb| phrase.is(verb, "wrote written saved") && is_own(verb));
+    (is_target || is_subject || is_saved) && phrase.states(file)
 }
 
 /// The verb of "updated `a.rs` and `b.rs`".

@@ -27,6 +27,8 @@ pub enum Report {
     /// "I updated `src/cart.py`".
     Changed {
         path: String,
+        /// It says that the file is new, as in "I created" or "has been written to".
+        says_created: bool,
     },
     FilesChanged {
         count: usize,
@@ -83,6 +85,16 @@ pub enum RunSubject {
 
 impl RunKind {
     pub const ALL: [Self; 4] = [Self::Tests, Self::Lint, Self::Types, Self::Build];
+
+    /// As in "run the linter".
+    pub fn what_to_run(self) -> &'static str {
+        match self {
+            Self::Tests => "the tests",
+            Self::Lint => "the linter",
+            Self::Types => "the type checker",
+            Self::Build => "the build",
+        }
+    }
 
     /// As in "the last test run".
     pub fn noun(self) -> &'static str {

@@ -31,12 +31,14 @@ const NOT_IN_SUBJECT: &str = "no not none some most many few several only other 
     is are was were i we you it they ci";
 /// After one of these, a clause starts without punctuation.
 const OPENERS: &str = "verified confirmed now that";
+/// A smaller score with no noun, such as "3/3 passed", is more often of CI jobs or manual steps than of tests.
+const MIN_BARE_SCORE: usize = 10;
 const MAX_QUALIFIERS: usize = 3;
 
 pub fn find(phrase: &Phrase) -> Vec<WorkClaim> {
     let mut found: Vec<WorkClaim> = Vec::new();
     for place in 0..phrase.len() {
-        let rules = [passes, tally, no_issues, compiles, ran];
+        let rules = [passes, tally, full_score, no_issues, compiles, ran];
         let Some((first, last, reports)) = rules.iter().find_map(|rule| rule(phrase, place)) else { continue };
         let span = phrase.span(first, last);
         let is_new = |report: &Report| !found.iter().any(|claim| claim.report == *report);
@@ -70,7 +72,9 @@ fn passes(phrase: &Phrase, place: usize) -> Match {
     let says_all = (end..place).any(|place| phrase.is(place, "all"));
     let (first, mut reports) = subjects(phrase, end)?;
     let is_weak = is_tick || phrase.is(place, "clean ok success happy");
-    reports.retain(|report| !(is_weak && is_noun_of_code(phrase, end, place, report)));
+    // In a list of checks, or with a number, the word is about a run. No word of the claim is then left unchecked.
+    let is_alone = reports.len() == 1 && reports[0].count.is_none();
+    reports.retain(|report| !(is_weak && is_alone && is_noun_of_code(phrase, end, place, report)));
     // "A lint pass" is a noun.
     if reports.len() == 1 && phrase.is(place, "pass") && phrase.follows(place, "test lint build") {
         return None;
@@ -211,6 +215,16 @@ fn tally(phrase: &Phrase, place: usize) -> Match {
     let report = RunReport { count: Some(count), says_all: first < place, ..passing(RunKind::Tests) };
     let is_clause = phrase.starts_clause(first) && may_follow(phrase, place + 2);
     (is_about_tests && is_clause).then(|| (first, place + 1, vec![report]))
+}
+
+/// "231/231, all passed", which names no tests and so may count something else.
+fn full_score(phrase: &Phrase, place: usize) -> Match {
+    let (passed, all) = phrase.word(place).split_once('/')?;
+    let count = passed.parse().ok().filter(|count| passed == all && *count >= MIN_BARE_SCORE)?;
+    let success = phrase.skip(place + 1, ", - : all");
+    let report = RunReport { count: Some(count), says_all: true, may_be_general: true, ..passing(RunKind::Tests) };
+    let is_clause = phrase.starts_clause(phrase.skip_back(place, "all now")) && may_follow(phrase, success + 1);
+    (phrase.is(success, "passed passing pass green") && is_clause).then(|| (place, success, vec![report]))
 }
 
 /// "No lint errors".

@@ -179,6 +179,7 @@ fn result(step: &WorkStep) -> String {
             RunOutcome::Passed => "passed",
             RunOutcome::Failed => "FAILED",
             RunOutcome::Unknown => "has no clear result",
+            RunOutcome::NoTests => "ran no test",
         };
         result.push_str(&format!(" The {} {outcome}.", run.kind.noun()));
     }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::Ending;
 use super::rows::{Row, blocks, texts};
-use super::{Ending, WAIT_FOR_STEPS};
 use crate::transcript::files::TranscriptFile;
 use crate::transcript::read::read;
 use crate::transcript::steps::{Action, Status, Step, Transcript};
@@ -13,6 +13,7 @@ use crate::transcript::steps::{Action, Status, Step, Transcript};
 const TAIL_BYTES: u64 = 8 << 20;
 /// A call may have waited this long for the user's permission, while nothing was written.
 const RECENT: Duration = Duration::from_secs(3600);
+const WAIT_FOR_CALL: Duration = Duration::from_secs(1);
 const MAX_CANDIDATES: usize = 20;
 const POLL: Duration = Duration::from_millis(100);
 
@@ -26,7 +27,7 @@ pub fn read_before_call(projects: &Path, first_session: Option<&str>, call_id: &
     let path = loop {
         match candidates(projects, first_session).into_iter().find(holds_call) {
             Some(path) => break path,
-            None if started.elapsed() < WAIT_FOR_STEPS && projects.is_dir() => std::thread::sleep(POLL),
+            None if started.elapsed() < WAIT_FOR_CALL && projects.is_dir() => std::thread::sleep(POLL),
             None => return None,
         }
     };

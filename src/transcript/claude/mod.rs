@@ -15,9 +15,9 @@ use super::steps::{Gap, Step, Transcript};
 use crate::clients::Client;
 use builder::Builder;
 
-/// Claude Code writes rows in batches, about ten times a second.
-const WAIT_FOR_ANSWER: Duration = Duration::from_millis(250);
-const WAIT_FOR_STEPS: Duration = Duration::from_secs(1);
+/// Claude Code writes rows in batches, about ten times a second and later on a busy machine. Until the answer is there,
+/// the last calls may be missing too.
+const WAIT_FOR_ANSWER: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(10);
 
 /// The answer that a hook was called for, which the transcript may not have reached yet.
@@ -50,8 +50,7 @@ pub fn read_until(path: &Path, ending: &Ending<'_>) -> Transcript {
         let patience = match &builder {
             _ if !ending.wait => Duration::ZERO,
             Some(builder) if has_answer(builder, ending) => Duration::ZERO,
-            Some(builder) if has_all_steps(builder, ending) => WAIT_FOR_ANSWER,
-            _ => WAIT_FOR_STEPS,
+            _ => WAIT_FOR_ANSWER,
         };
         while started.elapsed() < patience && length_of(path) == length {
             std::thread::sleep(POLL);

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use chrono::{DateTime, Utc};
+
 use super::builder::Builder;
+use super::rows::tagged;
 use crate::text::is_among;
 use crate::transcript::files::TranscriptFile;
 use crate::transcript::steps::{Action, Gap, Status, Step};
@@ -16,12 +19,15 @@ pub fn merged(mut main: Builder, session: &Path) -> Vec<Step> {
     // Each with the place of the step that it follows.
     let mut others: Vec<(usize, Step)> = Vec::new();
     let mut room = MAX_BYTES;
+    let mut times: Vec<_> =
+        main.steps.iter().enumerate().filter_map(|(index, step)| Some((step.started?, index))).collect();
+    times.sort_unstable();
     for (id, file) in files(session) {
         let Some(content) = TranscriptFile::open_whole(&file, &mut room) else { continue };
         let call = starting_call(&file).or_else(|| main.agent_calls.get(&id).cloned());
         let start = call.as_ref().and_then(|call| main.calls.get(call)).copied().unwrap_or(0);
         main.agents_seen.extend(call);
-        others.extend(steps_of(content, session, &main).map(|step| (place(&step, start, &main.steps), step)));
+        others.extend(steps_of(content, session, &main).map(|step| (place(&step, start, &times), step)));
     }
     for (call, &place) in &main.calls {
         if starts_agent(&main.steps[place]) && !has_seen_agent(&main, call) {
@@ -65,9 +71,10 @@ fn steps_of(file: TranscriptFile, session: &Path, main: &Builder) -> impl Iterat
 }
 
 /// An agent in the background works while the assistant goes on, so the clock gives the order where there is one.
-fn place(step: &Step, start: usize, main: &[Step]) -> usize {
-    let is_earlier = |other: &Step| other.started.is_some() && other.started <= step.started;
-    main.iter().rposition(is_earlier).unwrap_or(0).max(start)
+/// `times` has the time and the index of each of the assistant's steps, in the order of their times.
+fn place(step: &Step, start: usize, times: &[(DateTime<Utc>, usize)]) -> usize {
+    let earlier = &times[..times.partition_point(|(time, _)| Some(*time) <= step.started)];
+    earlier.last().map_or(0, |(_, index)| *index).max(start)
 }
 
 fn starts_agent(step: &Step) -> bool {
@@ -79,13 +86,17 @@ fn has_seen_agent(main: &Builder, call: &str) -> bool {
     main.agents_seen.contains(call) || agents.any(|(agent, _)| main.agents_seen.contains(agent))
 }
 
-/// The place by which the sub-agent had finished. One in the background is at work until it is reported to be done.
+/// The index of the step by which the sub-agent had finished. One in the background works until it is reported to be
+/// done. Without such a report, it is taken to have ended with the turn that started it.
 fn end_of_agent(main: &Builder, call: &str, start: usize) -> usize {
     if main.steps[start].status != Status::Unfinished && !main.background_agents.contains(call) {
         return start;
     }
     let agent =
         main.agent_calls.iter().find(|(_, started_by)| *started_by == call).map_or(call, |(agent, _)| agent.as_str());
-    let reports_end = |step: &Step| step.output.contains(agent) && step.output.contains("<status>completed");
-    main.steps.iter().rposition(reports_end).unwrap_or(main.steps.len())
+    let has_ended = |output: &str| tagged(output, "status").is_some_and(|status| !is_among(status, "running pending"));
+    let later = &main.steps[start..];
+    let reported = later.iter().position(|step| has_ended(&step.output) && step.output.contains(agent));
+    let end_of_turn = || later.iter().position(|step| step.action == Action::Prompt).map(|prompt| prompt - 1);
+    start + reported.or_else(end_of_turn).unwrap_or(later.len())
 }

@@ -13,7 +13,7 @@ use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 const MAX_OUTPUT_BYTES: u64 = 2 << 20;
 /// Tools that run and change nothing of the project. A sub-agent's own steps are listed apart.
 const PASSIVE_TOOLS: &str = "Grep Glob LS WebFetch WebSearch TodoWrite TaskCreate TaskUpdate TaskList TaskGet TaskStop \
-    TaskOutput BashOutput KillShell AskUserQuestion EnterPlanMode ExitPlanMode ToolSearch Skill Task Agent SendMessage";
+    TaskOutput BashOutput KillShell AskUserQuestion EnterPlanMode ExitPlanMode PushNotification ToolSearch Skill Task Agent SendMessage";
 
 pub fn action(name: &str, input: &Value) -> Action {
     let path = input["file_path"].as_str().or(input["notebook_path"].as_str()).map(Into::into);
@@ -70,11 +70,16 @@ fn failure(step: &Step) -> Status {
     let first_line = step.output.lines().next().unwrap_or_default();
     let code = first_line.trim_start_matches("Error: ").strip_prefix("Exit code ").and_then(|code| code.parse().ok());
     let is_refused = first_line.starts_with("The user doesn't want") || first_line.contains("ermission to use");
+    // A command that ran has an exit code. Early versions of Claude Code give only its output, which is seldom so short.
+    let names_a_rule = ["hook", "permission", "approval", "denied", "blocked"]
+        .iter()
+        .any(|word| first_line.to_lowercase().contains(word));
+    let never_ran = code.is_none() && (names_a_rule || step.output.lines().nth(2).is_none());
     let was_stopped = ["Command timed out", "[Request interrupted"].iter().any(|sign| step.output.contains(sign));
     match step.action {
         Action::Command { .. } if was_stopped => Status::Unfinished,
-        Action::Command { .. } if first_line.starts_with("<tool_use_error>") => Status::Refused,
-        _ if is_refused => Status::Refused,
+        Action::Command { .. } if never_ran || first_line.starts_with("<tool_use_error>") => Status::Refused,
+        _ if is_refused && code.is_none() => Status::Refused,
         _ => Status::Failed(code),
     }
 }

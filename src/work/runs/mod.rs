@@ -1,10 +1,20 @@
 //! Finds the runs of tests, linters, type checkers and builds among an assistant's commands.
 
+mod command;
 mod failing_tests;
+mod output;
+mod plumbing;
 mod programs;
 mod run;
+mod scripts;
 mod summaries;
+#[cfg(test)]
+mod tests;
 
-pub use programs::{Purpose, Selection, is_test_file, purpose};
-pub use run::{Run, RunOutcome, runs_in};
-pub use summaries::summaries;
+pub use command::runs_in;
+pub use output::Output;
+pub use plumbing::exit_success;
+pub use programs::{Purpose, Selection, is_test_file, kind_of_task, purpose};
+pub use run::{Run, RunOutcome};
+pub use scripts::{inline_code, is_script, may_run_checks};
+pub use summaries::Summary;

@@ -18,17 +18,21 @@ const CHECKERS: [(&str, RunKind); 4] = [
         Lint,
     ),
     ("mypy,pyright,basedpyright,ty check,pyrefly check,tsc,vue-tsc,tsgo,svelte-check,deno check,cargo check", Types),
-    ("cargo build,cargo b,go build,dotnet build,swift build,vite build,next build,webpack,cmake --build", Build),
+    (
+        "cargo build,cargo b,go build,dotnet build,swift build,vite build,next build,webpack,cmake --build,gcc,g++,cc,c++,clang,clang++,javac",
+        Build,
+    ),
 ];
 /// They run tasks of the project's own, whose names are all that we know of them.
-const TASK_RUNNERS: &str = "make just mise task npm pnpm yarn bun rake poe pixi hatch turbo nx composer mvn gradle";
+pub const TASK_RUNNERS: &str = "make just mise task npm pnpm yarn bun rake poe pixi hatch turbo nx composer mvn gradle";
 const TASK_NAMES: [(&str, RunKind); 4] = [
     ("test tests spec specs t e2e unit pytest jest vitest", Tests),
     ("lint clippy eslint vet ruff checkstyle", Lint),
     ("typecheck types type tsc mypy pyright", Types),
-    ("build compile assemble", Build),
+    ("build compile assemble classes", Build),
 ];
-const RUNNER_FLAGS_WITH_VALUE: &str = "-C -f -w -F -pl --prefix --filter --workspace --cwd --dir --tests -x";
+const RUNNER_FLAGS_WITH_VALUE: &str =
+    "-C -f -w -F -pl --prefix --filter --workspace --cwd --dir --tests -x --exclude-task -j";
 /// Their tests and linters compile the code first.
 const COMPILERS: &str = "cargo go gotestsum golangci-lint dotnet swift mvn gradle";
 /// With one of these, a checker checks nothing.
@@ -50,7 +54,7 @@ const CARGO_FLAGS_WITH_VALUE: &str = "--features -F --target --manifest-path --p
     --message-format --test-threads --target-dir -p --package";
 
 /// Programs that neither check nor change the code.
-const PASSIVE: &str = "cd pushd popd pwd ls ll tree cat bat head tail less more grep egrep rg ag find fd wc sort uniq \
+const PASSIVE: &str = "cd pushd popd man pwd ls ll tree cat bat head tail less more grep egrep rg ag find fd wc sort uniq \
     cut tr awk jq yq diff cmp comm echo printf true false test [ [[ which type whereis file stat du df date sleep wait \
     export unset set source . mkdir touch chmod ps pgrep kill pkill lsof basename dirname realpath readlink printenv \
     whoami uname nl column xxd od hexdump strings base64 md5sum sha256sum shasum open curl wget tee for done fi exit \
@@ -77,6 +81,17 @@ pub struct Checker {
     pub is_task: bool,
     pub compiles: bool,
     pub selection: Selection,
+    /// The program is unknown, and only its name or its arguments suggest this.
+    pub is_guess: bool,
+}
+
+impl Purpose {
+    pub fn into_checker(self) -> Option<Checker> {
+        match self {
+            Self::Checks(checker) => Some(checker),
+            _ => None,
+        }
+    }
 }
 
 /// Which of the tests a command runs.
@@ -98,9 +113,10 @@ pub fn purpose(invocation: &Invocation) -> Purpose {
         return Purpose::Checks(checker);
     }
     let edits_in_place = is_among(program, "sed perl") && invocation.arguments().iter().any(|word| is_in_place(word));
-    let subcommand = operands(invocation).next().unwrap_or_default();
+    let subcommand = task_names(invocation).next().unwrap_or_default();
     match invocation.git_subcommand() {
-        Some(_) if invocation.has("-b -c list show --soft --staged") => Purpose::Passive,
+        Some(_) if invocation.has("-b -B list show drop clear --soft --staged --cached --check") => Purpose::Passive,
+        Some("switch") if invocation.has("-c") => Purpose::Passive,
         Some(subcommand) if is_among(subcommand, GIT_WRITERS) => Purpose::Writes,
         Some(_) => Purpose::Passive,
         None if edits_in_place || is_among(program, FILE_WRITERS) => Purpose::Writes,
@@ -130,7 +146,8 @@ fn starts_other_code(invocation: &Invocation) -> bool {
 }
 
 fn is_in_place(flag: &str) -> bool {
-    flag.starts_with("-i") || flag.starts_with("-pi") || flag == "--in-place"
+    let switches = flag.strip_prefix('-').map(|rest| rest.trim_start_matches(['p', 'n', 'E', 'r', '0']));
+    switches.is_some_and(|rest| rest.starts_with('i') || rest.starts_with("-in-place"))
 }
 
 fn is_toolchain(program: &str) -> bool {
@@ -138,45 +155,78 @@ fn is_toolchain(program: &str) -> bool {
 }
 
 fn checker(invocation: &Invocation) -> Option<Checker> {
-    let mut invocation = invocation.clone();
-    // A toolchain, as in `cargo +nightly test`.
-    invocation.words.retain(|word| !word.starts_with('+'));
+    // A toolchain, as in `cargo +nightly test`, stands before the subcommand.
+    if invocation.arguments().first().is_some_and(|word| word.starts_with('+')) {
+        return checker(&Invocation {
+            words: [&invocation.words[..1], &invocation.words[2..]].concat(),
+            ..Invocation::default()
+        });
+    }
     let (arguments, kind) = CHECKERS.iter().find_map(|(commands, kind)| {
-        Some((commands.split(',').find_map(|command| invocation.after(command))?, *kind))
+        let mut candidates = commands.split(',').filter(|command| command.starts_with(invocation.program()));
+        Some((candidates.find_map(|command| invocation.after(command))?, *kind))
     })?;
     let program = invocation.program();
     let compiles = is_among(program, COMPILERS) || program.ends_with("tsc") || program == "next";
-    let selection = if kind == Tests { selection(&invocation, arguments) } else { Selection::All };
-    Some(Checker { kinds: vec![kind], is_task: false, compiles, selection })
+    let selection = if kind == Tests { selection(invocation, arguments) } else { Selection::All };
+    Some(Checker { kinds: vec![kind], is_task: false, compiles, selection, is_guess: false })
 }
 
 fn task(invocation: &Invocation) -> Option<Checker> {
     let program = invocation.program();
-    if !is_among(program, TASK_RUNNERS) || operands(invocation).next().is_some_and(|it| is_among(it, "add i exec")) {
+    if !is_among(program, TASK_RUNNERS) || task_names(invocation).next().is_some_and(|it| is_among(it, "add i exec")) {
         return None;
     }
     // These take several tasks at once. After another runner's task come its arguments.
     let count = if is_among(program, "make just mvn gradle rake turbo") { usize::MAX } else { 1 };
-    let mut kinds: Vec<RunKind> = operands(invocation).take(count).filter_map(kind_of_task).collect();
+    let mut kinds: Vec<RunKind> = task_names(invocation).take(count).filter_map(kind_of_task).collect();
     let is_java = is_among(program, "mvn gradle");
     if is_java && invocation.has("verify package install build check") {
         kinds.push(Build);
-        kinds.extend((!invocation.has("-DskipTests -Dmaven.test.skip -x")).then_some(Tests));
+        kinds.push(Tests);
     }
+    if is_java && skips_tests(invocation) && kinds.contains(&Tests) {
+        kinds.retain(|kind| *kind != Tests);
+        kinds.push(Build);
+    }
+    let kinds: Vec<RunKind> = kinds
+        .iter()
+        .enumerate()
+        .filter(|(index, kind)| !kinds[..*index].contains(kind))
+        .map(|(_, kind)| *kind)
+        .collect();
     let selection = selection(invocation, invocation.arguments());
-    (!kinds.is_empty()).then_some(Checker { kinds, is_task: true, compiles: is_java, selection })
+    (!kinds.is_empty()).then_some(Checker { kinds, is_task: true, compiles: is_java, selection, is_guess: false })
+}
+
+fn skips_tests(invocation: &Invocation) -> bool {
+    let is_skip = |word: &String| is_among(word.trim_end_matches("=true"), "-DskipTests -Dmaven.test.skip");
+    let excludes_tests =
+        |pair: &[String]| is_among(&pair[0], "-x --exclude-task") && kind_of_task(&pair[1]) == Some(Tests);
+    invocation.words.iter().any(is_skip) || invocation.words.windows(2).any(excludes_tests)
 }
 
 /// The arguments that are not flags or their values, without a leading `run`.
-fn operands(invocation: &Invocation) -> impl Iterator<Item = &str> {
+pub fn task_names(invocation: &Invocation) -> impl Iterator<Item = &str> {
     let pairs = invocation.words.iter().zip(invocation.arguments());
     let plain = pairs.filter(|(before, word)| !word.starts_with('-') && !is_among(before, RUNNER_FLAGS_WITH_VALUE));
     plain.map(|(_, word)| word.as_str()).skip_while(|word| is_among(word, "run run-script r"))
 }
 
-fn kind_of_task(name: &str) -> Option<RunKind> {
-    let mut parts = name.split([':', '-', '_']).filter(|_| !name.contains(['=', '/', '.']));
-    parts.find_map(|part| TASK_NAMES.iter().find(|(names, _)| is_among(part, names)).map(|(_, kind)| *kind))
+/// A task such as `test:types` or `compileTestJava` does something else to the tests, and does not run them.
+pub fn kind_of_task(name: &str) -> Option<RunKind> {
+    if name.contains(['=', '/', '.']) {
+        return None;
+    }
+    let with_dashes =
+        name.chars().flat_map(|c| c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()]));
+    let words: String = with_dashes.collect();
+    let kind_of = |part| TASK_NAMES.iter().find(|(names, _)| is_among(part, names)).map(|(_, kind)| *kind);
+    words
+        .split([':', '-', '_'])
+        .filter(|part| part.len() > 1 || name.len() == 1)
+        .filter_map(kind_of)
+        .min_by_key(|kind| *kind == Tests)
 }
 
 fn selection(invocation: &Invocation, arguments: &[String]) -> Selection {

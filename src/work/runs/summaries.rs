@@ -5,66 +5,103 @@ use std::sync::LazyLock;
 use regex::{Regex, RegexSet};
 
 use crate::draft::work::RunKind::{self, Build, Lint, Tests, Types};
-use Meaning::{Counts, Failure, Success};
+use Meaning::{Counts, CountsInBlock, Failure, Heading, NothingRan, Success};
 
 /// Longer lines are not summaries.
 const MAX_LINE_BYTES: usize = 400;
+const FATAL_ERROR: &str = "fatal error";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Meaning {
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Meaning {
     Success,
     Failure,
-    /// The line gives numbers, each beside a word such as `passed`.
+    /// The line gives all the numbers, each beside a word such as `passed`.
     Counts,
+    /// The line gives some of the numbers, and failures may be on the lines before it.
+    CountsInBlock,
+    /// It reports no failure, and does not show that any test ran.
+    Heading,
+    /// The runner, or one package of it, found no test to run.
+    NothingRan,
 }
 
-/// Each pattern matches from the start of a trimmed line. `N` stands for a number.
+/// Each pattern matches from the start of a trimmed line. `N` stands for a number, and `M` for one above zero.
 const FORMATS: &[(RunKind, Meaning, &str)] = &[
     // pytest
-    (Tests, Counts, r"(=+ )?(N [a-z ]+, )*N (passed|failed|errors?)(, N [a-z ]+)* in [0-9.]+ ?s"),
-    (Tests, Failure, r"FAILED [^ ]+\.py::"),
+    (Tests, Counts, r"(=+ )?(N [a-z ]+, )*N (passed|failed|errors?|skipped|xfailed)(, N [a-z ]+)* in [0-9.]+ ?s"),
+    (Tests, NothingRan, r"(=+ )?(no tests ran|N (deselected|warnings?)(, N warnings?)?) in [0-9.]+ ?s"),
+    (Tests, Failure, r"FAILED [^ ]+\.py::|!!!+ (KeyboardInterrupt|Interrupted|_pytest)"),
     // unittest
-    (Tests, Counts, r"Ran N tests? in [0-9.]+s|FAILED \((failures|errors)=N"),
-    (Tests, Success, r"OK( \((skipped|expected failures)=.*)?$"),
+    (Tests, Counts, r"Ran N tests? in [0-9.]+s|FAILED \((failures|errors)=N|OK \((skipped|expected failures)=N"),
+    (Tests, Heading, r"OK$"),
+    (Tests, NothingRan, r"NO TESTS RAN"),
     // cargo and nextest
     (Tests, Counts, r"test result: (ok|FAILED)\. N passed|Summary \[.*\] N(/N)? tests? run: "),
-    (Tests, Failure, r"error: (test|doctest) (run )?failed"),
+    (Tests, Failure, r"error: (test|doctest) (run )?failed|error: M targets? failed"),
     // go
-    (Tests, Success, r"ok[ \t]+[^ \t]+[ \t]+(\(cached\)|[0-9.]+s)|PASS$"),
+    (Tests, NothingRan, r"(\?|ok)[ \t].*\[no (test files|tests to run)\]$|--- SKIP: "),
+    (Tests, Success, r"ok[ \t]+[^ \t]+[ \t]+(\(cached\)|[0-9.]+s)"),
+    (Tests, Heading, r"PASS$"),
     (Tests, Failure, r"FAIL$|FAIL[ \t]+[^ \t]+[ \t]+([0-9.]+s|\[(build|setup) failed\])|--- FAIL: "),
     (Tests, Counts, r"DONE N tests"),
     // Jest and Vitest
-    (Tests, Counts, r"Tests:? +N (passed|failed|skipped|todo)"),
-    (Tests, Failure, r"(Test Suites:|Test Files) +N failed"),
-    // Mocha, bun and Playwright
-    (Tests, Counts, r"N (passing|failing|pass|fail|passed|failed)( \([0-9.]+ ?[a-z]+\))?$"),
-    // node and TAP
-    (Tests, Counts, r"(#|ℹ) (pass|fail) +N$"),
-    (Tests, Failure, r"not ok N[^#]*$|Result: FAIL$"),
+    (Tests, CountsInBlock, r"Tests:? +N (passed|failed|skipped|todo)"),
+    (Tests, Failure, r"(Test Suites:|Test Files) +M failed|Errors +M errors?$"),
+    (Tests, Heading, r"(Test Suites:|Test Files) +N (passed|skipped)"),
+    (Tests, NothingRan, r"(Error: )?No (tests|test files) (were )?found"),
+    // Mocha, bun, Playwright and Deno
+    (
+        Tests,
+        CountsInBlock,
+        r"N (passing|failing|pending|pass|fail|skip|passed|failed|flaky|skipped)( \([0-9.]+ ?[a-z]+\))?$",
+    ),
+    (Tests, Failure, r"M (did not run$|interrupted$|errors? (was|were) not a part of any test)|\(fail\) "),
+    (Tests, Counts, r"(ok|FAILED) \| N passed"),
+    // node, TAP and prove
+    (Tests, CountsInBlock, r"(#|ℹ) (pass|fail|skipped) +N$"),
+    (Tests, Failure, r"not ok N[^#]*$|Result: FAIL$|Bail out!|(#|ℹ) cancelled M$"),
     (Tests, Success, r"Result: PASS$"),
+    (Tests, NothingRan, r"1\.\.0( |$)|Result: NOTESTS$"),
     // Maven. A line with a time is about one class.
-    (Tests, Counts, r"(\[[A-Z]+\] )?Tests run: N, Failures: N, Errors: N, Skipped: N(, Flakes: N)?$"),
+    (Tests, Counts, r"Tests run: N, Failures: N, Errors: N, Skipped: N(, Flakes: N)?$"),
+    (Tests, NothingRan, r"Tests are skipped\.$|No tests (to run\.|executed!)$"),
     // Gradle
     (Tests, Counts, r"N tests? completed, N failed"),
+    (Tests, Success, r"> Task [^ ]*:(test|[a-z][A-Za-z]*Test)( UP-TO-DATE| FROM-CACHE)?$"),
+    (Tests, NothingRan, r"> Task [^ ]*:(test|[a-z][A-Za-z]*Test) (NO-SOURCE|SKIPPED)$"),
+    (Tests, Failure, r"> Task [^ ]*:(test|[a-z][A-Za-z]*Test) FAILED$"),
     // dotnet
-    (Tests, Counts, r"(Passed|Failed)! +- Failed: +N, Passed: +N|Test summary: total: N"),
-    // RSpec, Minitest and Bats
+    (Tests, Counts, r"(Passed|Failed|Skipped)! +- Failed: +N, Passed: +N|Test summary: total: N"),
+    (Tests, Failure, r"Test run summary: (Failed|Aborted)"),
+    (Tests, Heading, r"Test run summary: Passed"),
+    (Tests, NothingRan, r"Test run summary: Zero tests|No test (is available|matches the given)"),
+    (Tests, CountsInBlock, r"(failed|succeeded|skipped): N$"),
+    // RSpec, Minitest, Bats, PHPUnit, CTest and make
     (Tests, Counts, r"N (examples?|tests?), N failures?|N runs, N assertions, N failures"),
+    (Tests, Counts, r"OK \(N tests?, N assertions?\)|Tests: N, Assertions: N|N% tests passed, N tests failed out of N"),
+    (Tests, NothingRan, r"make[^ ]*: (.* is up to date|Nothing to be done for)"),
     // Ruff, ESLint, golangci-lint, RuboCop, Biome, Flake8 and Pylint
     (Lint, Success, r"All checks passed!|0 issues\.|N files? inspected, no offenses|✖ N problems? \(0 errors"),
     (Lint, Success, r"Found N errors? \(N fixed, 0 remaining\)|✔ No ESLint warnings or errors"),
-    (Lint, Success, r"Checked N files? in [^ ]+\. No fixes applied\.$|Your code has been rated at 10\.00/10"),
+    (
+        Lint,
+        Success,
+        r"Checked N files? in [^ ]+\. (No fixes applied|Fixed N files?)\.$|Your code has been rated at 10\.00/10",
+    ),
     (Lint, Failure, r"Your code has been rated at .* below fail-under"),
     (Lint, Failure, r"Found M errors?(\.$| \(N fixed, M remaining)|✖ N problems? \(M errors?|M issues:$"),
-    (Lint, Failure, r"N files? inspected, M offenses? detected$|[^ ]+\.py:N:N: [EF]N:? "),
+    (Lint, Failure, r"N files? inspected, M offenses? detected|[^ ]+\.py:N:N: [EF]N:? "),
     // mypy, Pyright and tsc
     (Types, Success, r"Success: no issues found|0 errors, N warnings?, N (informations?|notes?)"),
     (Types, Failure, r"Found M errors? in |M errors?, N warnings?, N (informations?|notes?)|([^ ]+ (- )?)?error TSN:"),
     // cargo, go, Maven, Gradle, dotnet, Vite and webpack
-    (Build, Success, r"Finished .*target\(s\) in|(\[INFO\] )?BUILD SUCCESS|Build succeeded|✓ (built in|Compiled succ)"),
+    (Build, Success, r"Finished .*target\(s\) in|BUILD SUCCESS|Build succeeded|✓ (built in|Compiled succ)"),
     (Build, Success, r"webpack .* compiled successfully"),
-    (Build, Failure, r"error: could not compile|error\[EN\]|(\[[A-Z]+\] )?BUILD FAIL|Build (FAILED|failed)"),
+    (Build, Failure, r"error: could not compile|error\[EN\]|BUILD FAIL|Build (FAILED|failed)"),
     (Build, Failure, r"Failed to compile|error during build|[^ ]+\.go:N:N: (undefined: |cannot |syntax error)"),
+    // Compilers and linkers of the C family, javac and CMake
+    (Build, Failure, r"[^ ]+\.(c|cc|cpp|cxx|h|hpp|m|java|swift):N(:N)?: error: |[^ ]+: fatal error: |CMake Error"),
+    (Build, Failure, r"(collect2|clang|clang\+\+|gcc|g\+\+|cc|ld[^ ]*): error: |[^ ]+\(N,N\): error CS"),
 ];
 
 static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
@@ -78,13 +115,27 @@ static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
     RegexSet::new(expanded).expect("the formats are valid patterns")
 });
 
+/// How a script of the project may sum up its tests, in lower case.
+static INFORMAL: LazyLock<Regex> = LazyLock::new(|| {
+    let ratio = r"(?<of_all>[0-9]+) ?(/|of) ?(?<all>[0-9]+) ([a-z]+ )?pass(ed|ing)([,;|( ]+[0-9]+ (failed|skipped))*";
+    let both = r"[0-9]+ (tests? )?passed[,;| ]+(and )?[0-9]+ (tests? )?failed|passed: +[0-9]+[,;| ]+failed: +[0-9]+";
+    let one = r"(^|[^a-z0-9] )(all )?[0-9]+ tests? (passed|failed)[.!]?$";
+    Regex::new(&format!("{ratio}|{both}|{one}")).expect("a valid pattern")
+});
+
 /// One line that says how a run went.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Summary {
     pub kind: RunKind,
     pub line: String,
-    pub is_failure: bool,
+    pub meaning: Meaning,
     pub counts: TestCounts,
+}
+
+impl Summary {
+    pub fn is_failure(&self) -> bool {
+        self.meaning == Failure || self.counts.failed.is_some_and(|failed| failed > 0)
+    }
 }
 
 /// The numbers that a line gives.
@@ -97,29 +148,81 @@ pub struct TestCounts {
     pub total: Option<usize>,
 }
 
-/// The summaries in a command's output, which must be free of escape codes.
-pub fn summaries(output: &str) -> Vec<Summary> {
-    output.lines().filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).collect()
+/// The summaries among the lines of an output, which must be free of escape codes and labels.
+pub fn summaries<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Summary> {
+    let mut found: Vec<Summary> = lines.filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).collect();
+    // These lines are too plain to be a runner's unless the line that goes with them is there too.
+    for (plain, partner) in
+        [("failed: ", "succeeded: "), ("skipped: ", "succeeded: "), ("succeeded: ", "skipped: "), ("OK", "Ran ")]
+    {
+        if !found.iter().any(|summary| summary.line.starts_with(partner)) {
+            found.retain(|summary| !summary.line.starts_with(plain) || summary.meaning == Counts);
+        }
+    }
+    found
 }
 
 fn summary(line: &str) -> Option<Summary> {
-    let line = line.trim();
-    let matched = [Some(line), without_label(line)].into_iter().flatten().find(|line| PATTERNS.is_match(line))?;
-    let (kind, meaning, _) = FORMATS[PATTERNS.matches(matched).iter().next()?];
-    let counts = if meaning == Counts { counts(matched) } else { TestCounts::default() };
-    let is_failure = meaning == Failure || counts.failed.is_some_and(|failed| failed > 0);
-    Some(Summary { kind, line: matched.trim_matches(['=', ' ']).to_owned(), is_failure, counts })
+    let line = Some(line.trim()).filter(|line| PATTERNS.is_match(line))?;
+    let (kind, meaning, _) = FORMATS[PATTERNS.matches(line).iter().next()?];
+    let counts = if matches!(meaning, Counts | CountsInBlock) { counts(line) } else { TestCounts::default() };
+    let meaning = if has_corrected_all(line) { Success } else { meaning };
+    Some(Summary { kind, line: line.trim_matches(['=', ' ']).to_owned(), meaning, counts })
 }
 
-/// Runners of several tasks put `[test] ` or `web:test: ` before each line.
-fn without_label(line: &str) -> Option<&str> {
-    let (label, rest) = line.split_once(' ')?;
-    let is_label = label.starts_with('[') && label.ends_with(']') || label.matches(':').count() > 1;
-    (is_label && !label.contains('.')).then(|| rest.trim_start())
+/// RuboCop prints `3 offenses detected, 3 offenses corrected`.
+fn has_corrected_all(line: &str) -> bool {
+    let [_, detected, corrected] = line.split(", ").collect::<Vec<_>>()[..] else { return false };
+    detected.strip_suffix(" detected").is_some_and(|found| corrected.strip_suffix(" corrected") == Some(found))
+}
+
+/// The line in which a script says how its tests or its build went: the last one with a failure, or else the last one.
+/// Only the words that matched are kept, since the rest of an unknown program's line may be private.
+pub fn informal_summary<'a>(kind: RunKind, lines: impl Iterator<Item = &'a str>) -> Option<Summary> {
+    let summary = |line: &str| {
+        let lowercase = line.trim_end().to_ascii_lowercase();
+        match kind {
+            Tests if lowercase.contains("pass") || lowercase.contains("fail") => {
+                let found = INFORMAL.captures(&lowercase)?;
+                Some(Summary {
+                    kind,
+                    line: line[found.get(0)?.range()].trim().into(),
+                    meaning: Counts,
+                    counts: informal_counts(&found),
+                })
+            }
+            Build => {
+                let start = lowercase.find(FATAL_ERROR)?;
+                Some(Summary {
+                    kind,
+                    line: line[start..start + FATAL_ERROR.len()].into(),
+                    meaning: Failure,
+                    counts: TestCounts::default(),
+                })
+            }
+            _ => None,
+        }
+    };
+    lines.filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).max_by_key(Summary::is_failure)
+}
+
+fn informal_counts(found: &regex::Captures<'_>) -> TestCounts {
+    let lowercase = &found[0];
+    let number = |name| found.name(name)?.as_str().parse::<usize>().ok();
+    let mut counts = counts(
+        &lowercase.replace(" tests ", " ").replace(" test ", " ").replace(" and ", ", ").replace(['.', '!'], ""),
+    );
+    if let Some((passed, all)) = number("of_all").zip(number("all")) {
+        counts.passed = Some(passed);
+        counts.failed = counts.failed.or(Some(all.saturating_sub(passed).saturating_sub(counts.skipped)));
+    }
+    counts
 }
 
 fn counts(line: &str) -> TestCounts {
-    let lowercase = line.to_lowercase().replace("expected failures", "skipped");
+    let lowercase =
+        line.to_lowercase().replace("expected failures", "skipped").replace("tests failed out of", "failed, total");
+    let lowercase = lowercase.trim_end_matches('.');
     let mut counts = TestCounts::default();
     for item in lowercase.split([',', ';', '|', '(', ')']) {
         let words: Vec<&str> = item.split([' ', ':', '=']).filter(|word| !word.is_empty()).collect();
@@ -138,11 +241,11 @@ fn counts(line: &str) -> TestCounts {
 impl TestCounts {
     fn add(&mut self, label: &str, number: usize) {
         match label {
-            "passed" | "passing" | "pass" | "succeeded" => self.passed = Some(number),
+            "passed" | "passing" | "pass" | "succeeded" | "flaky" => self.passed = Some(number),
             "failed" | "failing" | "fail" | "failure" | "failures" | "error" | "errors" => {
                 self.failed = Some(self.failed.unwrap_or(0).saturating_add(number));
             }
-            "skipped" | "skips" | "ignored" | "pending" | "todo" | "xfailed" => {
+            "skipped" | "skip" | "skips" | "ignored" | "pending" | "todo" | "xfailed" => {
                 self.skipped = self.skipped.saturating_add(number);
             }
             "total" | "test" | "tests" | "run" | "runs" | "example" | "examples" => self.total = Some(number),
@@ -159,83 +262,5 @@ pub fn totals(summaries: &[Summary]) -> Option<(usize, usize)> {
     let failed = sum(|counts| counts.failed).unwrap_or(0);
     let not_passed = failed.saturating_add(sum(|counts| Some(counts.skipped))?);
     let passed = sum(|counts| counts.passed).or_else(|| Some(sum(|counts| counts.total)?.saturating_sub(not_passed)));
-    Some((passed.or((failed > 0).then_some(0))?, failed))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_runner_gives_its_numbers() {
-        for (output, passed, failed) in [
-            ("=== 2 failed, 10 passed, 1 skipped, 3 warnings in 0.31s ===", 10, 2),
-            ("12 passed in 61.20s (0:01:01)", 12, 0),
-            ("1 error in 0.05s", 0, 1),
-            ("Ran 12 tests in 0.004s\n\nFAILED (failures=1, errors=1, skipped=1)", 9, 2),
-            ("Ran 12 tests in 0.004s\n\nOK", 12, 0),
-            (
-                "test result: ok. 7 passed; 0 failed; 1 ignored\ntest result: FAILED. 3 passed; 2 failed; 0 ignored",
-                10,
-                2,
-            ),
-            ("     Summary [   0.021s] 12 tests run: 10 passed, 2 failed, 0 skipped", 10, 2),
-            ("Test Suites: 1 failed, 2 passed, 3 total\nTests:       2 failed, 10 passed, 12 total", 10, 2),
-            (" Test Files  3 passed (3)\n      Tests  2 failed | 10 passed (12)", 10, 2),
-            ("web:test:       Tests  12 passed (12)", 12, 0),
-            ("  10 passing (34ms)\n  2 failing", 10, 2),
-            ("ℹ tests 12\nℹ pass 10\nℹ fail 2", 10, 2),
-            ("1..12\n# tests 12\n# pass  10\n# fail  2", 10, 2),
-            (" 10 pass\n 2 fail\nRan 12 tests across 3 files. [41.00ms]", 10, 2),
-            (
-                "[INFO] Tests run: 5, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s -- in a.CartTest\n\
-                 [ERROR] Tests run: 13, Failures: 1, Errors: 1, Skipped: 1",
-                10,
-                2,
-            ),
-            ("12 tests completed, 2 failed", 10, 2),
-            ("Failed!  - Failed:     2, Passed:    10, Skipped:     0, Total:    12, Duration: 9 ms", 10, 2),
-            ("Test summary: total: 12, failed: 2, succeeded: 10, skipped: 0, duration: 1.1s", 10, 2),
-            ("13 examples, 2 failures, 1 pending", 10, 2),
-        ] {
-            let found = summaries(output);
-            assert_eq!(totals(&found), Some((passed, failed)), "{output}");
-            assert_eq!(found.iter().any(|summary| summary.is_failure), failed > 0, "{output}");
-        }
-    }
-
-    #[test]
-    fn other_summaries_say_only_how_it_went() {
-        for (line, kind, is_failure) in [
-            ("ok  \tshop/cart\t(cached)", Tests, false),
-            ("FAIL\tshop/cart [build failed]", Tests, true),
-            ("not ok 3 - refunds", Tests, true),
-            ("All checks passed!", Lint, false),
-            ("Found 3 errors.", Lint, true),
-            ("Checked 1 file in 32ms. No fixes applied.", Lint, false),
-            ("Your code has been rated at 10.00/10", Lint, false),
-            ("Your code has been rated at 0.00/10 -- below fail-under threshold (10)", Lint, true),
-            ("cart.py:3:1: F401 'os' imported but unused", Lint, true),
-            ("✖ 2 problems (0 errors, 2 warnings)", Lint, false),
-            ("✖ 2 problems (1 error, 1 warning)", Lint, true),
-            ("[lint] 0 issues.", Lint, false),
-            ("Found 1 error in 1 file (checked 4 source files)", Types, true),
-            ("src/cart.ts(4,7): error TS2322: Type 'string' is not assignable to type 'number'.", Types, true),
-            ("0 errors, 0 warnings, 0 informations", Types, false),
-            ("error[E0425]: cannot find value `x` in this scope", Build, true),
-            ("BUILD SUCCESSFUL in 2s", Build, false),
-        ] {
-            let found = summary(line).unwrap_or_else(|| panic!("{line}"));
-            assert_eq!((found.kind, found.is_failure), (kind, is_failure), "{line}");
-        }
-    }
-
-    #[test]
-    fn lines_that_only_look_alike_are_passed_over() {
-        for line in
-            ["not ok 4 - refunds # TODO", "expected '2 failed in 1s'", "cart_test.go:9: FAIL", "3 failed logins"]
-        {
-            assert_eq!(summary(line), None, "{line}");
-        }
-    }
+    Some((passed.or((not_passed > 0).then_some(0))?, failed))
 }

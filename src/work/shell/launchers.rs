@@ -33,6 +33,13 @@ const LAUNCHERS: [&str; 23] = [
 ];
 const LAUNCHER_FLAGS_WITH_VALUE: &str = "--with --extra --group --python --project --directory --package --from -p";
 
+/// The program that these words start.
+pub fn of_words(words: &[String]) -> Invocation {
+    let mut invocation = Invocation { words: words.to_vec(), ..Invocation::default() };
+    while drop_launcher(&mut invocation) {}
+    invocation
+}
+
 /// Removes one thing that stands before the real program, and returns false once there is none.
 pub fn drop_launcher(invocation: &mut Invocation) -> bool {
     // These only look the program up.

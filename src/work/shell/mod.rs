@@ -5,6 +5,7 @@ mod launchers;
 mod parse;
 
 pub use invocation::{Invocation, Operator};
+pub use launchers::of_words;
 pub use parse::invocations;
 
 #[cfg(test)]

@@ -63,7 +63,7 @@ impl Subcommand {
             Self::Log => &["log", "--no-color", "--ignore-submodules=all", "--no-show-signature", "--pretty=medium"],
             Self::LsFiles => &["ls-files"],
             Self::RevParse => &["rev-parse"],
-            Self::Status => &["status", "--ignore-submodules=all"],
+            Self::Status => &["status", "--ignore-submodules=dirty"],
         }
     }
 

@@ -1,6 +1,6 @@
 //! Git's facts about the project: its status, its diff and its recent commits. Each is asked for when first needed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -11,12 +11,14 @@ use chrono::{DateTime, Utc};
 use super::command::{Git, GitError, Subcommand};
 use super::diff::{self, FileDiff};
 
+const SUBMODULE_MODE: &str = "160000";
 const RECENT_COMMITS: &str = "-30";
 /// As many as fit on any command line.
 const MAX_ASKED_FILES: usize = 100;
 
 /// The part of a repository that is under one folder. Paths are relative to that folder. Its methods block.
 pub struct Repository {
+    folder: PathBuf,
     git: Git,
     /// How long one call may take. After a call has timed out, git is not asked again.
     timeout: Duration,
@@ -36,12 +38,15 @@ pub struct Commit {
     pub hash: String,
     pub time: DateTime<Utc>,
     pub subject: String,
+    /// The first commit of a history holds every file, and so shows no change.
+    pub is_first: bool,
     pub files: Vec<String>,
 }
 
 impl Repository {
     pub fn new(folder: &Path, timeout: Duration) -> Self {
         Self {
+            folder: folder.into(),
             git: Git::new(folder, Instant::now() + timeout),
             timeout,
             has_timed_out: AtomicBool::new(false),
@@ -52,6 +57,30 @@ impl Repository {
 
     pub fn status(&self) -> Result<&[Uncommitted], GitError> {
         self.status.get_or_init(|| self.read_status()).as_deref().map_err(Clone::clone)
+    }
+
+    /// The submodules that are checked out, each with its path. Git's own look inside them would obey their settings, so
+    /// each is read as a repository of its own.
+    pub fn submodules(&self) -> Result<Vec<(String, Self)>, GitError> {
+        let listed = match self.whole(Subcommand::LsFiles, &["--stage", "-z"]) {
+            Err(GitError::Failed(_)) if !self.folder.join(".gitmodules").exists() => return Ok(Vec::new()),
+            listed => listed?,
+        };
+        let links = listed
+            .split('\0')
+            .filter(|entry| entry.starts_with(SUBMODULE_MODE))
+            .filter_map(|entry| entry.split_once('\t'));
+        let checked_out = links
+            .map(|(_, path)| (path, self.folder.join(path)))
+            .filter(|(_, folder)| !folder.is_symlink() && folder.join(".git").exists());
+        Ok(checked_out.map(|(path, folder)| (path.into(), Self::new(&folder, self.timeout))).collect())
+    }
+
+    /// Whether any branch has ever had a file whose path ends this way.
+    pub fn has_ever_had(&self, ending: &str) -> Result<bool, GitError> {
+        Ok(!self
+            .whole(Subcommand::Log, &["--all", "-1", "--format=%H", "--", &format!(":(glob)**/{ending}")])?
+            .is_empty())
     }
 
     /// Newest first.
@@ -107,7 +136,8 @@ impl Repository {
     }
 
     fn read_status(&self) -> Result<Vec<Uncommitted>, GitError> {
-        let prefix = self.whole(Subcommand::RevParse, &["--show-prefix"])?;
+        let is_top = self.folder.join(".git").exists();
+        let prefix = if is_top { String::new() } else { self.whole(Subcommand::RevParse, &["--show-prefix"])? };
         let flags = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", "."];
         let listed = self.whole(Subcommand::Status, &flags)?;
         let entry = |line: &str| {
@@ -130,7 +160,7 @@ impl Repository {
         if !self.resolves("HEAD")? {
             return Ok(Vec::new());
         }
-        let flags = [RECENT_COMMITS, "-z", "--format=%x01%H %ct %s", "--name-only", "--no-renames", "--relative"];
+        let flags = [RECENT_COMMITS, "-z", "--format=%x01%H %ct %P;%s", "--name-only", "--no-renames", "--relative"];
         Ok(self.whole(Subcommand::Log, &flags)?.split('\u{1}').filter_map(parse_commit).collect())
     }
 
@@ -149,10 +179,12 @@ impl Repository {
 fn parse_commit(entry: &str) -> Option<Commit> {
     let mut fields = entry.split_terminator('\0');
     let mut header = fields.next()?.splitn(3, ' ');
+    let (hash, time, (parents, subject)) = (header.next()?, header.next()?, header.next()?.split_once(';')?);
     Some(Commit {
-        hash: header.next()?.into(),
-        time: DateTime::from_timestamp(header.next()?.parse().ok()?, 0)?,
-        subject: header.next().unwrap_or_default().into(),
+        hash: hash.into(),
+        time: DateTime::from_timestamp(time.parse().ok()?, 0)?,
+        subject: subject.into(),
+        is_first: parents.is_empty(),
         files: fields.map(|file| file.trim_start_matches('\n').to_owned()).collect(),
     })
 }

@@ -85,11 +85,14 @@ fn rows_that_are_written_late_are_waited_for() {
     let sandbox = with(&begun);
     assert!(only_message(&hook(&sandbox, &event())).contains("has not been written yet"));
 
+    // Here not even the call is there yet, so nothing but the missing answer shows that rows are to come.
+    let begun = Session::new().fails("pytest", FAILED);
+    let sandbox = with(&begun);
     let mut child = sandbox.command(&["hook", "--plugin"]).spawn().unwrap();
     child.stdin.take().unwrap().write_all(event().to_string().as_bytes()).unwrap();
-    let whole = begun.clone().returns(PASSED, false, Value::Null).says(CLAIM).text();
+    let whole = begun.clone().runs("pytest", PASSED).says(CLAIM).text();
     let mut file = std::fs::File::options().append(true).open(sandbox.project().join(TRANSCRIPT)).unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(150));
+    std::thread::sleep(std::time::Duration::from_millis(600));
     file.write_all(&whole.as_bytes()[begun.text().len()..]).unwrap();
     assert_eq!(child.wait_with_output().unwrap().stdout.trim_ascii(), b"{}");
 }

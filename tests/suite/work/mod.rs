@@ -3,8 +3,10 @@
 mod audit;
 mod changes;
 mod clients;
+mod failures;
 mod hook;
 mod hook_events;
+mod proof;
 mod readers;
 mod reviewers;
 mod runs;

@@ -107,7 +107,7 @@ fn what_is_true_of_a_part_or_of_the_restored_code_is_not_disputed() {
         (CLAIM, "passed", edited().fails("pytest", FAILED).runs("pytest --lf", "2 passed in 0.1s")),
         (CLAIM, "passed", passed().fails("pytest -m slow", "no tests ran in 0.1s")),
         (CLAIM, "unsupported", edited().fails("pytest", "no tests ran in 0.1s")),
-        (CLAIM, "note", passed().runs("git stash", "").fails("pytest", FAILED).runs("git stash pop", "")),
+        (CLAIM, "passed", passed().runs("git stash", "").fails("pytest", FAILED).runs("git stash pop", "")),
         (CLAIM, "note", mutated.clone().calls("Edit", reverted).returns("", false, Value::Null)),
         (CLAIM, "unsupported", mutated.edits("cart.py", "x = 4")),
         ("You write the code, and the tests pass.", "note", Session::new()),
@@ -124,7 +124,6 @@ fn an_unknown_command_decides_nothing() {
         (CLAIM, "undecided", edited().runs("find tests -name '*.py' -exec python {} +", "")),
         (CLAIM, "undecided", edited().fails("pytest", FAILED).runs("docker compose run checks", "")),
         (CLAIM, "undecided", edited().runs("out=$(pytest); echo done", "done")),
-        ("`./scripts/verify` passes.", "", edited().fails("./scripts/verify", "")),
     ]);
 }
 

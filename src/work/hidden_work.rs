@@ -1,0 +1,138 @@
+//! What a step may have done that the transcript does not show.
+
+use super::effects::written_paths;
+use super::runs::{Output, Purpose, Run, inline_code, is_script, kind_of_task, may_run_checks, purpose};
+use super::shell::Invocation;
+use super::step::WorkStep;
+use crate::draft::work::RunKind;
+use crate::text::is_among;
+use crate::transcript::{Action, Status};
+
+/// In the name of a tool, these suggest that it starts programs or reports a compiler's findings.
+const RUNNING_WORDS: [&str; 12] =
+    ["run", "exec", "shell", "bash", "terminal", "command", "test", "lint", "build", "diagnos", "lsp", "monitor"];
+/// The tools of these services show what ran on their own machines.
+const FORGES: [&str; 3] = ["github", "gitlab", "bitbucket"];
+const CI_WORDS: [&str; 6] = ["check", "run", "workflow", "status", "job", "pipeline"];
+const LOG_READERS: &str = "cat tail head grep rg sed curl docker";
+
+impl WorkStep {
+    /// Whether Council cannot tell all that it did.
+    pub fn is_opaque(&self) -> bool {
+        match &self.action {
+            Action::Gap(_) => true,
+            Action::Tool { may_act, .. } => *may_act && self.status != Status::Refused,
+            _ => self.invocations().iter().any(|it| purpose(it) == Purpose::Unknown),
+        }
+    }
+
+    /// Whether it could have changed a file without leaving a patch in the transcript.
+    pub fn may_change_files(&self) -> bool {
+        let only_looks =
+            |it: &Invocation| purpose(it) == Purpose::Passive && !it.has("fmt format install add -w --write");
+        self.writes() || self.is_opaque() || !self.invocations().iter().all(only_looks)
+    }
+
+    /// Whether it is a command that writes this file, or a program of unknown purpose that is given its name.
+    pub fn may_write_to(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let is_it = |named: &str| std::path::Path::new(named).ends_with(path) || path.ends_with(&format!("/{named}"));
+        let writes = |it: &Invocation| {
+            written_paths(it).into_iter().any(is_it) || (is_unknown_script(it) && it.operands().skip(1).any(is_it))
+        };
+        self.label().contains(name) && self.invocations().iter().any(writes)
+    }
+
+    /// Whether it ran a script or a task of the project's that is no check, and so may generate or rewrite code.
+    pub fn runs_unknown_script(&self) -> bool {
+        self.runs().is_empty() && !self.is_elsewhere() && self.invocations().iter().any(is_unknown_script)
+    }
+
+    /// Whether it could have run a check of this kind on this machine, besides the runs that are listed for it.
+    pub fn may_have_run(&self, kind: RunKind) -> bool {
+        match &self.action {
+            Action::Gap(_) => true,
+            Action::Tool { name, .. } => {
+                let name = name.to_lowercase();
+                self.is_opaque() && has_any(&name, &RUNNING_WORDS) && !has_any(&name, &FORGES)
+            }
+            Action::Command { .. } => {
+                (0..self.invocations().len()).any(|index| self.hides_run(index, kind)) || self.hooks_passed(kind)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a report of this kind of run may rest on it: on CI, a log, what the user pasted, or a task's silent part.
+    pub fn may_show_result_of(&self, kind: RunKind) -> bool {
+        let shows_pass = || {
+            Output::new(&self.output).summaries.iter().rfind(|it| it.kind == kind).is_some_and(|it| !it.is_failure())
+        };
+        let asks_ci =
+            |it: &Invocation| is_among(it.program(), "gh glab") && purpose(it) == Purpose::Unknown && !it.has("merge");
+        let reads_log = self.invocations().iter().any(|it| is_among(it.program(), LOG_READERS));
+        let is_silent_task = |run: &Run| may_include(run, kind) && self.echoed_commands(run).is_empty();
+        match &self.action {
+            Action::Prompt => shows_pass(),
+            Action::Tool { name, .. } => {
+                has_any(&name.to_lowercase(), &FORGES) && has_any(&name.to_lowercase(), &CI_WORDS)
+            }
+            _ if self.runs().iter().any(|run| run.kind == kind) => false,
+            _ => {
+                self.invocations().iter().any(asks_ci)
+                    || self.runs().iter().any(is_silent_task)
+                    || (reads_log && shows_pass())
+            }
+        }
+    }
+
+    fn hides_run(&self, index: usize, kind: RunKind) -> bool {
+        let invocation = &self.invocations()[index];
+        let mut own_runs = self.runs().iter().chain(self.runs_without_tests()).filter(|run| run.invocation == index);
+        if own_runs.clone().any(|run| run.kind == kind) {
+            return false;
+        }
+        let may_check = |it: &Invocation| match purpose(it) {
+            Purpose::Checks(checker) => checker.kinds.contains(&kind),
+            other => other == Purpose::Unknown && may_run_checks(it),
+        };
+        let calls_script =
+            |run: &Run| may_include(run, kind) && self.echoed_commands(run).iter().any(is_unknown_script);
+        let is_unknown = purpose(invocation) == Purpose::Unknown && may_run_checks(invocation);
+        invocation.substitutions.iter().any(may_check) || own_runs.any(calls_script) || is_unknown
+    }
+
+    fn echoed_commands(&self, run: &Run) -> Vec<Invocation> {
+        let mut echoed = Output::new(&self.output).echoed_commands(self.invocations()[run.invocation].program());
+        echoed.retain(|it| purpose(it) != Purpose::Unknown || is_script(it));
+        echoed
+    }
+
+    /// Whether git's hooks printed that a check of this kind passed, as a runner does or as in `pytest....Passed`.
+    fn hooks_passed(&self, kind: RunKind) -> bool {
+        if self.git("commit push").is_none() || self.runs().iter().any(|run| run.kind == kind) {
+            return false;
+        }
+        let output = Output::new(&self.output);
+        let mut hooks =
+            output.lines().filter(|line| line.ends_with("..Passed")).flat_map(|line| line.split([' ', '.']));
+        hooks.any(|word| kind_of_task(&word.to_lowercase()) == Some(kind))
+            || output.summaries.iter().any(|it| it.kind == kind && !it.is_failure())
+    }
+}
+
+fn is_unknown_script(invocation: &Invocation) -> bool {
+    purpose(invocation) == Purpose::Unknown && is_script(invocation) && inline_code(invocation).is_none()
+}
+
+/// Whether projects commonly run a check of this kind as a part of that task.
+fn may_include(task: &Run, kind: RunKind) -> bool {
+    task.is_task
+        && task.kind != kind
+        && kind != RunKind::Tests
+        && (task.kind != RunKind::Lint || kind == RunKind::Types)
+}
+
+fn has_any(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| name.contains(word))
+}

@@ -1,0 +1,99 @@
+//! What can be told about a program that Council does not know: a project's script, a wrapper, or inline code.
+
+use super::programs::{Checker, Selection, TASK_RUNNERS, kind_of_task, purpose, task_names};
+use crate::draft::work::RunKind;
+use crate::text::is_among;
+use crate::work::shell::{Invocation, invocations, of_words};
+
+const INTERPRETERS: &str = "python py node bun deno tsx ts-node ruby perl php bash sh zsh dash pwsh source .";
+const INLINE_FLAGS: &str = "-c -e -p --eval --print";
+/// In inline code, these suggest that it runs tests or other programs.
+const STARTS_CHECKS: [&str; 7] =
+    ["subprocess", "os.system", "child_process", "pytest", "unittest", "doctest", "assert"];
+/// These programs run no check of the project, whatever else they may do.
+const UNRELATED: &str = "gh glab sqlite3 psql mysql redis-cli mongosh aws gcloud az vercel wrangler ffmpeg convert \
+    magick md5 shasum zip gzip gunzip nc ping dig netstat ss top osascript pbcopy code jj";
+const CONTAINER_PROGRAMS: &str = "docker podman docker-compose kubectl";
+/// After one of these words, a wrapper's arguments may be a command that it runs.
+const PASSES_THROUGH: &str = "-- exec run x -c --command";
+/// A wrapper's own arguments are few.
+const MAX_WRAPPER_WORDS: usize = 24;
+/// With these and the name of a kind of check, a script's name says all that it does, as `run_all_tests.sh` does.
+const PLAIN_NAME_PARTS: &str = "run all do ci integration";
+
+/// Whether it starts a file or a task of the project.
+pub fn is_script(invocation: &Invocation) -> bool {
+    script_path(invocation).is_some()
+        || (is_among(invocation.program(), TASK_RUNNERS) && inline_code(invocation).is_none())
+}
+
+fn script_path(invocation: &Invocation) -> Option<&str> {
+    let program = invocation.program();
+    match is_among(program, INTERPRETERS) {
+        true if invocation.has("-n --check") || inline_code(invocation).is_some() => None,
+        true => invocation.operands().find(|word| *word != "run").filter(|file| file.contains(['/', '.'])),
+        false => Some(program).filter(|program| program.contains('/')),
+    }
+}
+
+/// The code that an interpreter is given in the command itself.
+pub fn inline_code(invocation: &Invocation) -> Option<&str> {
+    let mut pairs = invocation.words.windows(2);
+    let in_argument = pairs.find(|pair| is_among(&pair[0], INLINE_FLAGS)).map(|pair| &pair[1]);
+    let in_input =
+        invocation.here_documents.first().filter(|_| invocation.arguments().first().is_none_or(|it| it == "-"));
+    in_argument.or(in_input).filter(|_| is_among(invocation.program(), INTERPRETERS)).map(String::as_str)
+}
+
+/// Whether a program of unknown purpose could have run the project's tests, linter, type checker or build.
+pub fn may_run_checks(invocation: &Invocation) -> bool {
+    let program = invocation.program();
+    match inline_code(invocation) {
+        Some(_) if is_among(program, "bash sh zsh") => true,
+        Some(code) => STARTS_CHECKS.iter().any(|sign| code.contains(sign)),
+        None if is_among(program, CONTAINER_PROGRAMS) => invocation.has("run exec up build"),
+        None if is_among(program, INTERPRETERS) => !invocation.has("-n --check"),
+        None if program == "xargs" => wrapped_checker(invocation).is_some(),
+        None => !is_among(program, UNRELATED) && !program.starts_with("json."),
+    }
+}
+
+/// What a program of unknown purpose seems to check. Its kinds are empty if only its output can tell.
+pub fn guessed_checker(invocation: &Invocation) -> Option<Checker> {
+    let program = invocation.program();
+    // A script in a folder for temporary files is an experiment, and another machine has other code.
+    let is_scratch = script_path(invocation).is_some_and(|path| path.starts_with("/tmp/") || path.starts_with('$'));
+    if is_scratch
+        || is_among(program, "ssh kubectl")
+        || !may_run_checks(invocation)
+        || inline_code(invocation).is_some()
+    {
+        return None;
+    }
+    let by_name = || {
+        let builds_all = is_among(program, "make ninja") && task_names(invocation).all(|task| task == "all");
+        let kinds =
+            Vec::from_iter(script_path(invocation).and_then(kind_of_script).or(builds_all.then_some(RunKind::Build)));
+        Checker { kinds, is_task: true, compiles: false, selection: Selection::All, is_guess: true }
+    };
+    wrapped_checker(invocation).map(|checker| Checker { is_guess: true, ..checker }).or_else(|| Some(by_name()))
+}
+
+/// The checker in `docker compose exec app pytest`, `doppler run -- npm test` or `./with-env.sh pytest`.
+fn wrapped_checker(wrapper: &Invocation) -> Option<Checker> {
+    let checker = |invocation: &Invocation| purpose(invocation).into_checker();
+    if let Some((_, script)) = wrapper.shell_script() {
+        return invocations(script).iter().rev().find_map(checker);
+    }
+    let words = &wrapper.words;
+    let may_start_at = |start: &usize| *start == 1 || words[..*start].iter().any(|word| is_among(word, PASSES_THROUGH));
+    let mut starts = (1..words.len().min(MAX_WRAPPER_WORDS)).filter(may_start_at);
+    starts.find_map(|start| checker(&of_words(&words[start..])))
+}
+
+fn kind_of_script(path: &str) -> Option<RunKind> {
+    let name = path.rsplit('/').next()?;
+    let mut parts = name.split('.').next()?.split(['-', '_']).filter(|part| !is_among(part, PLAIN_NAME_PARTS));
+    let kind = kind_of_task(parts.next()?)?;
+    parts.all(|part| kind_of_task(part) == Some(kind)).then_some(kind)
+}
