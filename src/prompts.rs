@@ -18,10 +18,13 @@ macro_rules! built_in {
 
 /// Each prompt's name, its text, and the variables that it may use.
 const BUILT_IN: &[(&str, &str, &[&str])] = built_in![
-    "review" ["today", "part", "parts", "has_passages", "searches"],
-    "rulings" ["today", "has_passages", "has_claims", "has_gaps", "has_reasons", "searches"],
-    "verdicts" ["today", "has_passages", "searches"],
-    "claims" ["today", "has_passages", "searches"],
+    "review" ["today", "part", "parts", "has_passages", "searches", "has_work", "asks_concerns", "may_request"],
+    "reading" ["today", "asks_concerns", "is_last"],
+    "rulings" ["today", "has_passages", "has_claims", "has_gaps", "has_reasons", "searches", "has_work", "has_concerns"],
+    "verdicts" ["today", "has_passages", "searches", "has_work"],
+    "claims" ["today", "has_passages", "searches", "has_work"],
+    "concerns" ["today"],
+    "requests" ["today", "has_work", "max_requests"],
     "opinions" ["today", "is_review", "members"],
     "votes" ["today", "is_review", "members"],
     "synthesis" ["today", "is_review"],

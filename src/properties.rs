@@ -192,7 +192,7 @@ proptest! {
             prop_assert!(!cut || review.incomplete.is_some());
             prop_assert!(review.claims.iter().all(|claim| !claim.quote.is_empty() && text::clean(&claim.reason) == claim.reason));
         }
-        prop_assert!(SecondReply::read(exchange).into_iter().flat_map(|reply| reply.rulings).all(|ruling| reply.contains(&ruling.claim.to_string()) && ruling.quote.is_none_or(|quote| !quote.is_empty() && text::clean(&quote) == quote)));
+        prop_assert!(SecondReply::read(exchange).into_iter().flat_map(|reply| reply.rulings).all(|ruling| reply.contains(&ruling.claim.to_string()) && ruling.quotations.into_iter().all(|quote| !quote.is_empty() && text::clean(&quote) == quote)));
         let mut debate = Debate::default();
         MEMBERS.into_iter().for_each(|member| debate.add_opinion(member, "View.", "ann", "m"));
         let votes = replies::read_votes(exchange, &MEMBERS, &Ballot::new(&debate, &MEMBERS));

@@ -20,7 +20,6 @@ use std::time::Duration;
 use futures::join;
 use tokio::time::Instant;
 
-pub use api::look_up as look_up_in_packages;
 pub use installed::reader as package_reader;
 pub use interface::{CheckInput, CheckOutput};
 

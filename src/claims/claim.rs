@@ -73,7 +73,7 @@ pub struct Finding {
     pub reason: String,
     /// Text that it would put in the claim's span.
     pub correction: Option<String>,
-    /// The words that it quoted from a passage.
+    /// The words that it quoted from the passages. Between several quotations stands a line with only `…`.
     pub quote: Option<String>,
     /// Whether code found those words. A second-round finding with `false` was thrown away.
     pub quote_located: Option<bool>,
@@ -150,6 +150,8 @@ impl Claim {
 }
 
 impl Finding {
+    pub(crate) const BETWEEN_QUOTATIONS: &str = "\n…\n";
+
     pub(crate) fn verifies_on_misquotation(&self) -> bool {
         self.verdict == Verdict::Verified && self.quote_located == Some(false)
     }

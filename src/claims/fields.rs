@@ -1,10 +1,14 @@
 //! The fields that the replies of both rounds share.
 
-use crate::reply::Node;
+use serde_json::{Value, json};
+
+use crate::reply::{Node, text_schema, whole_items};
 use crate::text;
 
 /// The most that is kept of a reason, a correction or an assessment.
 pub const MAX_FIELD_CHARS: usize = 2_000;
+/// For one verdict or one concern.
+const MAX_QUOTATIONS: usize = 8;
 /// The correction that asks for the claim's words to be removed.
 const DELETE: &str = "[delete]";
 
@@ -19,18 +23,35 @@ pub fn fits_whole(correction: &str) -> bool {
 
 /// A field that models fill with `None` or `N/A` when they have nothing to say.
 pub fn optional(entry: &Node, name: &str) -> Option<String> {
-    const NOTHING: [&str; 7] = ["", "none", "null", "n/a", "not applicable", "no correction needed", "none needed"];
-    let value = entry.text_of(&[name]);
-    (!NOTHING.contains(&value.trim_matches(['.', '-', '"']).to_lowercase().as_str())).then_some(value)
+    Some(entry.text_of(&[name])).filter(|value| !means_nothing(value))
 }
 
-/// A list of terms, or one text with commas between them.
-pub fn look_up(entry: &Node) -> Vec<String> {
-    let terms: Vec<String> = match entry.get("look_up").cloned().map(Node::decoded) {
+pub fn means_nothing(value: &str) -> bool {
+    const NOTHING: [&str; 8] =
+        ["", "[]", "none", "null", "n/a", "not applicable", "no correction needed", "none needed"];
+    NOTHING.contains(&value.trim_matches(['.', '-', '"']).to_lowercase().as_str())
+}
+
+/// The quotations in a field that holds one text or a list of them.
+pub fn quotations(entry: &Node, name: &str) -> Vec<String> {
+    let texts = match entry.get(name) {
         Some(Node::List { items, .. }) => items.iter().map(Node::text).collect(),
-        _ => optional(entry, "look_up").unwrap_or_default().split(',').map(text::one_line).collect(),
+        _ => vec![entry.text_of(&[name])],
     };
-    terms.into_iter().filter(|term| !term.is_empty()).collect()
+    texts.into_iter().filter(|text| !means_nothing(text)).take(MAX_QUOTATIONS).map(bounded_field).collect()
+}
+
+pub fn quotations_schema() -> Value {
+    json!({"type": "array", "items": text_schema()})
+}
+
+/// The whole entries of a field that holds a list of them, or a single one. `None` if the field is missing.
+pub fn entries(answer: &Node, name: &str) -> Option<Vec<Node>> {
+    match answer.get(name)?.clone().decoded() {
+        Node::Null => None,
+        list @ Node::List { .. } => Some(whole_items(list)),
+        single => Some(Vec::from_iter(single.is_closed().then_some(single))),
+    }
 }
 
 pub fn reason(entry: &Node) -> String {

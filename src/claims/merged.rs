@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::align::{AnchoredVerdict, align, similarity_of};
 use super::fidelity::{changes_the_facts, swaps_a_number};
+use super::proof::Located;
 use super::quotation::{QuotationIndex, bears_on};
 use super::{
     Basis, CheckKind, CheckResult, Claim, CodeCheck, Families, Finding, Quotation, Ruling, Scope, Verdict, Votes,
@@ -23,12 +24,10 @@ pub struct MergedClaim {
     /// A web search that a reviewer suggested.
     pub search: Option<String>,
     pub scope: Scope,
-    /// What reviewers asked to search the project for.
-    pub look_up: Vec<String>,
     /// The verdict that gave the claim its span. `None` where only a check made the claim.
     lead: Option<AnchoredVerdict>,
-    /// Each finding, with its quotation where code found it and it is about the claim.
-    findings: Vec<(Finding, Option<Quotation>)>,
+    /// Each finding, with its quotations where code found them and they are about the claim.
+    findings: Vec<(Finding, Vec<Quotation>)>,
     /// The check that bears on the claim, with its position among the review's checks.
     check: Option<(usize, CodeCheck)>,
 }
@@ -104,7 +103,6 @@ impl MergedClaim {
             span: lead.span,
             lead: Some(lead.clone()),
             search: group.iter().find_map(|it| it.given.search.clone()),
-            look_up: group.iter().flat_map(|it| it.given.look_up.clone()).collect(),
             ..Self::default()
         };
         // A reviewer may take the project for a public one that it remembers. Code knows which names are the project's.
@@ -146,12 +144,12 @@ impl MergedClaim {
             verdict: given.verdict,
             reason: given.reason.clone(),
             correction: given.correction.as_ref().and_then(|it| self.for_whole_span(draft, *span, it)),
-            // A reviewer that was shown no passage can only have meant the field as a reason.
-            quote: given.evidence.clone().filter(|_| !passages.is_empty()),
             settles: Some(!given.evidence_is_indirect),
-            quote_located: None,
+            ..Finding::default()
         };
-        self.add(draft, finding, passages);
+        // A reviewer that was shown no passage can only have meant the field as a reason.
+        let quotations = if passages.is_empty() { Vec::new() } else { given.quotations() };
+        self.add(draft, finding, &quotations, passages);
     }
 
     fn holds_target_of(&self, check: &CodeCheck, draft: &str) -> bool {
@@ -201,15 +199,14 @@ impl MergedClaim {
             verdict: ruling.verdict,
             reason: ruling.reason,
             correction: ruling.correction.or_else(|| first?.correction.clone()),
-            quote: ruling.quote,
             settles: Some(!ruling.quote_is_indirect),
-            quote_located: None,
+            ..Finding::default()
         };
-        self.add(draft, finding, passages);
+        self.add(draft, finding, &ruling.quotations, passages);
     }
 
     /// `finding.settles` is the reviewer's word, which counts only for a quotation that is there and is about the claim.
-    fn add(&mut self, draft: &str, mut finding: Finding, passages: &QuotationIndex) {
+    fn add(&mut self, draft: &str, mut finding: Finding, quotations: &[String], passages: &QuotationIndex) {
         let words = self.span.of(draft);
         // A reviewer that corrects what it verifies has not verified the draft's words.
         let is_corrected =
@@ -220,22 +217,55 @@ impl MergedClaim {
         finding.correction.take_if(|correction| {
             finding.verdict == Verdict::Verified || correction.trim_end_matches('.') == words.trim_end_matches('.')
         });
-        let located = finding.quote.as_deref().and_then(|quote| passages.locate(quote));
-        finding.quote_located = finding.quote.as_ref().map(|_| located.is_some());
-        // A line of code seldom has the words that describe it. The reason then has to make the connection.
-        let reason = if self.scope != Scope::World { finding.reason.as_str() } else { "" };
-        let subject = format!("{} {words} {} {reason}", self.text, finding.correction.as_deref().unwrap_or_default());
-        let is_relevant = located.as_ref().map(|quotation| bears_on(&quotation.quote, &subject));
-        let has_other_number = located.as_ref().is_some_and(|quotation| swaps_a_number(&quotation.quote, words));
+        finding.quote = (!quotations.is_empty()).then(|| quotations.join(Finding::BETWEEN_QUOTATIONS));
+        let located = passages.locate_all(quotations, draft);
+        let is_located = located.is_some();
+        let mut proof = located.unwrap_or_default();
+        proof.retain(|it| !it.is_own_account && (!it.is_own_comment || self.is_about_comments()));
+        // The assistant's own words are neither evidence nor a misquotation.
+        let has_only_own_words = is_located && proof.is_empty();
+        finding.quote_located = (finding.quote.is_some() && !has_only_own_words).then_some(is_located);
+
+        let is_relevant = proof.iter().any(|found| self.is_subject_of(found, words, &finding));
+        let has_other_number = !proof.is_empty() && proof.iter().all(|it| swaps_a_number(&it.quotation.quote, words));
         let settles = finding.settles == Some(true) && !(finding.verdict == Verdict::Verified && has_other_number);
-        finding.settles = is_relevant.map(|is_relevant| is_relevant && settles);
-        self.findings.push((finding, located.filter(|_| is_relevant == Some(true))));
+        finding.settles = is_located.then_some(is_relevant && settles);
+        let evidence = proof.into_iter().filter(|_| is_relevant).map(|found| found.quotation).collect();
+        self.findings.push((finding, evidence));
         self.findings.sort_by(|(a, _), (b, _)| (a.round, &a.reviewer).cmp(&(b.round, &b.reviewer)));
     }
 
-    /// The located quotations that are about the claim.
-    pub fn quotations(&self) -> impl Iterator<Item = &Quotation> {
-        self.findings.iter().filter_map(|(_, quotation)| quotation.as_ref())
+    fn is_about_comments(&self) -> bool {
+        let text = self.text.to_lowercase();
+        ["comment", "docstring", "document", "jsdoc", "todo"].iter().any(|word| text.contains(word))
+    }
+
+    /// Whether the quotation says anything about this claim, whose words in the draft are `words`.
+    fn is_subject_of(&self, found: &Located, words: &str, finding: &Finding) -> bool {
+        let quote = &found.quotation.quote;
+        let subject = format!("{} {words} {}", self.text, finding.correction.as_deref().unwrap_or_default());
+        if self.scope == Scope::World {
+            return bears_on(quote, &subject);
+        }
+        // A line of code seldom has the words that describe it. The reason then has to make the connection.
+        let subject = format!("{subject} {}", finding.reason);
+        let (ours, changed_file) = (text::terms(&subject), found.quotation.source.strip_prefix("diff "));
+        let shares_a_term = text::terms(quote).iter().any(|term| ours.contains(term));
+        let shows_absence = found.is_from_list && finding.verdict.is_doubt();
+        shares_a_term
+            || shows_absence
+            || changed_file.is_some_and(|path| subject.contains(path))
+            || bears_on(quote, &subject)
+    }
+
+    /// The located quotations that are about the claim, except those of these reviewers.
+    pub fn quotations_without(&self, reviewers: &[&str]) -> Vec<&Quotation> {
+        let others = self.findings.iter().filter(|(finding, _)| !reviewers.contains(&finding.reviewer.as_str()));
+        others.flat_map(|(_, quotations)| quotations).collect()
+    }
+
+    pub fn has_finding_by(&self, reviewers: &[&str]) -> bool {
+        self.findings().any(|finding| reviewers.contains(&finding.reviewer.as_str()))
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> + Clone {
@@ -258,7 +288,7 @@ impl MergedClaim {
 
     /// A reviewer did not verify it, or did so on a quotation that is in no passage, or from memory where that is no use.
     pub fn is_contested(&self) -> bool {
-        let needs_evidence = self.scope.is_private() || !self.look_up.is_empty();
+        let needs_evidence = self.scope.is_private();
         (needs_evidence && !self.is_proved())
             || self
                 .findings()
@@ -275,7 +305,7 @@ impl MergedClaim {
         let correction = best_correction(&counted);
         let quoted: Vec<(&Finding, &Quotation)> = (self.findings.iter())
             .filter(|(finding, _)| counted.contains(&finding) && finding.verdict != Verdict::Unverifiable)
-            .filter_map(|(finding, quotation)| Some((finding, quotation.as_ref()?)))
+            .flat_map(|(finding, quotations)| quotations.iter().map(move |quotation| (finding, quotation)))
             .collect();
         let proved: Vec<Verdict> = quoted.iter().filter(|(it, _)| it.is_proved()).map(|(it, _)| it.verdict).collect();
 

@@ -53,6 +53,23 @@ impl Passage {
         }
     }
 
+    /// Whether it is part of the record of the assistant's work, as opposed to a file or a page.
+    pub(crate) fn records_work(&self) -> bool {
+        self.is_from(&["request", "plan", "account", "transcript", "diff", "git"])
+    }
+
+    /// Whether it is made of lines, such as code or a log, as opposed to running text.
+    pub(crate) fn has_lines(&self) -> bool {
+        self.records_work() || matches!(self.origin, Origin::Project | Origin::Package)
+    }
+
+    /// Whether Council made the passage, and its source is one of these names or begins with one, as `diff a.py` does.
+    pub(crate) fn is_from(&self, names: &[&str]) -> bool {
+        let is_named =
+            |name: &&str| self.source.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with([' ', ',']));
+        !matches!(self.origin, Origin::Linked | Origin::Search) && names.iter().any(is_named)
+    }
+
     /// The table's header, unless the text starts with it.
     pub(crate) fn missing_header(&self) -> Option<&str> {
         Some(self.table_header.as_str()).filter(|header| !self.text.trim_start().starts_with(header))

@@ -1,5 +1,6 @@
 //! Looks a model's quotation up in the text that was really retrieved.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use pulldown_cmark::Event;
@@ -12,15 +13,49 @@ use crate::text::{joins, occurrences, words};
 /// Anything shorter is in nearly every source, and proves nothing.
 const MIN_WORDS: usize = 2;
 
+/// A line that is quoted whole may have a single word, if it is at least this long.
+const MIN_LINE_CHARS: usize = 4;
+
 /// Passages, made ready for many look-ups.
-pub struct QuotationIndex<'a>(Vec<(&'a Passage, Flattened)>);
+pub struct QuotationIndex<'a>(Vec<(&'a Passage, Vec<Flattened>)>);
+
+/// Where a quotation stands.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub passage: &'a Passage,
+    pub span: Span,
+}
+
+impl Place<'_> {
+    pub fn quotation(self) -> Quotation {
+        Quotation { source: self.passage.cite(self.span.start), quote: self.span.of(&self.passage.text).into() }
+    }
+
+    /// The whole lines that it is on.
+    pub fn lines(self) -> Span {
+        let text = &self.passage.text;
+        let start = text[..self.span.start].rfind('\n').map_or(0, |newline| newline + 1);
+        Span { start, end: text[self.span.end..].find('\n').map_or(text.len(), |newline| self.span.end + newline) }
+    }
+
+    fn is_whole_line(self) -> bool {
+        let line = self.lines().of(&self.passage.text);
+        self.passage.has_lines() && words(without_margin(line)).len() == words(self.span.of(&self.passage.text)).len()
+    }
+}
 
 impl<'a> QuotationIndex<'a> {
     pub fn new(passages: impl IntoIterator<Item = &'a Passage>) -> Self {
-        let forms = |passage: &'a Passage| {
-            [Flattened::new(&passage.text), Flattened::as_rendered(&passage.text)].map(|flat| (passage, flat))
-        };
-        Self(passages.into_iter().flat_map(forms).collect())
+        let mut seen = HashSet::new();
+        let mut distinct: Vec<&Passage> =
+            passages.into_iter().filter(|it| seen.insert((&it.source, it.line, &it.text))).collect();
+        // Words that are also in the code are cited from there, and not from what the assistant said about it.
+        distinct.sort_by_key(|passage| passage.is_from(&["plan"]));
+        Self(distinct.into_iter().map(|passage| (passage, Flattened::forms_of(passage))).collect())
+    }
+
+    pub(super) fn passages(&self) -> impl Iterator<Item = &'a Passage> {
+        self.0.iter().map(|(passage, _)| *passage)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -36,17 +71,38 @@ impl<'a> QuotationIndex<'a> {
 
     /// The source's own words for this quotation. Case, spacing and marks may differ; no word or number may.
     pub fn locate(&self, quote: &str) -> Option<Quotation> {
+        self.find(quote, |_| true).map(Place::quotation)
+    }
+
+    /// The first place that has the quotation and that is `wanted`.
+    pub(super) fn find(&self, quote: &str, is_wanted: impl Fn(Place<'a>) -> bool) -> Option<Place<'a>> {
         let flat = Flattened::new(quote).text;
-        let wanted = flat.trim_matches(['.', '…', ',', ';', ' ']);
-        if words(wanted).len() < MIN_WORDS {
+        let quote = flat.trim_matches(['.', '…', ',', ';', ' ']);
+        let is_short = words(quote).len() < MIN_WORDS;
+        if words(quote).is_empty() || (is_short && quote.len() < MIN_LINE_CHARS) {
             return None;
         }
-        self.0.iter().find_map(|(passage, flat)| {
-            let found = occurrences(&flat.text, wanted).find(|found| !follows_negation(&flat.text[..found.start]))?;
-            let span = Span { start: flat.origins[found.start].start, end: flat.origins[found.end - 1].end };
-            Some(Quotation { source: passage.cite(span.start), quote: span.of(&passage.text).into() })
+        let mut forms = self.0.iter().flat_map(|(passage, forms)| forms.iter().map(move |flat| (*passage, flat)));
+        forms.find_map(|(passage, flat)| {
+            let found = occurrences(&flat.text, quote).filter(|found| !follows_negation(&flat.text[..found.start]));
+            let spans = found.map(|it| Span { start: flat.origins[it.start].start, end: flat.origins[it.end - 1].end });
+            spans.map(|span| Place { passage, span }).find(|it| (!is_short || it.is_whole_line()) && is_wanted(*it))
         })
     }
+}
+
+/// The line without what tools print before it: a line number, with or without a path, and a diff's `+` or `-`.
+pub(super) fn without_margin(line: &str) -> &str {
+    let line = line.trim_start();
+    let after_path = line.split_once(':').filter(|(path, _)| path.contains('.') && !path.contains(' ')).map(|it| it.1);
+    let line = after_line_number(line).or_else(|| after_line_number(after_path?)).unwrap_or(line);
+    let code = line.strip_prefix(['+', '-']).filter(|code| !code.starts_with(|c: char| c.is_ascii_digit()));
+    code.unwrap_or(line)
+}
+
+fn after_line_number(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.trim_start_matches(' ').strip_prefix(['→', '\t', ':', '|', '│']).filter(|_| rest.len() < line.len())
 }
 
 /// Whether the quotation says anything about the claim. One in another script cannot be compared, so its length decides.
@@ -76,6 +132,24 @@ struct Flattened {
 impl Flattened {
     fn new(source: &str) -> Self {
         Self::of(source.char_indices())
+    }
+
+    fn forms_of(passage: &Passage) -> Vec<Self> {
+        let mut forms = vec![Self::new(&passage.text), Self::as_rendered(&passage.text)];
+        forms.extend(passage.records_work().then(|| Self::as_code(&passage.text)));
+        forms
+    }
+
+    /// Models quote the code in a diff or in a tool's output, without its margin, and with `\n` read as a line break.
+    fn as_code(source: &str) -> Self {
+        let mut characters = Vec::with_capacity(source.len());
+        for line in source.split_inclusive('\n').flat_map(|line| line.split("\\n")) {
+            let code = Span::locate(without_margin(line), source);
+            characters.push((code.start, '\n'));
+            let own = code.of(source).char_indices().map(|(at, c)| (code.start + at, c));
+            characters.extend(own.filter(|(at, _)| !source[*at..].starts_with("\\\"")));
+        }
+        Self::of(characters.into_iter())
     }
 
     /// Models often quote Markdown as a reader sees it: a link is its label, and a table has no bars.

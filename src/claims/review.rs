@@ -6,12 +6,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::fields::{self, bounded_field, fits_whole, optional};
-use super::{Passage, Scope, Verdict};
+use super::{EvidenceRequest, Passage, RaisedConcern, Scope, Verdict};
 use crate::reply::{Exchange, Node, integer_schema, list_schema, object_schema, text_schema, whole_items};
 use crate::text;
 
-/// For one claim, from one reviewer.
-const MAX_LOOK_UPS: usize = 5;
+/// Which of the optional fields a reviewer is asked for.
+#[derive(Debug, Clone, Copy)]
+pub struct ReviewFields {
+    pub evidence: bool,
+    pub concerns: bool,
+    pub requests: bool,
+}
 
 /// What one reviewer found in a draft, or in one part of a long draft.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -29,6 +34,10 @@ pub struct Review {
     pub incomplete: Option<String>,
     /// Text that the reviewer retrieved by itself, in which its quotations are looked up too.
     pub passages: Vec<Passage>,
+    /// What the draft leaves out. `None` if the reply has no such field.
+    pub(crate) concerns: Option<Vec<RaisedConcern>>,
+    /// What the reviewer wants to read before it is asked again.
+    pub(crate) requests: Vec<EvidenceRequest>,
 }
 
 /// One reviewer's verdict on one claim.
@@ -51,14 +60,14 @@ pub struct ClaimVerdict {
     pub search: Option<String>,
     /// A passage's own words that the verdict rests on.
     pub evidence: Option<String>,
+    /// Further quotations, where the proof has several parts. The verdict rests on all of them.
+    pub further_evidence: Vec<String>,
     /// The evidence bears on the claim without settling it.
     pub evidence_is_indirect: bool,
     /// What the claim is about.
     pub scope: Scope,
     /// The reply named the scope. Otherwise `scope` is only the default.
     pub(crate) has_scope: bool,
-    /// Names, paths or phrases to search the project for, before cross-examination.
-    pub look_up: Vec<String>,
 }
 
 /// Something that the draft should have pointed to.
@@ -104,12 +113,18 @@ impl ClaimVerdict {
             reason: bounded_field(self.reason),
             correction: self.correction.filter(|correction| fits_whole(correction)),
             evidence: self.evidence.map(bounded_field),
-            look_up: self.look_up.into_iter().take(MAX_LOOK_UPS).map(bounded_field).collect(),
+            further_evidence: self.further_evidence.into_iter().map(bounded_field).collect(),
             ..self
         }
     }
 
+    /// Every quotation that the verdict rests on.
+    pub(crate) fn quotations(&self) -> Vec<String> {
+        self.evidence.iter().chain(&self.further_evidence).cloned().collect()
+    }
+
     pub(super) fn read(entry: &Node) -> Option<Self> {
+        let mut quotations = fields::quotations(entry, "evidence").into_iter();
         Some(Self {
             quote: Some(entry.text_of(&["quote", "claim", "text"])).filter(|quote| !quote.is_empty())?,
             sentence: entry.get("sentence").and_then(|number| number.text().parse().ok()),
@@ -118,11 +133,11 @@ impl ClaimVerdict {
             reason: fields::reason(entry),
             correction: fields::correction(entry),
             search: optional(entry, "search"),
-            evidence: optional(entry, "evidence"),
+            evidence: quotations.next(),
+            further_evidence: quotations.collect(),
             evidence_is_indirect: fields::is_indirect(entry),
             scope: Scope::read(&entry.text_of(&["scope"])),
             has_scope: optional(entry, "scope").is_some(),
-            look_up: fields::look_up(entry),
         })
     }
 
@@ -131,11 +146,10 @@ impl ClaimVerdict {
         let mut claim = vec![("sentence", integer_schema()), ("quote", text_schema()), ("claim", text_schema())];
         claim.push(("scope", Scope::schema()));
         if has_passages {
-            claim.extend([("evidence", text_schema()), ("settles", json!({"type": "boolean"}))]);
+            claim.extend([("evidence", fields::quotations_schema()), ("settles", json!({"type": "boolean"}))]);
         }
         claim.extend([("reason", text_schema()), ("verdict", Verdict::schema())]);
         claim.extend([("correction", text_schema()), ("search", text_schema())]);
-        claim.push(("look_up", json!({"type": "array", "items": text_schema()})));
         [("claims", list_schema(claim)), ("no_claim", json!({"type": "array", "items": integer_schema()}))]
     }
 }
@@ -161,16 +175,26 @@ impl Review {
     /// Keeps what can be read, and says in `incomplete` what could not. The error says why nothing could.
     pub(crate) fn read(exchange: Exchange<'_>) -> Result<Self, String> {
         const CUT_SHORT: &str = "its reply was cut off before the first claim; try a shorter draft or another model";
-        let answer = exchange.answer("claims", "verdict").unwrap_or(Node::Null);
+        // A reviewer may want to read before it judges anything.
+        let answer = ["claims", "requests", "concerns"].into_iter().find_map(|key| exchange.answer(key, "verdict"));
+        let answer = answer.unwrap_or(Node::Null);
+        let concerns = RaisedConcern::read_all(&answer);
+        let requests = fields::entries(&answer, "requests").unwrap_or_default();
+        let requests: Vec<_> = requests.iter().flat_map(EvidenceRequest::read).collect();
+        let has_other_findings = !requests.is_empty() || concerns.as_ref().is_some_and(|list| !list.is_empty());
         let field = |name: &str| answer.get(name).cloned().map_or(Node::Null, Node::decoded);
-        let list @ Node::List { .. } = field("claims") else {
+        let claims_field = match field("claims") {
+            Node::Null if has_other_findings => Node::List { items: Vec::new(), closed: true },
+            given => given,
+        };
+        let list @ Node::List { .. } = claims_field else {
             return Err(match text::one_line(text::head(&exchange.prose(), 400)) {
                 _ if exchange.cut => CUT_SHORT.into(),
                 start if start.is_empty() => "its reply was empty".into(),
                 start => format!("its reply has no list of claims; it begins “{}”", text::cut(&start, 120)),
             });
         };
-        let cut = exchange.cut || !list.is_closed();
+        let cut = exchange.cut || !list.is_closed() || !field("concerns").is_closed();
         let (claims, unreadable) = read_claims(exchange, whole_items(list));
         let error = optional(&answer, "error").or_else(|| optional(&answer, "refusal")).filter(|it| it != "false");
         let error = error.or_else(|| Some(answer.get("error")?.text_of(&["message"])).filter(|it| !it.is_empty()));
@@ -183,20 +207,29 @@ impl Review {
             _ if claims.is_empty() => return Err("none of the claims in its reply has a quote and a verdict".into()),
             _ => Some(format!("{} in its reply had no quote or no verdict", text::count(unreadable, "claim"))),
         };
-        let resources = match field("missed_resources") {
-            list @ Node::List { .. } => whole_items(list),
-            single => vec![single],
-        };
+        let resources = fields::entries(&answer, "missed_resources").unwrap_or_default();
         let missed_resources = resources.iter().filter_map(MissedResource::read).collect();
         let assessment = answer.text_of(&["assessment", "overall_assessment"]);
         let no_claim = fields::waived_sentences(&answer);
-        Ok(Self { claims, no_claim, missed_resources, assessment, incomplete, passages: Vec::new() })
+        Ok(Self {
+            claims,
+            no_claim,
+            missed_resources,
+            assessment,
+            incomplete,
+            passages: Vec::new(),
+            concerns,
+            requests,
+        })
     }
 
-    pub(crate) fn schema(has_passages: bool) -> Value {
+    pub(crate) fn schema(asked: ReviewFields) -> Value {
+        let mut fields = Vec::from(ClaimVerdict::schemas(asked.evidence));
+        fields.extend(asked.concerns.then(|| ("concerns", RaisedConcern::list_schema())));
+        fields.extend(asked.requests.then(|| ("requests", EvidenceRequest::list_schema())));
         let resources = list_schema(["title", "url", "why"].map(|name| (name, text_schema())));
-        let rest = [("missed_resources", resources), ("assessment", text_schema())];
-        object_schema(ClaimVerdict::schemas(has_passages).into_iter().chain(rest))
+        fields.extend([("missed_resources", resources), ("assessment", text_schema())]);
+        object_schema(fields)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::fields::{self, bounded_field, fits_whole, optional};
+use super::fields::{self, bounded_field, fits_whole};
+use super::raised_concern::{ConcernRuling, RaisedConcern};
 use super::review::ClaimVerdict;
 use super::verdict::Verdict;
 use crate::reply::{Exchange, Node, integer_schema, list_schema, object_schema, text_schema};
@@ -12,8 +13,8 @@ use crate::reply::{Exchange, Node, integer_schema, list_schema, object_schema, t
 pub struct Ruling {
     /// The claim's id.
     pub claim: usize,
-    /// A passage's own words.
-    pub quote: Option<String>,
+    /// The passages' own words.
+    pub quotations: Vec<String>,
     pub quote_is_indirect: bool,
     pub reason: String,
     pub verdict: Verdict,
@@ -25,6 +26,9 @@ pub struct SecondReply {
     pub rulings: Vec<Ruling>,
     pub claims: Vec<ClaimVerdict>,
     pub no_claim: Vec<usize>,
+    pub concern_rulings: Vec<ConcernRuling>,
+    /// Concerns that are raised only now.
+    pub concerns: Vec<RaisedConcern>,
     /// How many entries are neither a ruling nor a claim.
     pub unreadable: usize,
 }
@@ -34,7 +38,7 @@ impl Ruling {
         let id = entry.text_of(&["claim", "id"]).to_lowercase();
         Some(Self {
             claim: id.trim_start_matches("claim").trim_matches([' ', '#']).parse().ok()?,
-            quote: optional(entry, "quote").map(bounded_field),
+            quotations: [fields::quotations(entry, "quote"), fields::quotations(entry, "evidence")].concat(),
             quote_is_indirect: fields::is_indirect(entry),
             reason: bounded_field(fields::reason(entry)),
             verdict: Verdict::read(&entry.text_of(&["verdict"]))?,
@@ -50,6 +54,10 @@ impl SecondReply {
         let entries = exchange.all_entries("rulings", "verdict");
         let no_claim = waivers.as_ref().map(fields::waived_sentences).unwrap_or_default();
         let mut reply = Self { no_claim, unreadable: entries.swallowed, ..Self::default() };
+        let concern_rulings = exchange.answer("concern_rulings", "concern");
+        reply.concern_rulings = concern_rulings.as_ref().map(ConcernRuling::read_all).unwrap_or_default();
+        let concerns = exchange.answer("concerns", "severity");
+        reply.concerns = concerns.as_ref().and_then(RaisedConcern::read_all).unwrap_or_default();
         // Only a reviewer's first ruling on a claim counts, so its latest answer goes first.
         for entry in entries.current.iter().chain(&entries.earlier) {
             match (Ruling::read(entry), ClaimVerdict::read(entry)) {
@@ -64,20 +72,25 @@ impl SecondReply {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rulings.is_empty() && self.claims.is_empty() && self.no_claim.is_empty()
+        self.rulings.is_empty()
+            && self.claims.is_empty()
+            && self.no_claim.is_empty()
+            && self.concern_rulings.is_empty()
+            && self.concerns.is_empty()
     }
 
     /// The reason comes first. Asked for the quotation before it, small models leave it empty or copy the claim.
-    pub fn schema(has_gaps: bool, has_passages: bool) -> Value {
+    pub fn schema(has_gaps: bool, has_concerns: bool, has_passages: bool) -> Value {
         let ruling = [
             ("claim", integer_schema()),
             ("reason", text_schema()),
-            ("quote", text_schema()),
+            ("quote", fields::quotations_schema()),
             ("settles", json!({"type": "boolean"})),
             ("verdict", Verdict::schema()),
             ("correction", text_schema()),
         ];
         let gaps = ClaimVerdict::schemas(has_passages).into_iter().filter(|_| has_gaps);
-        object_schema([("rulings", list_schema(ruling))].into_iter().chain(gaps))
+        let concerns = has_concerns.then(|| ("concern_rulings", ConcernRuling::list_schema()));
+        object_schema([("rulings", list_schema(ruling))].into_iter().chain(concerns).chain(gaps))
     }
 }

@@ -17,6 +17,7 @@ const MAX_BYTES: u64 = 1 << 20;
 pub struct File {
     pub depth: Option<Depth>,
     pub debate: Option<bool>,
+    pub look_up_rounds: Option<u8>,
     pub deadline_seconds: Option<f64>,
     pub cache: Option<bool>,
     pub offline: Option<bool>,

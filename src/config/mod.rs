@@ -44,6 +44,7 @@ pub const VARIABLES: &[&str] = &[
     "COUNCIL_HOOK_LINKS",
     "COUNCIL_HTTP_TOKEN",
     "COUNCIL_LOG",
+    "COUNCIL_LOOK_UP_ROUNDS",
     "COUNCIL_OFFLINE",
     "COUNCIL_PROJECT_FILES",
     "COUNCIL_DEPENDENCIES",
@@ -64,6 +65,8 @@ pub struct Config {
     pub(crate) depth: Depth,
     /// Whether the members debate a draft.
     pub(crate) debate: bool,
+    /// How often a reviewer may ask to read more, at `standard` and `deep`.
+    pub(crate) look_up_rounds: u8,
     /// When unset, the default depends on the panel.
     pub(crate) deadline: Option<Duration>,
     pub(crate) cache: bool,
@@ -147,6 +150,9 @@ impl Config {
         Ok(Self {
             depth: variable(&env, "COUNCIL_DEPTH", str::parse)?.or(file.depth).unwrap_or_default(),
             debate: variable(&env, "COUNCIL_DEBATE", parse_bool)?.or(file.debate).unwrap_or(true),
+            look_up_rounds: variable(&env, "COUNCIL_LOOK_UP_ROUNDS", parse_rounds)?
+                .or(file.look_up_rounds)
+                .unwrap_or(2),
             deadline: seconds.map(deadline).transpose()?,
             cache: file.cache.unwrap_or(true),
             offline: variable(&env, "COUNCIL_OFFLINE", parse_bool)?.or(file.offline).unwrap_or(false),
@@ -188,6 +194,12 @@ impl Config {
             self.panel = named.map(|entry| ReviewerConfig::from_entry(entry, &[])).collect();
         }
     }
+}
+
+fn parse_rounds(value: &str) -> Result<u8, String> {
+    value
+        .parse()
+        .map_err(|_| format!("`{value}` is not a number of rounds; use a whole number such as 2, or 0 for none"))
 }
 
 pub fn process_variables() -> impl Iterator<Item = (String, String)> {

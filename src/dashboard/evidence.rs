@@ -52,7 +52,9 @@ impl<'a> EvidenceView<'a> {
 pub fn quotes(finding: &Finding, found: &Quotation) -> bool {
     let Some(quote) = finding.quote.as_ref().filter(|_| finding.quote_located != Some(false)) else { return false };
     let passage = Passage::new("", &found.quote, Origin::Given);
-    *quote == found.quote || QuotationIndex::new([&passage]).locate(quote).is_some_and(|it| it.quote == found.quote)
+    let index = QuotationIndex::new([&passage]);
+    let is_found = |quote: &str| quote == found.quote || index.locate(quote).is_some_and(|it| it.quote == found.quote);
+    quote.split(Finding::BETWEEN_QUOTATIONS).chain(quote.lines()).any(is_found)
 }
 
 impl<'a> Source<'a> {

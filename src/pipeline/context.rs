@@ -9,7 +9,8 @@ use super::call::ReviewerRun;
 use super::schedule::Schedule;
 use crate::checks::RemoteServices;
 use crate::claims::Families;
-use crate::config::ConfigError;
+use crate::config::{Config, ConfigError};
+use crate::evidence::Clearance;
 use crate::prompts::{Material, Prompts};
 use crate::record::Totals;
 use crate::reviewers::{Destination, Meter, Progress, Question, ReplyValidator, Step};
@@ -23,6 +24,8 @@ pub struct ReviewContext<'a> {
     pub reviewers: Vec<ReviewerRun>,
     pub schedule: Schedule,
     pub created: DateTime<Local>,
+    /// How often a reviewer may ask to read more.
+    pub look_up_rounds: u8,
     pub prompts: &'a Prompts,
     pub services: &'a RemoteServices,
     progress: Progress,
@@ -32,13 +35,21 @@ impl<'a> ReviewContext<'a> {
     /// Without a configured `deadline`, it depends on where the reviewers run.
     pub fn new(
         reviewers: Vec<ReviewerRun>,
-        deadline: Option<Duration>,
+        config: &Config,
         prompts: &'a Prompts,
         services: &'a RemoteServices,
         progress: Progress,
     ) -> Self {
-        let schedule = Schedule::starting_now(deadline.unwrap_or_else(|| default_deadline(&reviewers)));
-        Self { reviewers, schedule, created: Local::now(), prompts, services, progress }
+        let schedule = Schedule::starting_now(config.deadline.unwrap_or_else(|| default_deadline(&reviewers)));
+        Self {
+            reviewers,
+            schedule,
+            created: Local::now(),
+            look_up_rounds: config.look_up_rounds,
+            prompts,
+            services,
+            progress,
+        }
     }
 
     pub fn report_progress(&self, line: &str) {
@@ -55,18 +66,29 @@ impl<'a> ReviewContext<'a> {
         Totals::of(&self.reviewers.iter().flat_map(|run| run.meter.calls()).collect::<Vec<_>>())
     }
 
+    /// The reviewers that may have been shown more than this clearance allows. What they write may repeat it, so only
+    /// their verdicts may be passed on.
+    pub fn cleared_above(&self, clearance: Clearance) -> Vec<&str> {
+        self.reviewers.iter().filter(|run| run.clearance > clearance).map(|run| run.name.as_str()).collect()
+    }
+
+    /// The prompt of this name, with today's date among its variables.
+    pub fn render(&self, name: &str, mut variables: Value) -> Result<String, ConfigError> {
+        variables["today"] = json!(self.created.date_naive().to_string());
+        self.prompts.render(name, &variables)
+    }
+
     /// A question for any reviewer. A [`ReviewerRun`] counts it on its own meter.
     pub fn question(
         &self,
         step: Step,
-        mut variables: Value,
+        variables: Value,
         material: &Material,
         schema: Value,
         accepts: ReplyValidator,
     ) -> Result<Question, ConfigError> {
-        variables["today"] = json!(self.created.date_naive().to_string());
         Ok(Question {
-            system: self.prompts.render(step.name(), &variables)?,
+            system: self.render(step.name(), variables)?,
             user: format!("{}\nThat is all the material. {}", material.fenced(), step.closing_instruction()),
             deadline: self.schedule.deadline().into_std(),
             meter: Meter::default(),

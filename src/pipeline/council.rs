@@ -84,13 +84,7 @@ impl Council {
         let runs = panel
             .into_iter()
             .map(|it| ReviewerRun::new(text::unique_name(it.name(), &mut taken), it, self.usage_log.clone()));
-        ReviewContext::new(
-            runs.collect(),
-            self.config.deadline,
-            &self.prompts,
-            &self.services,
-            options.progress.clone(),
-        )
+        ReviewContext::new(runs.collect(), &self.config, &self.prompts, &self.services, options.progress.clone())
     }
 }
 

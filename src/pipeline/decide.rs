@@ -1,18 +1,22 @@
-//! Stage 8: applies the rulings, and computes each claim's verdict, the coverage and the outcome.
+//! Stage 8: applies the rulings, and computes each claim's verdict, the concerns, the coverage and the outcome.
 
 use super::context::ReviewContext;
 use super::first_pass::FirstPass;
+use super::merge::Merged;
 use super::prepare::ReviewInput;
 use super::second_pass::SecondPass;
 use crate::claims::{
-    Claim, CodeCheck, Coverage, Extent, MergedClaim, Outcome, PackageUse, QuotationIndex, add_late_claims, find_gaps,
-    versions_of,
+    Claim, CodeCheck, Concern, Coverage, Extent, Outcome, PackageUse, QuotationIndex, add_late_claims, decide_concerns,
+    find_gaps, merge_concerns, number_concerns, versions_of,
 };
 use crate::config::Depth;
 use crate::record::{Problem, WarningCode};
 
 pub struct Decision {
     pub claims: Vec<Claim>,
+    pub concerns: Vec<Concern>,
+    /// The claims and concerns with everything that was said of them.
+    pub merged: Merged,
     pub coverage: Coverage,
     pub outcome: Outcome,
 }
@@ -23,18 +27,25 @@ pub fn run(
     first: &FirstPass,
     checks: &[CodeCheck],
     packages: &[PackageUse],
-    mut merged: Vec<MergedClaim>,
+    mut merged: Merged,
     second: &SecondPass,
 ) -> (Decision, Vec<Problem>) {
     let draft = &input.draft;
-    if !second.rulings.is_empty() || !second.verdicts.is_empty() {
+    let has_concerns = !second.concern_rulings.is_empty() || !second.concerns.is_empty();
+    if !second.rulings.is_empty() || !second.verdicts.is_empty() || has_concerns {
         let passages = QuotationIndex::new(second.sent.iter().chain(&first.quotable).chain(&second.retrieved));
         for (reviewer, ruling) in &second.rulings {
-            if let Some(claim) = merged.iter_mut().find(|claim| claim.id == ruling.claim) {
+            if let Some(claim) = merged.claims.iter_mut().find(|claim| claim.id == ruling.claim) {
                 claim.add_ruling(draft.text(), reviewer, ruling.clone(), &passages);
             }
         }
-        add_late_claims(&mut merged, draft.text(), second.verdicts.clone(), checks, &passages);
+        add_late_claims(&mut merged.claims, draft.text(), second.verdicts.clone(), checks, &passages);
+        for (reviewer, ruling) in &second.concern_rulings {
+            if let Some(concern) = merged.concerns.iter_mut().find(|it| it.concern.id == ruling.concern) {
+                concern.add_ruling(draft.text(), reviewer, ruling, &passages);
+            }
+        }
+        merge_concerns(&mut merged.concerns, draft.text(), &second.concerns, &passages);
     }
     let mut claims = claims(context, &merged);
     for claim in &mut claims {
@@ -56,13 +67,15 @@ pub fn run(
     };
 
     let problems = context.reviewers.iter().filter_map(|run| misquotations(&run.name, &claims)).collect();
-    (Decision { outcome: Outcome::of(&claims, extent), coverage: Coverage::new(draft, &gaps), claims }, problems)
+    let concerns = number_concerns(decide_concerns(&merged.concerns_by_code, &merged.concerns, &context.families()));
+    let outcome = Outcome::of(&claims, extent).with_concerns(&concerns);
+    (Decision { outcome, coverage: Coverage::new(draft, &gaps), claims, concerns, merged }, problems)
 }
 
 /// The verdicts on what is known so far.
-pub fn claims(context: &ReviewContext<'_>, merged: &[MergedClaim]) -> Vec<Claim> {
+pub fn claims(context: &ReviewContext<'_>, merged: &Merged) -> Vec<Claim> {
     let families = context.families();
-    merged.iter().map(|claim| claim.decide(&families)).collect()
+    merged.claims.iter().map(|claim| claim.decide(&families)).collect()
 }
 
 fn misquotations(reviewer: &str, claims: &[Claim]) -> Option<Problem> {

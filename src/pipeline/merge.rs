@@ -1,17 +1,26 @@
-//! Stage 5: makes one claim of the verdicts and checks that are about the same thing, and finds what nobody judged.
+//! Stage 5: makes one claim of the verdicts and checks that are about the same thing, does the same for concerns,
+//! and finds what nobody judged.
 
 use super::first_pass::FirstPass;
 use super::prepare::ReviewInput;
-use crate::claims::{CodeCheck, Gap, MergedClaim, QuotationIndex, find_gaps, merge_claims};
+use crate::claims::{
+    CodeCheck, Concern, Gap, MergedClaim, MergedConcern, QuotationIndex, find_gaps, merge_claims, merge_concerns,
+};
 
 pub struct Merged {
     pub claims: Vec<MergedClaim>,
     pub gaps: Vec<Gap>,
+    pub concerns: Vec<MergedConcern>,
+    pub concerns_by_code: Vec<Concern>,
 }
 
-pub fn run(input: &ReviewInput, first: &FirstPass, checks: &[CodeCheck]) -> Merged {
+pub fn run(input: &ReviewInput, first: &FirstPass, checks: &[CodeCheck], concerns_by_code: Vec<Concern>) -> Merged {
     let passages = QuotationIndex::new(&first.quotable);
+    let mut concerns = Vec::new();
+    merge_concerns(&mut concerns, input.draft.text(), &first.concerns, &passages);
     Merged {
+        concerns,
+        concerns_by_code,
         claims: merge_claims(input.draft.text(), first.verdicts.clone(), checks, &passages),
         gaps: find_gaps(&input.draft, &first.verdicts, checks, &first.waivers),
     }

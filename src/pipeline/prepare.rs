@@ -45,6 +45,11 @@ impl ReviewInput {
         self.briefings.get(&clearance).map(|briefing| briefing.passages(max_chars)).unwrap_or_default()
     }
 
+    /// Whether the briefing shows any work. A conversation in which the assistant has only talked has none.
+    pub fn shows_work(&self) -> bool {
+        !self.briefings.is_empty() && (self.work.has_acted() || !self.work.changes().is_empty())
+    }
+
     pub fn check_input(&self) -> CheckInput {
         CheckInput {
             draft: self.draft.clone(),

@@ -8,6 +8,10 @@ const MIN_EXCERPT_CHARS: usize = 3_000;
 const JOINT_CHARS: usize = 10;
 const MIN_STEP_CHARS: usize = 500;
 
+pub fn of(question: &Question) -> usize {
+    question.system.chars().count() + question.user.chars().count() + JOINT_CHARS
+}
+
 /// Calls `build` with a budget for excerpts, from `most` down, until its question fits or the budget is the least.
 pub fn fit<T, E>(
     limit: usize,
@@ -17,8 +21,7 @@ pub fn fit<T, E>(
     let mut budget = most;
     loop {
         let (question, passages) = build(budget)?;
-        let excess =
-            (question.system.chars().count() + question.user.chars().count() + JOINT_CHARS).saturating_sub(limit);
+        let excess = of(&question).saturating_sub(limit);
         if excess == 0 || budget <= MIN_EXCERPT_CHARS {
             return Ok((question, passages));
         }

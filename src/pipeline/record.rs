@@ -13,7 +13,7 @@ use super::first_pass::FirstPass;
 use super::prepare::ReviewInput;
 use super::second_pass::SecondPass;
 use super::submission::Reviewed;
-use crate::claims::{self, Claim, CodeCheck, Concern, MissedResource};
+use crate::claims::{self, Claim, CodeCheck, MissedResource};
 use crate::evidence::{self, Corpus};
 use crate::format::FORMAT;
 use crate::record::{
@@ -25,7 +25,6 @@ use crate::store::Store;
 /// What the stages of the fact check returned.
 pub struct StageResults {
     pub account: Option<WorkAccount>,
-    pub concerns: Vec<Concern>,
     pub checks: Vec<CodeCheck>,
     pub corpus: Corpus,
     pub first: FirstPass,
@@ -35,9 +34,9 @@ pub struct StageResults {
 }
 
 impl StageResults {
-    pub fn briefing(&self, shows_checks: bool) -> Briefing {
+    pub fn briefing(&self, context: &ReviewContext<'_>, input: &ReviewInput, shows_checks: bool) -> Briefing {
         let failed = self.first.failed_reviewers().chain(self.second.failed_reviewers.iter().map(String::as_str));
-        Briefing::new(&self.decision.claims, shows_checks, failed)
+        Briefing::new(context, input, &self.decision.merged, shows_checks, failed)
     }
 }
 
@@ -48,7 +47,7 @@ pub fn run(
     debate: DebateResult,
     mut problems: Problems,
 ) -> Record {
-    let StageResults { account, concerns, checks, corpus, first, second, resources, decision } = results;
+    let StageResults { account, checks, corpus, first, second, resources, decision } = results;
     let mut sources = sources(&corpus, &first, &second);
     let unlisted_sources = drop_most_unsent(&mut sources);
     let failures = [first.failures, second.failures, debate.failures].concat();
@@ -71,9 +70,9 @@ pub fn run(
         query: input.query.clone(),
         draft: input.draft.text().into(),
         depth: input.depth,
-        outcome: decision.outcome.with_concerns(&concerns),
+        outcome: decision.outcome,
         work: account,
-        concerns: claims::number_concerns(concerns),
+        concerns: decision.concerns,
         degraded: problems.degrade_the_review(),
         confidence: claims::expected_share_true(&decision.claims),
         millis: context.schedule.started.elapsed().as_millis() as u64,

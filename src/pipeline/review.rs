@@ -56,45 +56,34 @@ impl Council {
             let (first, remote) = (problems.keep(first), problems.keep(remote));
             let checks = checks::in_draft_order([observed.checks, remote.checks]);
 
-            let merged = merge::run(&input, &first, &checks);
+            let merged = merge::run(&input, &first, &checks, observed.concerns);
 
             let second_round = async {
                 let corpus = corpus.with([remote.passages, first.retrieved.clone()].concat()).await;
-                let (corpus, batch) =
-                    problems.keep(retrieve::run(&context, &input, &first, &merged, &observed.packages, corpus).await);
-                let so_far = decide::claims(&context, &merged.claims);
-                let _ = brief_members.send(Briefing::new(&so_far, shows_checks, first.failed_reviewers()));
-                let second = problems.keep(second_pass::run(&context, &input, &first, batch).await);
+                let (corpus, batch) = problems.keep(retrieve::run(&context, &input, &first, &merged, corpus).await);
+                let _ = brief_members.send(Briefing::new(
+                    &context,
+                    &input,
+                    &merged,
+                    shows_checks,
+                    first.failed_reviewers(),
+                ));
+                let second = problems.keep(second_pass::run(&context, &input, &first, &merged, batch).await);
                 (corpus, second)
             };
             let suggested_links =
                 checks::suggested_links(context.services, &first.resources, context.schedule.deadline());
             let ((corpus, second), resources) = join!(second_round, suggested_links);
 
-            let decision = problems.keep(decide::run(
-                &context,
-                &input,
-                &first,
-                &checks,
-                &observed.packages,
-                merged.claims,
-                &second,
-            ));
-            StageResults {
-                account: observed.account,
-                concerns: observed.concerns,
-                checks,
-                corpus,
-                first,
-                second,
-                resources,
-                decision,
-            }
+            let decision =
+                problems.keep(decide::run(&context, &input, &first, &checks, &observed.packages, merged, &second));
+            StageResults { account: observed.account, checks, corpus, first, second, resources, decision }
         };
         // Polled in this order, so that in each round the fact check is sent first and gets what quota there is.
         let (results, ()) = join!(fact_check, debate.collect_opinions(briefing));
-        let debate =
-            problems.keep(debate.conclude(results.briefing(shows_checks), results.first.anyone_answered()).await);
+        let debate = problems.keep(
+            debate.conclude(results.briefing(&context, &input, shows_checks), results.first.anyone_answered()).await,
+        );
 
         let record = record::run(&context, &input, results, debate, problems);
         Ok(if input.save.applies_to(&record) {

@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 /// The share of the deadline by which each step must end.
 pub const LOCAL_READS: f64 = 0.2;
 pub const FIRST_ROUND: f64 = 0.6;
-pub const SEARCH: f64 = 0.7;
+const SEARCH: f64 = 0.7;
 pub const SECOND_ROUND: f64 = 0.85;
 pub const LAST_ROUND: f64 = 1.0;
 
@@ -30,6 +30,12 @@ impl Schedule {
 
     pub fn deadline(self) -> Instant {
         self.at(LAST_ROUND)
+    }
+
+    /// A search gets a third of the remaining time where reading has used up its share.
+    pub fn search_deadline(self) -> Instant {
+        let now = Instant::now();
+        self.at(SEARCH).max(now + self.deadline().saturating_duration_since(now) / 3)
     }
 
     pub fn round(self, share: f64) -> Round {

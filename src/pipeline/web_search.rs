@@ -5,7 +5,6 @@ use super::prepare::ReviewInput;
 use crate::claims::{Origin, Passage};
 use crate::evidence::is_plainly_private;
 use crate::record::{Problem, WarningCode};
-use crate::reviewers::Question;
 
 /// Whether a question about the draft, with these passages, has nothing of the user's own in it.
 pub fn is_public<'a>(input: &ReviewInput, passages: impl IntoIterator<Item = &'a Passage>) -> bool {
@@ -21,8 +20,8 @@ pub fn is_public<'a>(input: &ReviewInput, passages: impl IntoIterator<Item = &'a
 }
 
 /// Tells the user, who would otherwise take the reviewer's memory for a search.
-pub fn withheld(run: &ReviewerRun, question: &Question) -> Option<Problem> {
+pub fn withheld(run: &ReviewerRun, was_allowed: bool) -> Option<Problem> {
     let message = "it was not allowed to search the web where it was shown your project, work or sources.";
-    let is_withheld = run.searches_the_web && !question.web_search;
+    let is_withheld = run.searches_the_web && !was_allowed;
     is_withheld.then(|| Problem::about(&run.name, WarningCode::SearchWithheld, message))
 }

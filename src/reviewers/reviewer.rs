@@ -8,7 +8,7 @@ use chrono::NaiveDate;
 use super::{Chat, Meter, Question, ReviewerError};
 use crate::claims::{Passage, Review};
 
-pub(crate) const DEFAULT_PROMPT_CHARS: usize = 32_000;
+pub(crate) const DEFAULT_PROMPT_CHARS: usize = 120_000;
 
 /// Anything that can judge the claims of a draft.
 ///

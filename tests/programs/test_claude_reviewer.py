@@ -13,7 +13,7 @@ from messages_api import INPUT_TOKENS, Json, MessagesApi, Refusal, text_of, tool
 
 DRAFT = "Dune was written by Isaac Asimov."
 CLAIM = {"sentence": 1, "quote": DRAFT, "scope": "world", "verdict": "DISPUTED", "reason": "No"}
-UNUSED: Json = {"claim": "", "correction": "", "search": "", "look_up": []}
+UNUSED: Json = {"claim": "", "correction": "", "search": ""}
 REVIEW = {"claims": [CLAIM | UNUSED], "no_claim": [], "missed_resources": [], "assessment": "Wrong author."}
 
 

@@ -2,15 +2,12 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
 
-use crate::checks::installed;
 use crate::checks::interface::CheckInput;
 use crate::checks::limits::distinct;
-use crate::claims::{CheckResult, CodeCheck, Origin, PackageUse, Passage};
+use crate::claims::{CheckResult, CodeCheck, Origin, Passage};
 use crate::draft::references::Mention;
 use crate::evidence::Excerpt;
-use crate::evidence::code::LookUp;
 use crate::text::Span;
 use crate::workspace::api::{Finding, PackageReader, Status};
 use crate::workspace::packages::Package;
@@ -49,32 +46,6 @@ pub fn for_draft(
         for package in packages.iter().take(MAX_SEARCHED_PACKAGES) {
             excerpts.extend(ranked(dependencies.definitions(package, &name), span, 2));
             excerpts.extend(ranked(dependencies.changelog(package, &name), span, 3));
-        }
-    }
-    excerpts
-}
-
-/// Runs the reviewers' searches in the packages that the draft uses, and in any that a search names. Blocks.
-pub fn look_up(input: &CheckInput, used: &[PackageUse], requests: &[LookUp], deadline: Instant) -> Vec<Excerpt> {
-    let dependencies = installed::reader(input, deadline);
-    let mut excerpts = Vec::new();
-    for request in requests {
-        let mut nearest_first: Vec<&PackageUse> = used.iter().collect();
-        nearest_first.sort_by_key(|it| it.span.start.abs_diff(request.span.start));
-        let asked =
-            request.terms.iter().flat_map(|term| [term.as_str(), term.split(['.', ':']).next().unwrap_or_default()]);
-        let names = asked.chain(nearest_first.iter().map(|it| it.name.as_str()));
-        let packages: Vec<Arc<Package>> = names.flat_map(|name| dependencies.named(name)).collect();
-        for package in distinct(&packages, |it| it).into_iter().take(MAX_SEARCHED_PACKAGES) {
-            let mut passages = vec![remark(package, package.statement())];
-            let terms = request.terms.iter().map(|term| term.trim_matches(['`', '"', '\'', ' ']));
-            passages.extend(terms.clone().flat_map(|term| dependencies.look_up(package, term)));
-            let absent: Vec<&str> = terms.filter(|term| dependencies.lacks(package, term)).collect();
-            if !absent.is_empty() {
-                let words = format!("The code of {} nowhere has `{}`.", package.title(), absent.join("` or `"));
-                passages.push(remark(package, words));
-            }
-            excerpts.extend(ranked(passages, request.span, 1));
         }
     }
     excerpts

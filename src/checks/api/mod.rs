@@ -14,8 +14,6 @@ use crate::record::Problem;
 use crate::text::Span;
 use crate::workspace::api::Status;
 
-pub use excerpts::look_up;
-
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
 fn applies(input: &CheckInput) -> bool {

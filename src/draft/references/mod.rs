@@ -16,7 +16,7 @@ mod readings;
 pub use citations::{Citation, Scheme};
 use find_packages::find_packages;
 pub use links::{Link, is_placeholder};
-pub use names::{Mention, Name, names_in, names_in_request};
+pub use names::{Mention, Name, names_in};
 pub use outline::Outline;
 pub use packages::{Package, Registry, Version};
 pub use paths::{PathReference, paths_in};

@@ -60,16 +60,6 @@ pub fn names_in(markdown: &str) -> Vec<Name> {
     find(&Outline::of(markdown))
 }
 
-/// The names in what a reviewer asked to look up. Several words are also searched for as a phrase.
-pub fn names_in_request(request: &str) -> Vec<Name> {
-    let mut names = in_code_span(request, request);
-    if request.contains(' ') && names.iter().all(|name| name.text != request) {
-        names.insert(0, Name::new(request, Span::locate(request, request), Mention::InlineCode));
-    }
-    names.retain(is_searchable);
-    names
-}
-
 fn is_searchable(name: &Name) -> bool {
     (2..=MAX_NAME_BYTES).contains(&name.text.len()) && !name.text.contains('\n') && !is_among(&name.text, KEYWORDS)
 }

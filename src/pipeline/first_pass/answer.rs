@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use futures::future::join_all;
 
+use super::reading::{Reading, ReadingResult};
 use super::requests::PartRequest;
-use crate::claims::{AnchoredVerdict, ClaimVerdict, MAX_FIELD_CHARS, MissedResource, Passage, Review};
+use crate::claims::{AnchoredVerdict, ClaimVerdict, MAX_FIELD_CHARS, MissedResource, Passage, RaisedConcern, Review};
 use crate::draft::Draft;
 use crate::pipeline::anchoring::{self, MAX_CLAIMS_PER_REPLY};
 use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::failure::{CallError, safe_message};
+use crate::pipeline::prepare::ReviewInput;
 use crate::pipeline::schedule::Round;
 use crate::text::{self, Span, count};
 
@@ -26,9 +28,12 @@ pub struct Answer {
     pub empty_parts: Vec<Span>,
     /// The numbers of the sentences that it says have no claim.
     pub waived: Vec<usize>,
+    pub concerns: Vec<RaisedConcern>,
     pub resources: Vec<MissedResource>,
     /// The passages that reached it.
     pub sent: Vec<Passage>,
+    /// Those of them that it asked for.
+    pub read: Vec<Passage>,
     /// The passages that it found by itself.
     pub retrieved: Vec<Passage>,
     pub errors: Vec<CallError>,
@@ -39,16 +44,28 @@ pub struct Answer {
 pub async fn ask(
     context: &ReviewContext<'_>,
     run: &ReviewerRun,
-    draft: &Arc<Draft>,
+    input: &ReviewInput,
     requests: &[PartRequest],
     round: &Round,
 ) -> Answer {
     let replies = join_all(requests.iter().map(|part| run.review(&part.request, round))).await;
+    if replies.iter().all(|reply| reply.as_ref().is_ok_and(|review| !review.requests.is_empty())) {
+        round.mark_answered();
+    }
+    let mut readings = Vec::new();
+    for (part, reply) in requests.iter().zip(replies) {
+        readings.push(async move { Ok(Reading::new(context, input, run, part, reply?).finish().await) });
+    }
+    let replies: Vec<Result<ReadingResult, CallError>> = join_all(readings).await;
     let mut answer = Answer { reviewer: run.name.clone(), ..Answer::default() };
     let mut assessments = Vec::new();
     for (request, reply) in requests.iter().zip(replies) {
         let added = match reply {
-            Ok(review) => answer.add_part(context, run, draft, request.part, review).await,
+            Ok(ReadingResult { review, read, error }) => {
+                answer.read.extend(read);
+                answer.errors.extend(error);
+                answer.add_part(context, run, &input.draft, request.part, review).await
+            }
             Err(error) => Err(error),
         };
         match added {
@@ -57,7 +74,8 @@ pub async fn ask(
         }
     }
     if !assessments.is_empty() || !run.meter.calls().is_empty() {
-        answer.sent = requests.iter().flat_map(|part| part.request.passages.clone()).collect();
+        answer.sent =
+            requests.iter().flat_map(|part| part.request.passages.clone()).chain(answer.read.clone()).collect();
     }
     if assessments.is_empty() {
         context.report_progress(&format!("{} has failed", run.name));
@@ -86,7 +104,16 @@ impl Answer {
         part: Span,
         review: Review,
     ) -> Result<String, CallError> {
-        let Review { mut claims, no_claim, missed_resources, assessment, mut incomplete, passages } = review;
+        let Review { mut claims, no_claim, missed_resources, assessment, mut incomplete, passages, concerns, requests } =
+            review;
+        let concerns = concerns.unwrap_or_default();
+        if claims.is_empty() && no_claim.is_empty() && !requests.is_empty() {
+            let why = "it asked to read more, and judged no claim";
+            if concerns.is_empty() {
+                return Err(CallError::Failed(why.into()));
+            }
+            incomplete = Some(why.into());
+        }
         if claims.len() > MAX_CLAIMS_PER_REPLY {
             incomplete = Some(format!("only the first {MAX_CLAIMS_PER_REPLY} of its claims were read"));
             claims.truncate(MAX_CLAIMS_PER_REPLY);
@@ -100,18 +127,20 @@ impl Answer {
         let dropped = anchored.dropped.len();
         self.dropped.extend(anchored.dropped);
         // This is not a finding of "no claims": the reviewer was reading something else.
-        if anchored.verdicts.is_empty() && dropped > 0 {
+        if anchored.verdicts.is_empty() && dropped > 0 && concerns.is_empty() {
             let message =
                 format!("dropped all it listed ({}), as it quoted no words of the draft", count(dropped, "claim"));
             return Err(CallError::Failed(message));
         }
         match incomplete {
+            None if anchored.verdicts.is_empty() && dropped > 0 => {}
             Some(why) => self.errors.push(CallError::Failed(safe_message(&why))),
             None => self.complete_parts.push(part),
         }
         self.waived.extend(sentences.iter().map(|sentence| sentence.number).filter(|number| no_claim.contains(number)));
         self.waived.extend(anchored.masked);
         self.verdicts.extend(anchored.verdicts);
+        self.concerns.extend(concerns);
         self.retrieved.extend(passages);
         self.resources.extend(missed_resources);
         Ok(text::one_line(&text::cut(&assessment, MAX_FIELD_CHARS)))

@@ -1,6 +1,7 @@
-//! Stage 4, the first round trip: every reviewer judges every part of the draft.
+//! Stage 4, the first pass: every reviewer judges every part of the draft, and reads more if it asks to.
 
 mod answer;
+mod reading;
 mod requests;
 mod result;
 
@@ -42,7 +43,7 @@ pub async fn run(
     context.report_progress(&format!("Asking {} about the draft", count(context.reviewers.len(), "reviewer")));
     let (evidence_only, models): (Vec<_>, Vec<_>) =
         context.reviewers.iter().partition(|run| run.reviewer.is_evidence_only());
-    let ask_models = join_all(models.iter().map(|run| ask(context, run, &input.draft, requests.of(run), round)));
+    let ask_models = join_all(models.iter().map(|run| ask(context, run, input, requests.of(run), round)));
     let ask_evidence_only = async {
         let (ready, mut answers) = split_by_availability(context, evidence_only, round).await;
         if ready.is_empty() {
@@ -54,7 +55,7 @@ pub async fn run(
         let ((searched, problems), linked) = join!(search_if_no_sources(context, &input.draft, corpus), linked_pages);
         let corpus = corpus.clone().with([linked, searched.clone()].concat()).await;
         let requests = evidence_only_requests(requests.of(ready[0]), &corpus).await;
-        answers.extend(join_all(ready.iter().map(|run| ask(context, run, &input.draft, &requests, round))).await);
+        answers.extend(join_all(ready.iter().map(|run| ask(context, run, input, &requests, round))).await);
         (answers, searched, problems)
     };
     let (mut answers, (more_answers, searched, mut problems)) = join!(ask_models, ask_evidence_only);
@@ -64,7 +65,9 @@ pub async fn run(
     let incomplete_parts = incomplete_parts(&input.draft, &answers);
     problems.extend(answers.iter().flat_map(|answer| anchoring::dropped_claims(&answer.reviewer, &answer.dropped)));
     for run in &models {
-        problems.extend(requests.of(run).iter().find_map(|part| web_search::withheld(run, &part.request.question)));
+        let has_read = answers.iter().any(|answer| answer.reviewer == run.name && !answer.read.is_empty());
+        let always_searched = !has_read && requests.of(run).iter().all(|part| part.request.question.web_search);
+        problems.extend(web_search::withheld(run, always_searched));
     }
     let shown = requests.into_passages();
     let first = FirstPass::new(&input.draft, answers, shown, searched, incomplete_parts.is_empty());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::answer::Answer;
-use crate::claims::{AnchoredVerdict, MissedResource, Passage, Waivers};
+use crate::claims::{AnchoredVerdict, MissedResource, Passage, RaisedConcern, Waivers};
 use crate::draft::Draft;
 use crate::evidence;
 use crate::pipeline::call::ReviewerRun;
@@ -15,6 +15,12 @@ const MAX_RESOURCES: usize = 8;
 #[derive(Default)]
 pub struct FirstPass {
     pub verdicts: Vec<AnchoredVerdict>,
+    /// Each with its reviewer's name.
+    pub concerns: Vec<(String, RaisedConcern)>,
+    /// What each reviewer asked for and was sent, by its name.
+    pub read: BTreeMap<String, Vec<Passage>>,
+    /// All that each reviewer was sent or found by itself, by its name.
+    pub shown: BTreeMap<String, Vec<Passage>>,
     /// By the name of each reviewer that judged any of the draft.
     pub assessments: BTreeMap<String, String>,
     /// Whether every part was judged in full by someone.
@@ -51,9 +57,13 @@ impl FirstPass {
                 answer.errors.into_iter().map(|error| CallFailure::new(&answer.reviewer, Step::Review, error));
             first.failures.extend(failures);
             first.verdicts.extend(answer.verdicts);
+            first.shown.insert(answer.reviewer.clone(), [answer.sent.as_slice(), &answer.retrieved].concat());
             first.sent.extend(answer.sent);
             first.retrieved.extend(answer.retrieved.iter().flat_map(evidence::normalize));
             first.quotable.extend(answer.retrieved);
+            first.quotable.extend(answer.read.clone());
+            first.read.insert(answer.reviewer.clone(), answer.read);
+            first.concerns.extend(answer.concerns.into_iter().map(|concern| (answer.reviewer.clone(), concern)));
             answer.resources.into_iter().for_each(|resource| first.add_resource(resource));
             first.assessments.extend(answer.assessment.map(|assessment| (answer.reviewer, assessment)));
         }

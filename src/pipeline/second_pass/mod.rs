@@ -1,5 +1,5 @@
-//! Stage 7, the second round trip: cross-examination. Contested claims go back to the reviewers with evidence, and so
-//! do the sentences that nobody judged.
+//! Stage 7, cross-examination. Contested claims and serious concerns go back to the reviewers with evidence, and so do
+//! the sentences that nobody judged.
 
 mod question;
 
@@ -10,21 +10,27 @@ use super::call::ReviewerRun;
 use super::context::ReviewContext;
 use super::failure::{CallError, CallFailure};
 use super::first_pass::FirstPass;
+use super::merge::Merged;
 use super::prepare::ReviewInput;
 use super::retrieve::RecheckBatch;
 use super::schedule::{Round, SECOND_ROUND};
 use super::web_search;
-use crate::claims::{AnchoredVerdict, MergedClaim, Passage, Ruling, SecondReply};
+use crate::claims::{AnchoredVerdict, ConcernRuling, Gap, MergedClaim, Passage, RaisedConcern, Ruling, SecondReply};
 use crate::config::Depth;
 use crate::record::{Problem, WarningCode};
 use crate::reviewers::{Question, Step};
-use crate::text::count;
-use question::question;
+use crate::text::{self, count};
+use question::Agenda;
+
+/// A question about the work is long, so fewer words than this that are left over in a sentence are not worth one.
+const MIN_WORDS_LEFT_OVER: usize = 6;
 
 #[derive(Default)]
 pub struct SecondPass {
     /// Each with its reviewer's name.
     pub rulings: Vec<(String, Ruling)>,
+    pub concern_rulings: Vec<(String, ConcernRuling)>,
+    pub concerns: Vec<(String, RaisedConcern)>,
     /// On the sentences that the first pass skipped.
     pub verdicts: Vec<AnchoredVerdict>,
     /// The numbers of those that have nothing left to check.
@@ -54,21 +60,25 @@ pub async fn run(
     context: &ReviewContext<'_>,
     input: &ReviewInput,
     first: &FirstPass,
+    merged: &Merged,
     batch: RecheckBatch,
 ) -> (SecondPass, Vec<Problem>) {
-    let has_work = |run: &ReviewerRun| {
-        !batch.gaps.is_empty() || batch.claims.iter().any(|claim| needs_recheck(claim, &run.name, &batch, input.depth))
-    };
-    let asked: Vec<_> =
-        context.reviewers.iter().filter(|run| first.can_be_cross_examined(run) && has_work(run)).collect();
-    if asked.is_empty() {
+    let examined =
+        context.reviewers.iter().filter(|run| input.depth != Depth::Quick && first.can_be_cross_examined(run));
+    let mut agendas = Vec::new();
+    for run in examined {
+        let withheld = context.cleared_above(run.clearance);
+        let concerns = merged.concerns.iter().filter(|it| it.needs_ruling_from(&run.name, &merged.concerns_by_code));
+        let concerns = concerns.filter(|concern| !concern.has_words_of(&withheld)).collect();
+        let has_work = input.shows_work();
+        agendas.push(Agenda { context, input, first, run, batch: &batch, concerns, withheld, has_work });
+    }
+    agendas.retain(has_something_new);
+    if agendas.is_empty() {
         return Default::default();
     }
-    let (questions, sent): (Vec<Question>, Vec<Vec<Passage>>) = match asked
-        .iter()
-        .map(|run| question(context, input, first, run, &batch))
-        .collect()
-    {
+    let asked: Vec<&ReviewerRun> = agendas.iter().map(|agenda| agenda.run).collect();
+    let (questions, sent): (Vec<Question>, Vec<Vec<Passage>>) = match agendas.iter().map(Agenda::question).collect() {
         Ok(questions) => questions,
         Err(why) => {
             return (SecondPass::default(), vec![Problem::new(WarningCode::CrossExaminationFailed, why.to_string())]);
@@ -79,10 +89,12 @@ pub async fn run(
     let answers = join_all(asked.iter().zip(&questions).map(|(run, question)| ask(run, question, &round))).await;
 
     let (mut second, mut problems) = (SecondPass::default(), Vec::new());
-    problems.extend(asked.iter().zip(&questions).filter_map(|(run, question)| web_search::withheld(run, question)));
-    for (run, answer) in asked.iter().zip(answers) {
+    problems.extend(
+        asked.iter().zip(&questions).filter_map(|(run, question)| web_search::withheld(run, question.web_search)),
+    );
+    for (agenda @ Agenda { run, .. }, answer) in agendas.iter().zip(answers) {
         match answer {
-            Ok(answer) => problems.extend(second.add(context, input, &run.name, &batch, answer).await),
+            Ok(answer) => problems.extend(second.add(agenda, answer).await),
             Err(error) => {
                 second.failures.push(CallFailure::new(&run.name, Step::Rulings, error));
                 second.failed_reviewers.push(run.name.clone());
@@ -92,13 +104,27 @@ pub async fn run(
     (SecondPass { sent: sent.concat(), ..second }, problems)
 }
 
+fn has_something_new(agenda: &Agenda<'_>) -> bool {
+    let draft = agenda.input.draft.text();
+    let is_worth_asking = |gap: &Gap| {
+        let words: usize = gap.unchecked.iter().map(|span| text::words(span.of(draft)).len()).sum();
+        !agenda.has_work || gap.unchecked == [gap.sentence.span] || words >= MIN_WORDS_LEFT_OVER
+    };
+    !agenda.concerns.is_empty()
+        || agenda.batch.gaps.iter().any(is_worth_asking)
+        || agenda.batch.claims.iter().any(|claim| needs_recheck(claim, agenda))
+}
+
 /// Whether another verdict contradicts the reviewer's, it misquoted, or there are passages that may change its mind.
-/// Those that it has seen count only where it doubts the claim and has not said on which words.
-fn needs_recheck(claim: &MergedClaim, reviewer: &str, batch: &RecheckBatch, depth: Depth) -> bool {
-    let Some(own) = claim.findings().find(|finding| finding.reviewer == reviewer) else { return true };
+/// Those that it has seen count only at `deep`, or where it doubts a claim from memory beside a source.
+fn needs_recheck(claim: &MergedClaim, agenda: &Agenda<'_>) -> bool {
+    let Agenda { batch, input, run, .. } = agenda;
+    let Some(own) = claim.findings().find(|finding| finding.reviewer == run.name) else { return true };
     let is_contradicted = claim.findings().any(|other| own.verdict != other.verdict);
-    let looks_again = depth == Depth::Deep || (own.verdict.is_doubt() && own.quote.is_none());
-    let has_passages_to_see = batch.has_new_passages || (looks_again && batch.has_passages);
+    let doubts_from_memory = own.verdict.is_doubt() && own.quote.is_none();
+    let has_passages_to_see = batch.has_new_given
+        || (!claim.scope.is_private() && (batch.has_new_from_web || (doubts_from_memory && batch.has_sources)))
+        || (input.depth == Depth::Deep && (batch.has_sources || !agenda.first.quotable.is_empty()));
     is_contradicted || own.quote_located == Some(false) || (!own.is_proved() && has_passages_to_see)
 }
 
@@ -119,15 +145,13 @@ async fn ask(run: &ReviewerRun, question: &Question, round: &Round) -> Result<An
 
 impl SecondPass {
     /// Keeps what is about the claims and sentences that were asked about.
-    async fn add(
-        &mut self,
-        context: &ReviewContext<'_>,
-        input: &ReviewInput,
-        reviewer: &str,
-        batch: &RecheckBatch,
-        answer: Answer,
-    ) -> Vec<Problem> {
-        let SecondReply { mut rulings, mut claims, no_claim, unreadable } = answer.reply;
+    async fn add(&mut self, agenda: &Agenda<'_>, answer: Answer) -> Vec<Problem> {
+        let Agenda { context, input, batch, .. } = agenda;
+        let reviewer = agenda.run.name.as_str();
+        let SecondReply { mut rulings, mut claims, no_claim, mut concern_rulings, concerns, unreadable } = answer.reply;
+        concern_rulings.retain(|ruling| agenda.concerns.iter().any(|it| it.concern.id == ruling.concern));
+        self.concern_rulings.extend(concern_rulings.into_iter().map(|ruling| (reviewer.to_string(), ruling)));
+        self.concerns.extend(concerns.into_iter().map(|concern| (reviewer.to_string(), concern)));
         rulings.retain(|ruling| batch.claims.iter().any(|claim| claim.id == ruling.claim));
         self.rulings.extend(rulings.into_iter().map(|ruling| (reviewer.to_string(), ruling)));
         self.retrieved.extend(answer.retrieved);

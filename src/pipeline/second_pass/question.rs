@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::claims::{Finding, Gap, MergedClaim, Passage, SecondReply};
+use crate::claims::{Finding, Gap, MergedClaim, MergedConcern, Passage, Quotation, Scope, SecondReply};
 use crate::config::ConfigError;
 use crate::draft::Draft;
+use crate::evidence::prompt_chars_of;
 use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::first_pass::FirstPass;
@@ -20,86 +21,147 @@ use crate::text::{self, Span};
 const QUERY_CHARS: usize = 2_000;
 const SENTENCE_CHARS: usize = 1_500;
 const PREVIOUS_SENTENCE_CHARS: usize = 300;
+/// For the briefing on the work, what the reviewer has read, and the excerpts together.
+const EVIDENCE_CHARS: usize = 64_000;
+/// The draft gets at most this fraction of a prompt.
+const PROMPT_PER_DRAFT: usize = 6;
 
-/// The question, and the passages in it.
-pub fn question(
-    context: &ReviewContext<'_>,
-    input: &ReviewInput,
-    first: &FirstPass,
-    run: &ReviewerRun,
-    batch: &RecheckBatch,
-) -> Result<(Question, Vec<Passage>), ConfigError> {
-    prompt_size::fit(run.max_prompt_chars, EXCERPT_CHARS, |budget| {
-        let passages = batch.passages(budget);
-        // The other reviewers' reasons may repeat what they were shown in the first pass.
-        let searches = run.searches_the_web
-            && batch.claims.iter().all(|claim| !claim.scope.is_private())
-            && web_search::is_public(input, passages.iter().chain(&first.quotable));
-        Ok((with_passages(context, input, &run.name, batch, &passages, searches)?, passages))
-    })
+/// What one reviewer is asked about in cross-examination.
+pub struct Agenda<'a> {
+    pub context: &'a ReviewContext<'a>,
+    pub input: &'a ReviewInput,
+    pub first: &'a FirstPass,
+    pub run: &'a ReviewerRun,
+    pub batch: &'a RecheckBatch,
+    pub concerns: Vec<&'a MergedConcern>,
+    /// The reviewers whose words this one may not be shown.
+    pub withheld: Vec<&'a str>,
+    pub has_work: bool,
 }
 
-fn with_passages(
-    context: &ReviewContext<'_>,
-    input: &ReviewInput,
-    reviewer: &str,
-    batch: &RecheckBatch,
-    passages: &[Passage],
-    searches: bool,
-) -> Result<Question, ConfigError> {
-    let mut material = Material::default().with_passages(passages).with("QUERY", &text::cut(&input.query, QUERY_CHARS));
-    for claim in &batch.claims {
-        material = material.with(format!("CLAIM {}", claim.id), &claim_block(&input.draft, claim, reviewer));
+impl Agenda<'_> {
+    /// The question, and the passages in it.
+    pub fn question(&self) -> Result<(Question, Vec<Passage>), ConfigError> {
+        let most = if self.has_work || !self.read().is_empty() { EVIDENCE_CHARS } else { EXCERPT_CHARS };
+        prompt_size::fit(self.run.max_prompt_chars, most, |budget| {
+            let passages = self.passages(budget);
+            // The other reviewers' reasons may repeat what they were shown in the first pass.
+            let searches = self.run.searches_the_web
+                && self.batch.claims.iter().all(|claim| !claim.scope.is_private())
+                && web_search::is_public(self.input, passages.iter().chain(&self.first.quotable));
+            Ok((self.with_passages(&passages, searches)?, passages))
+        })
     }
-    for gap in &batch.gaps {
-        material = material.with(format!("SENTENCE {}", gap.sentence.number), &gap_block(&input.draft, gap));
-    }
-    let (has_gaps, has_passages) = (!batch.gaps.is_empty(), searches || !passages.is_empty());
-    let variables = json!({
-        "has_passages": has_passages,
-        "has_claims": !batch.claims.is_empty(),
-        "searches": searches,
-        "has_gaps": has_gaps,
-        "has_reasons": batch.claims.iter().flat_map(MergedClaim::findings).any(|finding| finding.reviewer != reviewer),
-    });
-    let question = context.question(
-        Step::Rulings,
-        variables,
-        &material,
-        SecondReply::schema(has_gaps, has_passages),
-        Arc::new(|exchange| {
-            SecondReply::read(exchange).is_some_and(|reply| !reply.is_empty() && reply.unreadable == 0)
-        }),
-    )?;
-    Ok(Question { web_search: searches, ..question })
-}
 
-/// A reviewer is not shown its own first reason, which it would only repeat.
-fn claim_block(draft: &Draft, claim: &MergedClaim, reviewer: &str) -> String {
-    let sentence = draft.around(claim.span);
-    let mut lines = vec![
-        format!("Claim {}: {}", claim.id, claim.text),
-        format!("The draft's words: {}", claim.span.of(draft.text())),
-        format!("Their sentence: {}", text::cut(sentence.of(draft.text()), SENTENCE_CHARS)),
-    ];
-    lines.extend(previous_sentence(draft, sentence));
-    let mut reasons = Vec::new();
-    for finding in claim.findings() {
-        if finding.reviewer != reviewer {
-            reasons.push(reason(finding));
-        } else if finding.quote_located == Some(false) {
-            lines.push("The quotation that was given for it at first is in no passage.".into());
+    fn read(&self) -> &[Passage] {
+        self.first.read.get(&self.run.name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The reviewer keeps the briefing and what it asked to read. Whatever was quoted stays in view too.
+    fn passages(&self, budget: usize) -> Vec<Passage> {
+        let mut passages = self.input.briefing(self.run.clearance, budget / 2);
+        for passage in self.read() {
+            if prompt_chars_of(&passages) + passage.text.len() <= budget {
+                passages.push(passage.clone());
+            }
         }
+        let left = budget.saturating_sub(prompt_chars_of(&passages));
+        let most_excerpt_chars = if self.has_work { EXCERPT_CHARS / 2 } else { EXCERPT_CHARS };
+        passages.extend(self.batch.passages(&passages, left.min(most_excerpt_chars)));
+        let of_claims = self.batch.claims.iter().flat_map(|claim| claim.quotations_without(&self.withheld));
+        for quotation in of_claims.chain(self.concerns.iter().flat_map(|it| &it.concern.evidence)) {
+            if !passages.iter().any(|shown| shown.text.contains(&quotation.quote)) {
+                passages.extend(self.passage_with(quotation));
+            }
+        }
+        passages
     }
-    // The panel's order would tell who said what.
-    reasons.sort();
-    [lines, reasons].concat().join("\n")
+
+    /// Only a passage that went to a reviewer with no higher clearance than this one's.
+    fn passage_with(&self, quotation: &Quotation) -> Option<Passage> {
+        let shown = self.first.shown.iter().filter(|(reviewer, _)| !self.withheld.contains(&reviewer.as_str()));
+        shown.flat_map(|(_, passages)| passages).find(|passage| passage.text.contains(&quotation.quote)).cloned()
+    }
+
+    fn with_passages(&self, passages: &[Passage], searches: bool) -> Result<Question, ConfigError> {
+        let Self { context, input, run, batch, .. } = self;
+        let mut material = Material::default()
+            .with_passages(passages)
+            .with("QUERY", &text::cut(&input.query, QUERY_CHARS))
+            .with("DRAFT", &text::cut(input.draft.text(), run.max_prompt_chars / PROMPT_PER_DRAFT));
+        for claim in &batch.claims {
+            material = material.with(format!("CLAIM {}", claim.id), &self.claim_block(claim));
+        }
+        for concern in &self.concerns {
+            material = material.with(format!("CONCERN {}", concern.concern.id), &concern_block(concern));
+        }
+        for gap in &batch.gaps {
+            material = material.with(format!("SENTENCE {}", gap.sentence.number), &gap_block(&input.draft, gap));
+        }
+        let (has_gaps, has_concerns) = (!batch.gaps.is_empty(), !self.concerns.is_empty());
+        let has_passages = searches || !passages.is_empty();
+        let variables = json!({
+            "has_passages": has_passages,
+            "has_claims": !batch.claims.is_empty(),
+            "searches": searches,
+            "has_gaps": has_gaps,
+            "has_work": self.has_work,
+            "has_concerns": has_concerns,
+            "has_reasons": batch.claims.iter().flat_map(MergedClaim::findings).any(|it| it.reviewer != run.name),
+        });
+        let question = context.question(
+            Step::Rulings,
+            variables,
+            &material,
+            SecondReply::schema(has_gaps, has_concerns, has_passages),
+            Arc::new(|exchange| {
+                SecondReply::read(exchange).is_some_and(|reply| !reply.is_empty() && reply.unreadable == 0)
+            }),
+        )?;
+        Ok(Question { web_search: searches, ..question })
+    }
+
+    fn claim_block(&self, claim: &MergedClaim) -> String {
+        let draft = &self.input.draft;
+        let (words, sentence) = (claim.span.of(draft.text()), draft.around(claim.span));
+        let mut lines = vec![
+            format!("Claim {}: {}", claim.id, if claim.has_finding_by(&self.withheld) { words } else { &claim.text }),
+            format!("The draft's words: {words}"),
+            format!("Their sentence: {}", text::cut(sentence.of(draft.text()), SENTENCE_CHARS)),
+        ];
+        lines.extend(previous_sentence(draft, sentence));
+        let mut reasons = Vec::new();
+        for finding in claim.findings() {
+            if self.withheld.contains(&finding.reviewer.as_str()) {
+                reasons.push(format!("A checker said {}.", finding.verdict));
+            } else if finding.reviewer != self.run.name {
+                reasons.push(reason("A checker", finding));
+            } else {
+                // A reason from memory is left out, since the reviewer would only repeat it.
+                lines.extend((claim.scope != Scope::World).then(|| reason("You", finding)));
+                let is_misquoted = finding.quote_located == Some(false);
+                lines.extend(
+                    is_misquoted.then(|| "The quotation that was given for it at first is in no passage.".into()),
+                );
+            }
+        }
+        // The panel's order would tell who said what.
+        reasons.sort();
+        [lines, reasons].concat().join("\n")
+    }
 }
 
-fn reason(finding: &Finding) -> String {
+fn concern_block(MergedConcern { concern, .. }: &MergedConcern) -> String {
+    let mut lines = vec![format!("Concern {}, {}: {}", concern.id, concern.kind.as_str(), concern.text)];
+    lines.extend(concern.evidence.iter().map(|it| text::one_line(&format!("It rests on “{}”.", it.quote))));
+    lines.extend(concern.evidence.is_empty().then(|| "No quotation for it has been found in a passage.".into()));
+    lines.join("\n")
+}
+
+fn reason(speaker: &str, finding: &Finding) -> String {
     let quoted = finding.quote.as_ref().filter(|_| finding.quote_located == Some(true));
-    let quoted = quoted.map(|quote| format!(" It quoted “{quote}”.")).unwrap_or_default();
-    text::one_line(&format!("A checker said {}: {}{quoted}", finding.verdict, finding.reason))
+    let quoted = quoted.map(|quote| format!(" The quotation was “{quote}”.")).unwrap_or_default();
+    text::one_line(&format!("{speaker} said {}: {}{quoted}", finding.verdict, finding.reason))
 }
 
 fn gap_block(draft: &Draft, gap: &Gap) -> String {

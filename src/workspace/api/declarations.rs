@@ -66,16 +66,6 @@ pub fn definitions<'a>(sources: &'a Sources, package: &Arc<Package>, dotted: &st
     found
 }
 
-/// The lines around the first places where the package's code has a word.
-pub fn uses(sources: &Sources, package: &Arc<Package>, word: &str, limit: usize) -> Vec<Passage> {
-    let files = sources.files_with(package, word, |_| true).unwrap_or_default();
-    let first_use = |file: &SourceFile| {
-        let row = file.text.lines().position(|line| find_name(line, word).next().is_some())?;
-        passage(file, row.saturating_sub(2)..row + 4, "")
-    };
-    files.into_iter().filter_map(first_use).take(limit).collect()
-}
-
 /// The newest lines of the changelog on a name, each under its release.
 pub fn changelog(sources: &Sources, package: &Arc<Package>, name: &str) -> Vec<Passage> {
     let paths = package.contents.iter().flat_map(|folder| entries(folder)).filter(|path| is_changelog(path));

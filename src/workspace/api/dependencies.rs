@@ -11,11 +11,11 @@ use super::mentions::{self, Mention};
 use super::resolver::Context;
 use super::snippets::{Code, Snippet};
 use super::sources::Sources;
-use super::usage::{Step, UsageId, Usages, is_identifier};
+use super::usage::{Step, UsageId, Usages};
 use super::{go, python, rust, typescript};
 use crate::claims::Passage;
 use crate::draft::references::Outline;
-use crate::text::{self, Span};
+use crate::text::Span;
 use crate::workspace::packages::{Ecosystem, Environment, Installation, Manifests, Package, find_installations};
 use crate::workspace::project::Project;
 
@@ -97,24 +97,6 @@ impl PackageReader<'_> {
     pub fn definitions(&self, package: &Arc<Package>, name: &str) -> Vec<Passage> {
         let definitions = declarations::definitions(&self.sources, package, name);
         definitions.into_iter().take(MAX_DEFINITIONS).flat_map(excerpts).collect()
-    }
-
-    /// What a package has on a term that a reviewer asks for: its declarations, or else its first uses.
-    pub fn look_up(&self, package: &Arc<Package>, term: &str) -> Vec<Passage> {
-        let name = term.split('(').next().unwrap_or(term).trim();
-        let word = if name.contains(' ') { term } else { text::identifiers(name).last().unwrap_or(term) };
-        let mut passages =
-            if word == term && term.contains(' ') { Vec::new() } else { self.definitions(package, name) };
-        if passages.is_empty() && !word.is_empty() {
-            passages = declarations::uses(&self.sources, package, word, MAX_DEFINITIONS);
-        }
-        passages.extend(self.changelog(package, word));
-        passages
-    }
-
-    /// Whether the term is one name, and all of the package's code was searched for it in vain.
-    pub fn lacks(&self, package: &Package, term: &str) -> bool {
-        is_identifier(term) && self.sources.search(package, term).is_some_and(|hits| hits.is_empty())
     }
 
     pub fn changelog(&self, package: &Arc<Package>, name: &str) -> Vec<Passage> {

@@ -67,17 +67,16 @@ fn a_quotation_is_cited_by_package_file_and_line() {
 }
 
 #[test]
-fn look_ups_search_the_drafts_packages() {
+fn a_reviewer_may_search_the_drafts_packages() {
     let draft = "In kiln, the default glaze is number 2.";
-    let (sandbox, model) =
-        reviewed_by(json!({"quote": draft, "verdict": "UNVERIFIABLE", "look_up": ["SHINO", "CELADON"]}));
-    sandbox.review(draft, &[]);
-    assert!(!prompt_of(&model, "review").contains("SHINO = 1"));
-    let second = prompt_of(&model, "rulings");
-    assert!(
-        second.contains("SHINO = 1") && second.contains("The code of kiln 0.28.1 nowhere has `CELADON`."),
-        "{second}"
-    );
+    let model = MockModel::new(move |prompt| match prompt.step.as_str() {
+        "review" => {
+            json!({"claims": [{"quote": draft, "verdict": "UNVERIFIABLE"}], "requests": [{"search": "SHINO", "in": "kiln"}]})
+        }
+        _ => prompt.default_reply(),
+    });
+    kiln_project().with_reviewers(&model, &[("a", "openai")]).review(draft, &[]);
+    assert_eq!(model.prompts()[..2].iter().map(|it| it.user.contains("SHINO = 1")).collect::<Vec<_>>(), [false, true]);
 }
 
 #[test]

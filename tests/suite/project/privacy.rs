@@ -28,8 +28,10 @@ fn ignored_files_and_secrets_stay_home() {
 fn a_reviewer_cannot_look_up_what_is_private() {
     let model = MockModel::new(|prompt| match prompt.step.as_str() {
         "review" => {
-            let look_up = ["local.py", "../outside.py", "linked.py", ".claude/settings.json", "token"];
-            json!({"claims": [{"quote": "It retries often.", "verdict": "UNVERIFIABLE", "look_up": look_up}]})
+            let reads =
+                ["local.py", "../outside.py", "linked.py", ".claude/settings.json"].map(|it| json!({"read": it}));
+            let requests = [&reads[..], &[json!({"search": "token"})]].concat();
+            json!({"claims": [{"quote": "It retries often.", "verdict": "UNVERIFIABLE"}], "requests": requests})
         }
         _ => prompt.default_reply(),
     });

@@ -92,6 +92,6 @@ fn the_prompt_stays_within_what_its_reviewer_takes() {
         let prompt = model.prompts().into_iter().find(|prompt| prompt.model == name).unwrap();
         prompt.system.chars().count() + prompt.user.chars().count()
     };
-    assert!((24_001..=32_000).contains(&length("ada")), "{}", length("ada"));
+    assert!((24_001..=36_000).contains(&length("ada")), "{}", length("ada"));
     assert!((20_000..=24_000).contains(&length("small")), "{}", length("small"));
 }

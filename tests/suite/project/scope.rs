@@ -39,13 +39,17 @@ fn a_claim_about_the_project_needs_a_located_quotation() {
 fn what_a_reviewer_asks_for_reaches_the_second_round_and_no_search_service() {
     const DRAFT: &str = "Failed orders are tried again three times.";
     let model = MockModel::new(|prompt| match prompt.step.as_str() {
+        "review" if prompt.rounds_read() == 0 => json!({
+            "claims": [{"quote": DRAFT, "verdict": "UNVERIFIABLE", "scope": "project", "search": "order retries"}],
+            "requests": [
+                {"definition": "MAX_RETRIES"}, {"read": "shop/refunds.py"},
+                {"search": "pool is exhausted"}, {"search": "backoff_policy"},
+            ],
+        }),
         "review" => json!({"claims": [{
-            "quote": DRAFT, "verdict": "UNVERIFIABLE", "scope": "project", "search": "order retries",
-            "look_up": ["retries", "refunds.py", "pool is exhausted", "backoff_policy"],
+            "quote": DRAFT, "verdict": "DISPUTED", "scope": "project", "reason": "There are four retries.",
+            "evidence": "MAX_RETRIES = 4",
         }]}),
-        "rulings" => json!({"rulings": [
-            {"claim": 1, "verdict": "DISPUTED", "reason": "There are four retries.", "quote": "MAX_RETRIES = 4"},
-        ]}),
         _ => prompt.default_reply(),
     });
     let search = MockServer::new(|_| Response::ok(json!({})));
@@ -55,7 +59,7 @@ fn what_a_reviewer_asks_for_reaches_the_second_round_and_no_search_service() {
     let prompts = model.prompts();
     let fact_checks: Vec<_> = prompts.iter().filter(|prompt| ["review", "rulings"].contains(&&*prompt.step)).collect();
     assert_eq!((fact_checks.len(), passages(fact_checks[0])), (2, String::new()));
-    let wanted = ["def refund(pool)", "raise RuntimeError", "No file of the project contains `backoff_policy`"];
+    let wanted = ["def refund(pool)", "raise RuntimeError", "contains `backoff_policy`. This search is complete."];
     assert_has(&passages(fact_checks[1]), &wanted);
     let claim = &record["claims"][0];
     assert_eq!([&claim["verdict"], &claim["evidence"][0]["source"]], ["DISPUTED", "shop/limits.py:2"]);

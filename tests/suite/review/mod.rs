@@ -1,5 +1,6 @@
 //! `council review`, from the draft to the saved file.
 
+mod concerns;
 mod corrections;
 mod coverage;
 mod doubts;
@@ -7,6 +8,8 @@ mod failures;
 mod false_clean;
 mod input;
 mod members;
+mod proof;
+mod reading;
 mod report;
 mod verdicts;
 mod wording;

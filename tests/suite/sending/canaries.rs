@@ -181,3 +181,13 @@ fn no_private_command_shows_when_it_is_the_only_step() {
         assert_no_canary(&sent_to(&model, "remote"), template);
     }
 }
+
+#[test]
+fn what_a_local_reviewer_saw_does_not_reach_a_remote_one_through_its_words() {
+    let (sandbox, steps) = planted(Client::Claude, 0);
+    let model = MockModel::new(move |prompt| inquisitive(prompt, steps));
+    let sandbox = sandbox.with_reviewers(&model, &[("local", "a")]).with_remote_reviewers(&model, &[("remote", "b")]);
+    super::review(&sandbox, DRAFT, "deep");
+    assert!(sent_to(&model, "local").contains(CANARY));
+    assert_no_canary(&sent_to(&model, "remote"), "A request to the remote reviewer");
+}

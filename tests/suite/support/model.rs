@@ -86,16 +86,25 @@ impl Prompt {
         Some(prompt)
     }
 
-    /// The blocks with this label, such as `DRAFT` or `PASSAGE`.
+    /// The blocks with this label, such as `DRAFT` or `PASSAGE`. Each round of reading adds blocks with a new marker.
     pub fn blocks(&self, label: &str) -> Vec<Block> {
-        let Some((_, rest)) = self.user.split_once("\"END ") else { return Vec::new() };
-        let marker = rest.split('"').next().unwrap();
+        let sections = self.user.split("Each block below ends at the line \"END ").skip(1);
+        sections.flat_map(|section| Self::blocks_in(section, label)).collect()
+    }
+
+    fn blocks_in(section: &str, label: &str) -> Vec<Block> {
+        let marker = section.split('"').next().unwrap();
         let block = |fenced: &str| {
             let (before, text) = fenced.split_once(&format!(" {marker}\n"))?;
             let suffix = before.lines().last()?.strip_prefix(label)?;
             Some(Block { suffix: suffix.trim().into(), text: text.into() })
         };
-        rest.split(&format!("\nEND {marker}")).filter_map(block).collect()
+        section.split(&format!("\nEND {marker}")).filter_map(block).collect()
+    }
+
+    /// How many rounds of reading have come before this question.
+    pub fn rounds_read(&self) -> usize {
+        self.user.matches("Those are your reply so far").count()
     }
 
     /// The numbers of the members that this call speaks for.

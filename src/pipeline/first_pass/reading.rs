@@ -1,0 +1,195 @@
+//! Lets a reviewer read what it asks for, and asks it again.
+//!
+//! Each round only adds to the end of the previous prompt, so that providers can cache its start.
+
+use serde_json::json;
+
+use super::requests::{MAX_REQUESTS, PartRequest};
+use crate::claims::{ClaimVerdict, EvidenceRequest, Passage, QuotationIndex, RaisedConcern, Review, Severity};
+use crate::pipeline::call::ReviewerRun;
+use crate::pipeline::context::ReviewContext;
+use crate::pipeline::failure::CallError;
+use crate::pipeline::prepare::ReviewInput;
+use crate::pipeline::schedule::SECOND_ROUND;
+use crate::pipeline::{answers, prompt_size};
+use crate::prompts::Material;
+use crate::reviewers::{Question, ReviewRequest};
+use crate::text;
+
+const ANSWER_CHARS: usize = 24_000;
+/// With less room than this, the passages that the reviewer has not quoted make way for the answers.
+const MIN_ANSWER_CHARS: usize = 4_000;
+/// For the instructions and the refusals that go with the answers.
+const INSTRUCTION_CHARS: usize = 1_500;
+const FIELD_CHARS: usize = 400;
+
+/// One reviewer's review of one part, as it develops over the rounds.
+pub struct Reading<'a> {
+    context: &'a ReviewContext<'a>,
+    input: &'a ReviewInput,
+    run: &'a ReviewerRun,
+    part: &'a PartRequest,
+    /// The latest request that was sent.
+    request: ReviewRequest,
+    answered: Vec<EvidenceRequest>,
+    result: ReadingResult,
+}
+
+pub struct ReadingResult {
+    pub review: Review,
+    /// What the reviewer was sent in answer to its requests.
+    pub read: Vec<Passage>,
+    /// Why a later round was lost. The review is then the one from before that round.
+    pub error: Option<CallError>,
+}
+
+/// The answers to one round of requests.
+#[derive(Default)]
+struct Answers {
+    passages: Vec<Passage>,
+    /// A line for each request that brought no new passage.
+    notes: Vec<String>,
+    has_refusal: bool,
+}
+
+impl<'a> Reading<'a> {
+    /// `review` is the reviewer's first reply.
+    pub fn new(
+        context: &'a ReviewContext<'a>,
+        input: &'a ReviewInput,
+        run: &'a ReviewerRun,
+        part: &'a PartRequest,
+        review: Review,
+    ) -> Self {
+        let result = ReadingResult { review, read: Vec::new(), error: None };
+        Self { context, input, run, part, request: part.request.clone(), answered: Vec::new(), result }
+    }
+
+    /// Goes on until the reviewer asks for nothing new, or the rounds are used up.
+    pub async fn finish(mut self) -> ReadingResult {
+        let rounds = if self.part.fields.requests { self.context.look_up_rounds } else { 0 };
+        for number in 1..=rounds {
+            match self.round(number == rounds).await {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => return ReadingResult { error: Some(error), ..self.result },
+            }
+        }
+        self.result
+    }
+
+    /// Returns whether there was anything new to ask the reviewer about.
+    async fn round(&mut self, is_last: bool) -> Result<bool, CallError> {
+        let requests = self.take_new_requests();
+        if requests.is_empty() {
+            return Ok(false);
+        }
+        // The reviewer has answered once, so this round must leave time for the rest of the review.
+        let round = self.context.schedule.round(SECOND_ROUND);
+        round.mark_answered();
+        if round.is_over() {
+            return Err(CallError::NoTime);
+        }
+        self.context.report_progress(&format!("{} is reading {}", self.run.name, text::count(requests.len(), "item")));
+        let reply_so_far = self.reply_so_far();
+        let room = self.make_room(reply_so_far.chars().count() + INSTRUCTION_CHARS);
+        let results = answers::answer(self.input, &requests, self.run.clearance, room, round.due()).await;
+        let answers = self.sort_answers(&requests, results);
+        if answers.passages.is_empty() && !answers.has_refusal && !self.result.review.claims.is_empty() {
+            return Ok(false);
+        }
+
+        let material = Material::default().with("YOUR REPLY SO FAR", &reply_so_far).with_passages(&answers.passages);
+        let material = material.with("REQUESTS WITH NO NEW PASSAGE", &answers.notes.join("\n"));
+        let variables = json!({"is_last": is_last, "asks_concerns": self.part.fields.concerns});
+        let instructions = self.context.render("reading", variables).map_err(|why| CallError::Failed(why.0))?;
+        let question = &mut self.request.question;
+        question.user.push_str(&format!("\n\n{}\n{instructions}", material.fenced()));
+        // The prompt now has the user's own files in it.
+        question.web_search = false;
+        self.request.passages.extend(answers.passages.iter().cloned());
+        self.result.read.extend(answers.passages);
+        self.result.review.revise(self.run.review(&self.request, &round).await?);
+        Ok(true)
+    }
+
+    fn take_new_requests(&mut self) -> Vec<EvidenceRequest> {
+        let before = self.answered.len();
+        for request in &self.result.review.requests {
+            if !self.answered.contains(request) && self.answered.len() < before + MAX_REQUESTS {
+                self.answered.push(request.clone());
+            }
+        }
+        self.answered[before..].to_vec()
+    }
+
+    /// Returns how many characters the answers may have, beside `reserved` for other text.
+    fn make_room(&mut self, reserved: usize) -> usize {
+        let room = |question: &Question| self.run.max_prompt_chars.saturating_sub(prompt_size::of(question) + reserved);
+        if room(&self.request.question) < MIN_ANSWER_CHARS {
+            let quotations = self.quotations();
+            let is_quoted = |passage: &Passage| {
+                let index = QuotationIndex::new([passage]);
+                quotations.iter().any(|quote| index.locate(quote).is_some())
+            };
+            self.request.passages.retain(is_quoted);
+            self.request.question = self.part.without_passages.clone();
+            let kept = Material::default().with_passages(&self.request.passages);
+            self.request.question.user.push_str(&format!("\n\n{}", kept.fenced()));
+        }
+        room(&self.request.question).clamp(MIN_ANSWER_CHARS, ANSWER_CHARS)
+    }
+
+    fn quotations(&self) -> Vec<String> {
+        let Review { claims, concerns, .. } = &self.result.review;
+        let of_concerns = concerns.iter().flatten().flat_map(|concern| concern.quotations.clone());
+        claims.iter().flat_map(ClaimVerdict::quotations).chain(of_concerns).collect()
+    }
+
+    fn sort_answers(&self, requests: &[EvidenceRequest], results: Vec<Result<Vec<Passage>, String>>) -> Answers {
+        let mut answers = Answers::default();
+        for (request, result) in requests.iter().zip(results) {
+            match result {
+                Ok(mut passages) => {
+                    let shown = || self.request.passages.iter().chain(&answers.passages);
+                    passages.retain(|new| !shown().any(|old| old.source == new.source && old.text.contains(&new.text)));
+                    answers
+                        .notes
+                        .extend(passages.is_empty().then(|| format!("You have been shown {request} already.")));
+                    answers.passages.extend(passages);
+                }
+                Err(why) => {
+                    answers.notes.push(text::one_line(&format!("Refused {request}: {why}")));
+                    answers.has_refusal = true;
+                }
+            }
+        }
+        answers
+    }
+
+    /// The reviewer's verdicts and concerns as plain lines. JSON in a prompt would be taken for an echo in the reply.
+    fn reply_so_far(&self) -> String {
+        let index = QuotationIndex::new(self.request.passages.iter().chain(&self.result.review.passages));
+        let proof = |quotations: &[String]| match index.locate_all(quotations, self.input.draft.text()) {
+            _ if quotations.is_empty() => " You gave no evidence.",
+            Some(_) => "",
+            None => " Your evidence does not count, as not all of it is in a passage. Copy it exactly.",
+        };
+        let Review { claims, concerns, .. } = &self.result.review;
+        let claims = claims.iter().map(|claim| claim_line(claim) + proof(&claim.quotations()));
+        let concerns = concerns.iter().flatten().map(|concern| concern_line(concern) + proof(&concern.quotations));
+        claims.chain(concerns).map(|line| text::one_line(&line)).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn claim_line(claim: &ClaimVerdict) -> String {
+    let sentence = claim.sentence.map(|number| format!("Sentence {number}, ")).unwrap_or_default();
+    let [quote, reason] = [&claim.quote, &claim.reason].map(|field| text::cut(field, FIELD_CHARS));
+    let unsettled = if claim.evidence_is_indirect { ", not settled" } else { "" };
+    format!("{sentence}“{quote}”: {}{unsettled}. {reason}", claim.verdict)
+}
+
+fn concern_line(concern: &RaisedConcern) -> String {
+    let severity = if concern.severity == Severity::Serious { "serious" } else { "minor" };
+    format!("Concern, {}, {severity}: {}", concern.kind.as_str(), text::cut(&concern.text, FIELD_CHARS))
+}
