@@ -6,7 +6,7 @@ const NEGATIONS: &str = "no not never cannot t without neither nor nicht kein ke
 
 /// Whether the word is one of a list that is written with spaces.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+    list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry == word.as_bytes())
 }
 
 pub fn is_negation(word: &str) -> bool {
