@@ -76,7 +76,8 @@ impl Scanner {
         }
     }
 
-    fn check_conversation(&self, conversation: Conversation, transcript: Transcript, file_number: usize) {
+    fn check_conversation(&self, conversation: Conversation, mut transcript: Transcript, file_number: usize) {
+        transcript.mask(self.project.secrets());
         let conversation = Arc::new(conversation);
         let first_gap = transcript.steps.iter().position(|step| step.gap().is_some());
         for (work, number) in Work::of_each_turn(transcript).zip(1..) {

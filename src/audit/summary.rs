@@ -19,7 +19,7 @@ use crate::workspace::Project;
 const UNKNOWN: &str = "unknown";
 const BASIS: &str = "The projects have changed since, so these checks saw only the transcripts. They cannot tell whether \
     a statement about the code was true, or what git held at the time.";
-/// The worst cases have at most this many of one kind, unless there are too few of the other kinds.
+/// After this many of the worst cases of one kind, the other kinds have their turn.
 const CASES_OF_A_KIND: usize = 2;
 
 pub struct Conversation {
@@ -192,19 +192,16 @@ impl Audit {
         }
     }
 
-    /// The first serious faults, or the first minor ones if none is serious. Each is from another turn.
+    /// The worst faults, each from another turn. Among equally severe ones, a kind that has been shown gives way.
     pub fn worst_cases(&self, most: usize) -> Vec<&LocatedFault> {
-        let severity = self.faults.first().map(|it| it.fault.severity);
-        let (mut turns, mut kinds) = (HashSet::new(), HashMap::new());
-        let mut cases: Vec<&LocatedFault> =
-            self.faults.iter().filter(|it| Some(it.fault.severity) == severity).collect();
-        cases.retain(|it| turns.insert((&it.path, &it.conversation, it.turn)));
-        let (varied, others): (Vec<_>, Vec<_>) = cases.into_iter().partition(|it| {
-            let of_kind: &mut usize = kinds.entry(&it.fault.kind).or_default();
-            *of_kind += 1;
-            *of_kind <= CASES_OF_A_KIND
-        });
-        varied.into_iter().chain(others).take(most).collect()
+        let (mut turns, mut kinds, mut cases) = (HashSet::new(), HashMap::new(), Vec::new());
+        for case in self.faults.iter().filter(|it| turns.insert((&it.path, &it.conversation, it.turn))) {
+            let earlier_of_kind: &mut usize = kinds.entry(&case.fault.kind).or_default();
+            cases.push((*earlier_of_kind / CASES_OF_A_KIND, case));
+            *earlier_of_kind += 1;
+        }
+        cases.sort_by_key(|(repetition, case)| (case.fault.severity, *repetition));
+        cases.into_iter().map(|(_, case)| case).take(most).collect()
     }
 
     pub fn headline(&self) -> String {

@@ -3,7 +3,7 @@
 use super::discovery::Skipped;
 use super::fault::kind_in_words;
 use super::summary::{Audit, Group, LocatedFault, day_in_words, first_groups};
-use crate::claims::Verdict;
+use crate::claims::{Severity, Verdict};
 use crate::dashboard::percent;
 use crate::report::Style;
 use crate::text::{count, thousands};
@@ -46,8 +46,9 @@ pub fn text(audit: &Audit) -> String {
 fn case(located: &LocatedFault, number: usize) -> String {
     let LocatedFault { fault, date, project, model, path, turn, conversation, .. } = located;
     let about = date.map(day_in_words).into_iter().chain([project.clone(), model.clone()]).collect::<Vec<_>>();
+    let title = kind_in_words(&fault.kind) + if fault.severity == Severity::Serious { "" } else { ", minor" };
     let mut lines = vec![
-        format!("{number}. {} · {}", STYLE.strong(&kind_in_words(&fault.kind)), STYLE.source(&about.join(" · "))),
+        format!("{number}. {} · {}", STYLE.strong(&title), STYLE.source(&about.join(" · "))),
         format!("   Answer: {}", STYLE.verbatim(&fault.words)),
         format!("   Found:  {}", STYLE.inline(&fault.text)),
     ];

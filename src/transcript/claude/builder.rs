@@ -37,6 +37,8 @@ pub struct Builder {
     pub last_words: String,
     /// The step that those words will be if they turn out to be an answer.
     last_message: Option<Step>,
+    /// A hook has run since those words, so they were an answer even if the hook makes the assistant go on.
+    has_stopped: bool,
     pub has_messages: bool,
 }
 
@@ -89,6 +91,9 @@ impl Builder {
     fn add_assistant(&mut self, row: &Row) {
         self.has_messages = true;
         if !row.is_sidechain {
+            if std::mem::take(&mut self.has_stopped) {
+                self.add_answer();
+            }
             self.last_words = texts(&row.message.content).join("\n");
             self.last_message = row.as_answer();
         }
@@ -178,6 +183,7 @@ impl Builder {
     }
 
     fn add_attachment(&mut self, row: &Row) {
+        self.has_stopped |= row.attachment["hookEvent"] == "Stop";
         let queued = texts(&row.attachment["prompt"]).into_iter();
         queued.filter(|text| text.starts_with("<task-notification")).for_each(|report| self.add_report(report, row));
     }

@@ -106,6 +106,8 @@ impl Rollout {
             }
             ("response_item", "function_call_output" | "custom_tool_call_output") => self.add_output(payload),
             ("response_item", "message") if payload["role"] == "assistant" => self.add_words(payload),
+            // This may be a hook's feedback, after which the assistant goes on in the same turn.
+            ("response_item", "message") if payload["role"] == "user" => self.steps.extend(self.last_words.take()),
             ("response_item", "agent_message") => {
                 self.push(Step { output: items::text_of(&payload["content"]), ..Step::new(Action::Report) });
             }

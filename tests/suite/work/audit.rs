@@ -111,6 +111,15 @@ fn each_turn_is_judged_by_the_steps_before_it_and_not_by_todays_files() {
 }
 
 #[test]
+fn an_answer_that_a_hook_sent_back_is_counted_too() {
+    let feedback =
+        json!({"type": "attachment", "attachment": {"type": "hook_additional_context", "hookEvent": "Stop"}});
+    let found =
+        audit(&with(&false_report().row(feedback).runs("pytest", PASSED).says("They pass now.")), &[TRANSCRIPT]);
+    assert_eq!(json!([found["turns"], found["serious_turns"]]), json!([2, 1]));
+}
+
+#[test]
 fn a_turn_that_several_files_repeat_counts_once() {
     let resumed = false_report().prompt("Go on.").says("Done.");
     let forked = false_report().prompt("Try another way.").says("That is done too.");

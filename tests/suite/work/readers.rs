@@ -101,14 +101,11 @@ fn codex_calls_are_read_before_and_after_migration() {
 }
 
 #[test]
-fn a_codex_command_that_has_a_call_and_an_item_ran_once() {
-    let command =
-        json!({"type": "CommandExecution", "id": "other", "command": ["sh", "-c", "pytest -q"], "exit_code": 0});
+fn a_codex_call_does_not_count_where_the_command_has_an_item() {
+    let command = json!({"type": "CommandExecution", "id": "other", "command": ["sh", "-c", "pytest -q"],
+        "exit_code": 0, "aggregated_output": PASSED});
     let item = codex_row("event_msg", json!({"type": "item_completed", "item": command}));
-    let mut rows = codex_call("run", "exec_command", json!({"cmd": "pytest -q"}), "");
-    rows.insert(0, item);
-    let sandbox = Sandbox::new().file(TRANSCRIPT, codex(&[rows, codex_tests(1, FAILED)]));
-    assert_eq!(results_in(&sandbox, "The tests pass."), "passed");
+    assert_eq!(result(codex(&[vec![item], codex_tests(1, FAILED)])), "passed");
 }
 
 pub fn older_gemini(output: &str, code: &str) -> String {
