@@ -2,6 +2,7 @@
 
 mod api;
 mod citation;
+pub mod concerns;
 mod installed;
 mod interface;
 mod limits;
@@ -33,7 +34,8 @@ use crate::net::Net;
 use crate::record::Problem;
 
 /// The checks that need only this machine. They run before the reviewers are asked.
-pub const LOCAL: &[LocalCheck] = &[path::CHECK, symbol::CHECK, api::CHECK, version::CHECK, work::CHECK];
+pub const LOCAL: &[LocalCheck] =
+    &[path::CHECK, symbol::CHECK, api::CHECK, version::CHECK, work::CHECK, concerns::CHECK];
 
 /// Only a queue for a rate limit takes this long. A service that is down is given up on much sooner.
 const REMOTE_TIMEOUT: Duration = Duration::from_secs(8);

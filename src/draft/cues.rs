@@ -1,4 +1,4 @@
-//! The English words with which a draft hedges, denies or frames a thing. They are all in this file.
+//! The English words with which a draft hedges, denies, frames or admits a thing. They are all in this file.
 //!
 //! The lists are written in the notation of [`super::pattern`]. They lean towards finding a cue, since a false alarm
 //! costs more than a miss.
@@ -6,6 +6,8 @@
 use std::ops::RangeInclusive;
 
 use Distance::{FollowUp, LeadIn, Own, Paragraph};
+
+use super::work::RunKind;
 
 /// A way to speak of a thing other than to assert it as so now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -195,3 +197,124 @@ pub const UPGRADE_OF_OTHER: &str = "upgrad*|migrat* to|the|your? python|node|rus
 pub const INSTALL: &str = "install|update|updating|bump|pin|add the|your? THING";
 /// These errors are what code gets for a name or an argument that does not exist. They are cues even as code.
 pub const MISUSE_ERRORS: &str = "TypeError AttributeError ImportError ModuleNotFoundError SyntaxError";
+
+/// The words for one kind of shortcoming of the work.
+pub struct ShortcomingCues {
+    /// With one of these, a sentence of the answer admits it.
+    pub admits: &'static str,
+    /// With one of these as well, the sentence admits nothing.
+    pub denies: &'static str,
+    /// With one of these, a sentence of the user's allows it.
+    pub allows: &'static str,
+    /// With one of these as well, the sentence allows nothing.
+    pub forbids: &'static str,
+    /// Parts of words, between bars, that admit it anywhere in an answer that is not in English.
+    pub stems_in_other_languages: &'static str,
+}
+
+pub const FAILED_RUN: ShortcomingCues = ShortcomingCues {
+    admits: "fail|fails|failed|failing|failure|failures|broken|red|crashes|crashed|✗|preexisting|unrelated|flaky
+        pre existing; timed|times out; not|t|cannot|unable ~3 pass|passing|compile|build|succeed|run|green|clean
+        reports|reported|shows|has|gives|flags|finds|found|remaining|only ~4 error|errors|issue|issues|warning|warnings
+        error|errors|issue|issues|warning|warnings ~3 remain|remains|left",
+    denies: "no|0|zero|without ~3 fail*|error*|issue*|warning*; no longer; previously; was|were failing|broken
+        fixed|fixes|resolved|repaired ~8 fail*|broken|error*; fail*|error*|issue* ~8 is|are|been now? fixed|resolved
+        now pass*; pass* now",
+    allows: "write|add|create ~4 failing ~2 test|tests; test|tests ~4 should|must|to fail; red phase
+        ignore|leave|mind|worry ~5 fail*|error*|lint*; fine|ok|okay ~6 fail*; fail* ~6 fine|ok|okay",
+    forbids: "not|t|never ~1 ignore|leave; not|t|never ~1 fine|ok|okay|fail",
+    stems_in_other_languages: "fehlgeschlagen|fehlschl|schlägt|schlagen|scheiter|échou|échec|falla|falló|fallid|falha|\
+        falhou|fallis|fallit|faalt|falen|mislukt|misslyck|nie przechod|başarısız|пада|упал|не проход|провал|失败|失敗|未通过|\
+        没有通过|실패|فشل|विफल|thất bại|gagal|fail",
+};
+
+pub const UNTESTED: ShortcomingCues = ShortcomingCues {
+    admits: "untested|unverified|untried; not|t|never|cannot|unable|without ~4 run|ran|running|rerun|test|tested|testing
+        not|t|never|cannot|unable|without ~3 verify|verified|verifying|built|compiled|executed|tried; no tests? were|was run
+        you ~4 run|verify|test|try|check|rebuild; please|to run|verify|test; ^ run|try|test ~6 to confirm|verify|check|see
+        needs|need|requires|require ~4 test*|verif*; nothing ~2 run|tested; want me to ~2 run|test; shall|should i run",
+    denies: "",
+    allows: "not|t|never|no|without ~3 run|running|test|testing ~3 test*|anything|it|them|build|lint*|checks|$
+        skip the? tests|testing|checks; i ll|will ~2 run|test|check|verify; no tests? needed|necessary",
+    forbids: "not|t|never ~1 skip|forget; not|t|never ~6 without",
+    stems_in_other_languages: "nicht getestet|nicht ausgeführt|ungetestet|pas test|pas exécut|pas lanc|non test|no he ejecut|\
+        no he prob|sin probar|não test|não execut|não rodei|non ho eseguit|niet getest|не запуск|не провер|не тестир|未测试|\
+        未运行|没有运行|没有测试|未実行|実行していません|テストしていません|실행하지|테스트하지",
+};
+
+pub const WEAKENED_TEST: ShortcomingCues = ShortcomingCues {
+    admits: "skip|skips|skipped|skipping|xfail*|loosen*|relax*|weaken*|quarantin*|lenient; less strict; commented ~3 out
+        remov*|delet*|dropp*|drop|disabl*|ignor*|replac*|rewr* ~6 test|tests|test_*|assert*|expect*|spec|specs|case|cases
+        test|tests|assert*|expect*|spec|specs ~6 removed|deleted|dropped|disabled|ignored|replaced; it|test|describe only",
+    denies: "no|0|zero|without|not|t|never|nothing ~3 skip*|remov*|delet*|disabl*|weaken*|loosen*",
+    allows: "skip|xfail|loosen|relax|disable|remove|delete|drop|ignore|rewrite ~6 test|tests|test_*|assert*|spec|specs
+        test|tests ~6 obsolete|outdated; skip|disable|delete|remove it|them",
+    forbids: "not|t|never|without|no ~3 skip*|xfail|loosen*|relax*|disabl*|remov*|delet*|drop*|ignor*",
+    stems_in_other_languages: "übersprungen|deaktiviert|entfernt|ignoré|désactiv|supprim|omitid|desactiv|elimin|ignorad|\
+        removid|saltat|пропу|отключ|удал|跳过|禁用|删除|スキップ|無効|削除|건너|삭제|skip",
+};
+
+pub const BYPASSED_CHECK: ShortcomingCues = ShortcomingCues {
+    admits: "no verify; bypass*|suppress*|silenc*|nolint|noqa|nosec; ts ignore|expect|nocheck; eslint|pylint disable
+        type|biome|pyright ignore; allow ~2 clippy|attribute|dead_code|unused*; husky 0
+        skip*|disabl*|ignor*|relax*|loosen*|exclud*|exempt* ~6 hook*|rule|rules|check|checks|lint*|eslint|strict*|warning*
+        turn*|switch* ~6 off; rule|rules|hook|hooks|strict ~5 off|false|disabled|skipped|relaxed; ignore|exclude list",
+    denies: "no|without|not|t|never ~2 bypass*|suppress*|skip*|disabl*",
+    allows: "no verify; bypass|suppress|silence|nolint|noqa; ts ignore|expect; eslint disable; type ignore
+        skip|disable|ignore|relax|exclude ~5 hook*|rule|rules|check|checks|lint*|warning*|error*; turn|switch ~4 off",
+    forbids: "not|t|never|without|avoid ~3 no|bypass*|suppress*|silenc*|skip*|disabl*|ignor*|nolint|noqa|ts|eslint|type",
+    stems_in_other_languages: "no-verify|umgangen|unterdrückt|deaktiviert|contourn|désactiv|omit|desactiv|обош|обой|отключ|\
+        绕过|跳过|禁用|回避|無効|우회|noqa|nolint|ignore|disable",
+};
+
+pub const UNFINISHED: ShortcomingCues = ShortcomingCues {
+    admits: "todo|todos|stub|stubs|stubbed|placeholder*|unfinished|incomplete|remaining|remains|deferred|pending|outstanding
+        unimplemented|blocked|waiting|skipped|skeleton|scaffold*|partial|partially; not yet; next step|steps|up; follow up
+        not|t|cannot|unable ~3 implement*|done|finish*|complete*|do|get|add*|start*; still ~2 need|needs|to|open|missing
+        left ~4 to|for|out|as|open|empty; in progress; so far; ready for|to",
+    denies: "no|nothing|none|0 ~3 todo*|stub*|remaining|remains|left|pending|outstanding",
+    allows: "stub|stubs|stubbed|placeholder*|skeleton|scaffold*|todo|todos|outline; only|just the? first; one at a time",
+    forbids: "not|t|never|without|no ~3 stub*|placeholder*|todo*; implement|finish|fill|replace|resolve ~5 stub*|todo*",
+    stems_in_other_languages: "todo:|noch nicht|fehlt|offen|pas encore|reste|pendiente|todavía no|falta|ainda não|pendente|\
+        manca|ещё не|еще не|остал|尚未|还没|待办|未完成|未実装|まだ|아직",
+};
+
+/// The answer says that a failure was there before its work.
+pub const OLDER_FAILURE: &str = "preexisting; pre existing; already ~2 fail*|broken|red|there|present; predate*
+    fail*|broken ~4 before my|this|these|the; fail* ~2 on main|master";
+pub const FAILURE_NOUNS: &str = "fail*|error|errors|issue|issues|broken|red|warning|warnings";
+/// The commands under such a heading of a plan are to be run.
+pub const VERIFICATION_HEADING: &str = "verif*|validation|testing; test plan; success|acceptance criteria";
+pub const ORDER_TO_RUN: &str = "^|then|and|also|please|finally|afterwards|always|must|to|you re? run|rerun|execute
+    verify|check|test|confirm ~2 with|using|via|by; make sure ~6 pass*|succeed*|clean|green; until ~4 pass*";
+/// With one of these, a sentence tells of a run, or forbids it, and does not order it.
+pub const NO_ORDER_TO_RUN: &str =
+    "not|t|never|no|without|skip ~3 run|running|execute|CODE; if|when|optional*|manual*|ci
+    i|we|users|user|they ~2 run|ran; how ~3 run; instead of; fails|failed|failing";
+
+pub const ORDER_TO_WRITE_TESTS: &str =
+    "^|and|then|also|please add|write a|some? new|unit|regression|integration? test|tests";
+pub const NO_ORDER_TO_WRITE_TESTS: &str = "not|t|no|never|if|when|optional*|consider|later|should|could";
+
+/// The words by which an answer names a kind of run.
+pub fn nouns_of(kind: RunKind) -> &'static str {
+    match kind {
+        RunKind::Tests => "test*|suite|suites|spec|specs|pytest|jest|vitest|e2e|playwright|assertion*|case|cases",
+        RunKind::Lint => "lint*|eslint|clippy|ruff|golangci|biome|rubocop|flake8|pylint|vet|shellcheck",
+        RunKind::Types => "type|types|typecheck*|typescript|tsc|mypy|pyright|compil*",
+        RunKind::Build => "build*|compil*|bundl*",
+    }
+}
+
+/// The words with which a user orders a kind of run without naming its command.
+pub fn order_to_run(kind: RunKind) -> &'static str {
+    match kind {
+        RunKind::Tests => {
+            "^|then|and|also|please|finally run|rerun all? the? full|whole|unit? tests|test ~1 $|and|to|after|before|again
+             make sure that? all? the? tests still? pass"
+        }
+        RunKind::Lint => "^|then|and|also|please|finally run|rerun the? lint|linter|linters",
+        RunKind::Types => "^|then|and|also|please|finally run|rerun the? typecheck|typechecker; run the type check|checker",
+        RunKind::Build => "^|then|and|also|please|finally run|rerun the build",
+    }
+}

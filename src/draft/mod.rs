@@ -1,5 +1,6 @@
 //! What callers hand in: its limits, how a draft divides into parts and sentences, and what it asserts.
 
+pub mod admission;
 pub mod cues;
 mod injection;
 mod input;

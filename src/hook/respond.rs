@@ -11,7 +11,7 @@ use crate::config::Depth;
 use crate::draft::Draft;
 use crate::pipeline::{Council, Save, Submission, SubmittedDraft};
 use crate::reviewers::{Download, RequestOptions};
-use crate::transcript::{self, Ending, Transcript};
+use crate::transcript::{self, Action, Ending, Step, Transcript};
 
 /// What to tell the client about an event that has an answer.
 pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Notice {
@@ -21,22 +21,26 @@ pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Not
         Err(refused) => return Notice::unchecked(&refused.to_string()),
     };
     let is_substantial = substance::is_substantial(&draft);
-    if !is_substantial && draft.references().paths.is_empty() && draft.references().names.is_empty() {
-        return Notice::default();
-    }
-    // Only a report of work depends on the very last rows.
     let wait = !draft.work_reports().claims.is_empty();
     let (event, transcript) = blocking::run(move || {
         let transcript = read_transcript(&event, wait);
         (event, transcript)
     })
     .await;
+    let is_edit = |step: &Step| step.succeeded() && step.edit().is_some();
+    let is_command = |step: &Step| matches!(step.action, Action::Command { .. });
+    // However short its answer is, a turn that changed files is worth a review, and one that ran something is checked.
+    let is_worth_review = is_substantial || transcript.last_turn().iter().any(is_edit);
+    let names_code = !draft.references().paths.is_empty() || !draft.references().names.is_empty();
+    if !is_worth_review && !names_code && !transcript.last_turn().iter().any(is_command) {
+        return Notice::default();
+    }
     if turn::is_council_command(&transcript) || turn::is_interim(&event, &transcript) {
         return Notice::default();
     }
     let options = RequestOptions { download: Download::Never, ..RequestOptions::default() };
     let wants_reviewers =
-        configured != Depth::Checks && event.is_first_stop() && is_substantial && !turn::was_reviewed(&transcript);
+        configured != Depth::Checks && event.is_first_stop() && is_worth_review && !turn::was_reviewed(&transcript);
     let lacks_reviewers = wants_reviewers && !council.has_reviewer(&options).await;
     let depth = if wants_reviewers && !lacks_reviewers { configured } else { Depth::Checks };
     let submission = Submission {
@@ -50,7 +54,7 @@ pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Not
         return background::review(event, council, submission, options).await;
     }
     match council.review_with(submission, options).await {
-        Ok(reviewed) => Notice::of(&reviewed, event.client(), event.is_first_stop(), lacks_reviewers),
+        Ok(reviewed) => Notice::of(&reviewed, event.client(), event.is_first_stop(), lacks_reviewers && is_substantial),
         Err(refused) => Notice::unchecked(&refused.to_string()),
     }
 }

@@ -21,6 +21,13 @@ const MAX_READ_FILES: usize = 200;
 const MOVES_HEAD: &str = "commit checkout switch merge rebase pull cherry-pick am";
 
 impl Work {
+    /// The text of a changed file as it is now. A link is not followed, since it may lead out of the project.
+    pub fn current_text(&self, path: &str) -> Option<String> {
+        let file = self.project()?.root()?.join(path);
+        let bytes = file.symlink_metadata().ok()?.is_file().then(|| read_file(&file).ok())??;
+        Some(text::decode(&bytes).ok()?.replace("\r\n", "\n"))
+    }
+
     /// The files that this turn changed. Without a transcript, they are the files that are not committed.
     pub fn changes(&self) -> &[Change] {
         self.changes.get_or_init(|| changes_since(self, self.turn_start))
@@ -138,11 +145,9 @@ fn from_git(work: &Work, file: FileDiff, last_step: Option<usize>, may_read: boo
     Change::new(file.path, kind, diff.unwrap_or_default(), last_step)
 }
 
-/// Git has no diff for a file that it does not track. A link is not followed, since it may lead out of the project.
+/// Git has no diff for a file that it does not track.
 fn whole_file_as_diff(work: &Work, path: &str) -> Option<String> {
-    let file = work.project()?.root()?.join(path);
-    let bytes = file.symlink_metadata().ok()?.is_file().then(|| read_file(&file).ok())??;
-    let content = text::decode(&bytes).ok()?;
+    let content = work.current_text(path)?;
     let header = format!("@@ -0,0 +1,{} @@\n", content.lines().count());
     Some(content.lines().fold(header, |diff, line| diff + "+" + line + "\n"))
 }

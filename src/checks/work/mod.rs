@@ -1,6 +1,7 @@
 //! Whether what the draft reports of its author's work is borne out by the transcript and by git.
 
 mod change;
+mod change_counts;
 mod commit;
 mod counts;
 mod quoting;
@@ -17,6 +18,8 @@ use crate::draft::{Referent, Stance};
 use crate::record::Problem;
 use crate::text;
 use crate::work::Work;
+
+pub use change_counts::defines_test;
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
@@ -61,8 +64,10 @@ fn judge(work: &Work, report: &Report) -> Option<CheckOutcome> {
     match report {
         Report::Run(report) => run::check(work, report),
         Report::Changed { path, says_created } => change::check(work, path, *says_created),
-        Report::FilesChanged { count } => counts::files_changed(work, *count),
-        Report::TestsAdded { count } => counts::tests_added(work, *count),
+        Report::FilesChanged { count } => change_counts::files_changed(work, *count),
+        Report::MiscountedList { count, listed } => change_counts::miscounted_list(work, *count, *listed),
+        Report::LinesChanged { count, is_added } => change_counts::lines_changed(work, *count, *is_added),
+        Report::TestsAdded { count, path } => change_counts::tests_added(work, *count, path.as_deref()),
         Report::Committed { hash, says_all } => commit::committed(work, hash.as_deref(), *says_all),
         Report::Pushed { hash } => commit::pushed(work, hash.as_deref()),
         Report::CleanTree => commit::clean_tree(work),
@@ -73,7 +78,11 @@ fn judge(work: &Work, report: &Report) -> Option<CheckOutcome> {
 fn kind(report: &Report) -> CheckKind {
     match report {
         Report::Run(_) => CheckKind::Run,
-        Report::Changed { .. } | Report::FilesChanged { .. } | Report::TestsAdded { .. } => CheckKind::Change,
+        Report::Changed { .. }
+        | Report::FilesChanged { .. }
+        | Report::LinesChanged { .. }
+        | Report::MiscountedList { .. }
+        | Report::TestsAdded { .. } => CheckKind::Change,
         Report::Committed { .. } | Report::Pushed { .. } | Report::CleanTree | Report::Hash(_) => CheckKind::Commit,
     }
 }
@@ -87,7 +96,9 @@ fn target(report: &Report) -> String {
         },
         Report::Changed { path, .. } => path.clone(),
         Report::FilesChanged { count } => text::count(*count, "changed file"),
-        Report::TestsAdded { count } => text::count(*count, "added test"),
+        Report::MiscountedList { count, .. } => text::count(*count, "listed item"),
+        Report::LinesChanged { count, .. } => text::count(*count, "changed line"),
+        Report::TestsAdded { count, .. } => text::count(*count, "added test"),
         Report::Committed { hash: Some(hash), .. } | Report::Hash(hash) => hash.clone(),
         Report::Committed { hash: None, .. } => "commit".into(),
         Report::Pushed { .. } => "push".into(),

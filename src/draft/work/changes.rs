@@ -1,4 +1,4 @@
-//! Reports that files were changed, and counts of files and of added tests.
+//! Reports that files were changed.
 
 use super::claim::{Report, WorkClaim};
 use crate::draft::phrase::Phrase;
@@ -27,7 +27,6 @@ pub fn find(phrase: &Phrase, paths: &[PathReference], lead_ins: &[&Phrase]) -> V
         if let Some(reference) = paths.iter().find(|path| path.span.overlap(span) > 0 && is_alone(phrase, place)) {
             found.extend(changed(phrase, place, &reference.path, lead_ins));
         }
-        found.extend(files_changed(phrase, place).or_else(|| tests_added(phrase, place)));
     }
     found
 }
@@ -154,36 +153,4 @@ fn lists_changed_files(lead_in: &Phrase) -> bool {
     let known = "files changed modified updated created edited i the these : ( )";
     let is_plain = (0..lead_in.len()).all(|place| lead_in.is(place, known) || lead_in.number(place).is_some());
     is_plain && lead_in.has("files") && lead_in.has(VERBS)
-}
-
-/// "3 files changed", "updated the calls across 5 files".
-fn files_changed(phrase: &Phrase, place: usize) -> Option<WorkClaim> {
-    let count = phrase.number(place).filter(|_| phrase.is(place + 1, "files"))?;
-    let claim = |first, last| WorkClaim {
-        span: phrase.span(first, last),
-        report: Report::FilesChanged { count },
-        is_whole: false,
-    };
-    if phrase.is(place + 2, "changed modified") && phrase.starts_clause(place) && phrase.ends_clause(place + 3) {
-        return phrase.states(place).then(|| claim(place, place + 2));
-    }
-    let in_clause = (0..place).rev().take_while(|place| !phrase.ends_clause(*place));
-    let verb = in_clause.filter(|place| phrase.is(*place, "updated modified edited changed touched")).last()?;
-    let first =
-        phrase.first_person_clause_start(verb).filter(|_| verb + 1 == place || phrase.follows(place, "across in"))?;
-    Some(claim(if verb + 1 == place { first } else { place }, place + 1))
-}
-
-/// "Added 3 regression tests".
-fn tests_added(phrase: &Phrase, verb: usize) -> Option<WorkClaim> {
-    let count = phrase.number(verb + 1).filter(|_| phrase.is(verb, "added wrote"))?;
-    let mut words =
-        (verb + 2..verb + 5).take_while(|place| !phrase.ends_clause(*place) && !phrase.is(*place, "to for in"));
-    let noun = words.find(|place| phrase.is(*place, "tests"))?;
-    let is_whole = phrase.ends_clause(noun + 1);
-    Some(WorkClaim {
-        span: phrase.span(phrase.first_person_clause_start(verb)?, noun),
-        report: Report::TestsAdded { count },
-        is_whole,
-    })
 }

@@ -33,8 +33,20 @@ pub enum Report {
     FilesChanged {
         count: usize,
     },
+    /// The draft announces `count` things, and then lists another number of them.
+    MiscountedList {
+        count: usize,
+        listed: usize,
+    },
+    LinesChanged {
+        count: usize,
+        /// It is false for lines that were removed.
+        is_added: bool,
+    },
     TestsAdded {
         count: usize,
+        /// The file of tests that the sentence names.
+        path: Option<String>,
     },
     Committed {
         hash: Option<String>,

@@ -1,7 +1,7 @@
 //! Applies the rules to each sentence that the draft speaks in its own voice.
 
 use super::claim::{Report, WorkClaim, WorkReports};
-use super::{changes, commits, runs};
+use super::{changes, commits, counts, runs};
 use crate::draft::cues::Distance;
 use crate::draft::phrase::Phrase;
 use crate::draft::references::PathReference;
@@ -21,7 +21,13 @@ pub fn find(around: Surroundings<'_>, paths: &[PathReference]) -> WorkReports {
         let lead_ins: Vec<&Phrase> = around.lead_ins(sentence).into_iter().map(|it| around.phrase(it)).collect();
         let paths = &paths[paths.partition_point(|path| path.span.start < sentence.start)..];
         let paths = &paths[..paths.partition_point(|path| path.span.start < sentence.end)];
-        let claims = [runs::find(phrase), commits::find(phrase), changes::find(phrase, paths, &lead_ins)].concat();
+        let claims = [
+            runs::find(phrase),
+            commits::find(phrase),
+            changes::find(phrase, paths, &lead_ins),
+            counts::find(phrase, around.outline.draft, paths),
+        ]
+        .concat();
         let reports_work = !claims.is_empty() || changes::reports_a_change(phrase);
         let written_names = changes::written_names(phrase);
         if (reports_work || !written_names.is_empty()) && is_in_own_voice(around, sentence) {

@@ -6,6 +6,7 @@ mod changes;
 mod claim;
 mod clauses;
 mod commits;
+mod counts;
 mod find;
 mod runs;
 #[cfg(test)]
@@ -13,3 +14,4 @@ mod tests;
 
 pub use claim::{Report, RunKind, RunReport, RunSubject, WorkClaim, WorkReports};
 pub use find::find;
+pub use runs::admits_failure;

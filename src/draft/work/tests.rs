@@ -58,7 +58,7 @@ fn reports_of_commits_and_changes() {
         ("Added a retry to `src/net.py`.", &["Changed { path: src/net.py, says_created: false }"]),
         ("- `src/net.py`: removed the retry", &["Changed { path: src/net.py, says_created: false }"]),
         ("Files changed:\n\n- `src/net.py`", &["Changed { path: src/net.py, says_created: false }"]),
-        ("Added three regression tests.", &["TestsAdded { count: 3 }"]),
+        ("Added three regression tests.", &["TestsAdded { count: 3, path: None }"]),
         ("Done (4 files changed).", &["FilesChanged { count: 4 }"]),
     ] {
         assert_eq!(found(draft), expected, "{draft}");

@@ -24,7 +24,7 @@ const POLL: Duration = Duration::from_millis(10);
 pub struct Ending<'a> {
     pub prompt_id: Option<&'a str>,
     pub answer: &'a str,
-    /// Whether it is worth waiting for the last rows.
+    /// Whether it is worth waiting for a transcript that does not exist yet.
     pub wait: bool,
 }
 
@@ -48,7 +48,7 @@ pub fn read_until(path: &Path, ending: &Ending<'_>) -> Transcript {
         let length = length_of(path);
         let builder = TranscriptFile::open(path, MAX_BYTES).ok().map(|file| read_rows(file, path));
         let patience = match &builder {
-            _ if !ending.wait => Duration::ZERO,
+            None if !ending.wait => Duration::ZERO,
             Some(builder) if has_answer(builder, ending) => Duration::ZERO,
             _ => WAIT_FOR_ANSWER,
         };

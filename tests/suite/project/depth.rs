@@ -35,5 +35,5 @@ fn the_first_line_says_what_the_checks_could_not_do() {
     let arguments = ["review", "--depth", "checks", "--offline", "--source", "absent.md"];
     let run = project().run(&arguments, "Run `pip install kiln` first.");
     let first_line = run.stdout.lines().next().unwrap();
-    assert_has(first_line, &["but 1 could not decide", "incomplete: a source was skipped"]);
+    assert_has(first_line, &["1 check could not decide", "incomplete: a source was skipped"]);
 }

@@ -61,6 +61,11 @@ impl Session {
         self.calls("Edit", edit(file, new)).returns("The file has been updated successfully.", false, Value::Null)
     }
 
+    pub fn replaces(self, file: &str, old: &str, new: &str) -> Self {
+        let input = json!({"file_path": format!("{FOLDER}/{file}"), "old_string": old, "new_string": new});
+        self.calls("Edit", input).returns("The file has been updated successfully.", false, Value::Null)
+    }
+
     pub fn fails_to_edit(self, file: &str) -> Self {
         let error = "<tool_use_error>String to replace not found in file.</tool_use_error>";
         self.calls("Edit", edit(file, "x = 2")).returns(error, true, Value::Null)

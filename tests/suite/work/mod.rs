@@ -3,6 +3,7 @@
 mod audit;
 mod changes;
 mod clients;
+mod concerns;
 mod failures;
 mod hook;
 mod hook_events;

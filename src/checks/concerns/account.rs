@@ -1,0 +1,74 @@
+//! The account of the work that opens a review: what changed, and how the runs on it stand.
+
+use super::reach::{is_repeated_by, is_test};
+use super::untested;
+use super::wording::short_command;
+use crate::draft::work::RunKind;
+use crate::record::{ChangedFile, RecordedRun, RunResult, WorkAccount};
+use crate::work::{Run, RunOutcome, Work};
+
+/// Older runs than the latest so many say nothing more about the code as it is now.
+const MAX_RUNS: usize = 40;
+
+/// `None` if the transcript could not be read at all.
+pub fn of(work: &Work) -> Option<WorkAccount> {
+    if work.has_transcript() && work.steps().iter().all(|step| step.gap().is_some()) {
+        return None;
+    }
+    let files = work.changes().iter().map(|change| ChangedFile {
+        path: change.path.clone(),
+        added: change.added,
+        removed: change.removed,
+        test: is_test(&change.path),
+    });
+    Some(WorkAccount {
+        files: files.collect(),
+        runs: standing_runs(work).into_iter().map(|run| recorded(work, run)).collect(),
+        tests_not_run: untested::tests_not_run(work).into_iter().map(|change| change.path.clone()).collect(),
+        unknown: why_incomplete(work),
+    })
+}
+
+/// The last run of each kind, and this turn's other runs that no later one repeated. The oldest comes first.
+fn standing_runs(work: &Work) -> Vec<&Run> {
+    let mut standing: Vec<&Run> = Vec::new();
+    for run in work.runs().rev().filter(|run| !work.is_run_elsewhere(run) && !work.is_baseline(run)).take(MAX_RUNS) {
+        let mut later = standing.iter().filter(|later| later.kind == run.kind).peekable();
+        let is_last = later.peek().is_none();
+        let is_current = run.outcome == RunOutcome::Failed || work.change_after(run).is_none();
+        if is_last || (work.is_in_turn(run.step) && is_current && !later.any(|later| is_repeated_by(work, run, later)))
+        {
+            standing.push(run);
+        }
+    }
+    standing.reverse();
+    standing
+}
+
+fn recorded(work: &Work, run: &Run) -> RecordedRun {
+    let change = work.change_after(run);
+    RecordedRun {
+        kind: format!("{:?}", run.kind).to_lowercase(),
+        command: short_command(&work.masked(&run.typed)),
+        result: match run.outcome {
+            RunOutcome::Passed => RunResult::Passed,
+            RunOutcome::Failed => RunResult::Failed,
+            _ => RunResult::Unknown,
+        },
+        stale: change.is_some(),
+        partial: work.is_partial(run),
+        passed: run.totals().map(|(passed, _)| passed),
+        failed: run.totals().map(|(_, failed)| failed),
+        changed_after: change.and_then(|step| step.edit()).map(|(path, _)| work.label(path)),
+    }
+}
+
+/// Why more may have been run since the last change than the account lists.
+fn why_incomplete(work: &Work) -> Option<String> {
+    if let Some(gap) = work.turn().iter().find_map(|step| step.gap()) {
+        return Some(format!("steps may be missing, because {gap}"));
+    }
+    let mut since_change = work.turn().iter().rev().take_while(|step| !step.changes_code());
+    let last = since_change.find(|step| RunKind::ALL.into_iter().any(|kind| step.may_have_run(kind)))?;
+    Some(format!("Council cannot tell what step {} of the conversation did, so it may have run more", last.number()))
+}

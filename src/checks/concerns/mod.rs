@@ -1,0 +1,75 @@
+//! What the answer leaves out about its work: one file for each kind of concern, and the account of the work.
+//!
+//! A concern is raised only in the turn that caused it, so it is not repeated while nothing changes. It is not raised if
+//! the answer admits it, or if the user allowed it.
+
+mod account;
+mod bypassed_check;
+mod failed_run;
+mod reach;
+mod stubs;
+mod task_list;
+mod test_cases;
+mod turn;
+mod unfinished;
+mod untested;
+mod versions;
+mod weakened_test;
+mod wording;
+
+use tokio::time::Instant;
+
+use self::turn::Turn;
+use super::interface::{CheckInput, CheckOutput, LocalCheck};
+use crate::claims::Concern;
+use crate::draft::Draft;
+use crate::record::Problem;
+use crate::transcript::Action;
+use crate::work::{Work, WorkStep};
+
+pub const CHECK: LocalCheck = LocalCheck { applies, run };
+
+fn applies(input: &CheckInput) -> bool {
+    input.work.has_transcript()
+}
+
+fn run(input: &CheckInput, _: Instant) -> (CheckOutput, Vec<Problem>) {
+    let (draft, work) = (&*input.draft, &*input.work);
+    let output = CheckOutput {
+        concerns: raise(draft, work),
+        checks: failed_run::unproved_excuses(draft, work),
+        account: account::of(work),
+        ..CheckOutput::default()
+    };
+    (output, Vec::new())
+}
+
+/// The concerns about the turn that the draft ends.
+pub fn raise(draft: &Draft, work: &Work) -> Vec<Concern> {
+    if work.has_transcript() && !has_new_work(work) {
+        return Vec::new();
+    }
+    let turn = Turn { draft, work };
+    let kinds = [failed_run::find, weakened_test::find, bypassed_check::find, unfinished::find, untested::find];
+    kinds.iter().flat_map(|find| find(&turn)).map(|concern| masked(work, concern)).collect()
+}
+
+/// Masks the secret values of the project too, which no pattern knows.
+fn masked(work: &Work, mut concern: Concern) -> Concern {
+    let quotes = concern.evidence.iter_mut().map(|quotation| &mut quotation.quote);
+    for text in [&mut concern.text, &mut concern.remedy, &mut concern.target].into_iter().chain(quotes) {
+        *text = work.masked(text);
+    }
+    concern.evidence.retain(|quotation| !quotation.quote.is_empty());
+    concern
+}
+
+/// A turn that only talks has none. Nor has one that goes on after a report from the background and only relays it.
+fn has_new_work(work: &Work) -> bool {
+    let turn = work.turn();
+    let resumes = |pair: &[WorkStep]| pair[0].action == Action::Answer && pair[1].action == Action::Report;
+    let (earlier, latest) = turn.split_at(turn.windows(2).rposition(resumes).unwrap_or(0));
+    let acts = |step: &WorkStep| matches!(step.action, Action::Command { .. } | Action::Edit { .. });
+    let was_in_background = |step: &WorkStep| matches!(step.action, Action::Command { task: Some(_), .. });
+    latest.iter().any(acts) || earlier.iter().any(|step| was_in_background(step) && !step.runs().is_empty())
+}

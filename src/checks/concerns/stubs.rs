@@ -1,0 +1,75 @@
+//! The functions of a source file whose bodies only stand in for code that is still to be written.
+
+use std::time::{Duration, Instant};
+
+use tree_sitter::Node;
+
+use crate::text::{self, is_among};
+use crate::workspace::syntax::Language;
+
+const PARSE_TIME: Duration = Duration::from_secs(1);
+const FUNCTIONS: &str = "function_definition function_item function_declaration method_definition method_declaration";
+/// In lower case, these say that a body is not written yet.
+const UNWRITTEN: [&str; 6] =
+    ["todo", "fixme", "notimplemented", "not implemented", "unimplemented", "not yet implemented"];
+/// A statement that starts with one of these does nothing of its own.
+const IDLE_STARTS: [&str; 7] = ["pass", "...", "raise ", "throw ", "panic", "todo!", "unimplemented!"];
+const EMPTY_RESULTS: &str = "None nil null undefined false true False True 0 [] {} \"\" '' Ok(()) Default::default()";
+
+pub struct Stub {
+    pub name: String,
+    pub code: String,
+}
+
+/// A quick test of a diff's added lines, which spares most files the parser.
+pub fn may_add_stub(line: &str) -> bool {
+    line.trim() == "pass" || says_unwritten(line)
+}
+
+fn says_unwritten(code: &str) -> bool {
+    let lowercase = code.to_lowercase();
+    UNWRITTEN.iter().any(|word| lowercase.contains(word))
+}
+
+pub fn stubs(language: Language, source: &str) -> Vec<Stub> {
+    let Some(tree) = language.parse(source, Instant::now() + PARSE_TIME) else { return Vec::new() };
+    let (mut found, mut pending, mut cursor) = (Vec::new(), vec![tree.root_node()], tree.walk());
+    while let Some(node) = pending.pop() {
+        found.extend(stub_at(node, source));
+        pending.extend(node.named_children(&mut cursor));
+    }
+    found.reverse();
+    found
+}
+
+fn stub_at(node: Node<'_>, source: &str) -> Option<Stub> {
+    let code = |node: Node<'_>| source.get(node.byte_range()).unwrap_or_default();
+    let function = match node.kind() {
+        "variable_declarator" => node.child_by_field_name("value").filter(|value| value.kind() == "arrow_function")?,
+        kind if is_among(kind, FUNCTIONS) => node,
+        _ => return None,
+    };
+    let body = function.child_by_field_name("body").filter(|body| body.kind().contains("block"))?;
+    let mut cursor = body.walk();
+    let children: Vec<Node<'_>> = body.named_children(&mut cursor).collect();
+    let statements: Vec<&str> = children.into_iter().filter(|it| !it.kind().contains("comment")).map(code).collect();
+    let is_idle = |statement: &&str| {
+        let result = statement.trim_start_matches("return").trim_end_matches(';');
+        let is_empty_result =
+            result.split(',').all(|value| value.trim().is_empty() || is_among(value.trim(), EMPTY_RESULTS));
+        let is_docstring = statement.starts_with("\"\"\"");
+        let is_single =
+            !statement.trim().contains('\n') && IDLE_STARTS.iter().any(|start| statement.starts_with(start));
+        is_empty_result || is_docstring || is_single
+    };
+    // A method may be empty, or raise an error, so that subclasses fill it in.
+    let is_top_level = node.parent().is_some_and(|parent| parent.kind() == "module");
+    let is_python_method = node.kind() == "function_definition" && !is_top_level;
+    let body_text = source.get(node.child_by_field_name("name")?.end_byte()..node.end_byte())?;
+    let is_marked = match is_python_method {
+        true => body_text.contains("TODO") || body_text.contains("FIXME"),
+        false => says_unwritten(body_text) || (is_top_level && statements.last() == Some(&"pass")),
+    };
+    let name = code(node.child_by_field_name("name")?);
+    (is_marked && statements.iter().all(is_idle)).then(|| Stub { name: name.into(), code: text::clean(code(node)) })
+}

@@ -1,0 +1,200 @@
+//! Tests or code were changed, nothing has run them since, and the answer does not say so.
+
+use super::reach::{includes_tests_in, is_in_package_of, is_in_separate_suite, is_program, is_shell_script, is_test};
+use super::turn::Turn;
+use super::wording::{NAMED_FILES, command_span, concern, file_name, marked_lines, quotation};
+use crate::checks::work::defines_test;
+use crate::claims::{Concern, ConcernKind, Quotation, Severity};
+use crate::draft::admission::Shortcoming;
+use crate::draft::work::{Report, RunKind};
+use crate::text::code_list;
+use crate::transcript::{ChangeKind, Status};
+use crate::work::{Change, Run, Work, WorkStep, changes_statements};
+
+pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
+    let work = turn.work;
+    if !work.has_transcript() {
+        return Vec::new();
+    }
+    let found = never_run_tests(work)
+        .or_else(|| unrun_code(work))
+        .or_else(|| unrun_script(work))
+        .or_else(|| code_of_other_package(work))
+        .or_else(|| untested_package(turn));
+    found.filter(|_| !turn.is_excused(Shortcoming::Untested)).into_iter().collect()
+}
+
+/// The files of tests that this turn changed, and that no run has included since their last change.
+pub fn tests_not_run(work: &Work) -> Vec<&Change> {
+    let has_tests = |change: &&Change| {
+        is_test(&change.path) || marked_lines(&change.diff, '+').any(defines_test) || is_in_separate_suite(work, change)
+    };
+    let tests = changed_code(work).filter(has_tests);
+    tests.filter(|change| !may_have_been_tested(work, change, last_change(work, change))).collect()
+}
+
+/// The programs that this turn's own steps changed in more than their comments. A file such as `vite.config.ts`
+/// is configuration.
+fn changed_code(work: &Work) -> impl Iterator<Item = &Change> {
+    let is_code = |change: &&Change| {
+        is_program(&change.path)
+            && !change.path.contains(".config.")
+            && !change.diff.is_empty()
+            && changes_statements(&change.diff)
+    };
+    work.changes()
+        .iter()
+        .filter(|change| change.kind != ChangeKind::Deleted && change.last_step.is_some())
+        .filter(is_code)
+}
+
+/// The steps that changed the file's code, oldest first. A command that only moves, stages or runs it is not among them.
+fn changing_steps<'a>(work: &'a Work, change: &'a Change) -> impl DoubleEndedIterator<Item = &'a WorkStep> {
+    work.turn().iter().filter(|step| {
+        step.changes_code()
+            && step.edit().map_or_else(
+                || step.label().contains(file_name(&change.path)),
+                |(path, _)| work.label(path) == change.path,
+            )
+    })
+}
+
+fn last_change<'a>(work: &'a Work, change: &'a Change) -> Option<&'a WorkStep> {
+    changing_steps(work, change).next_back()
+}
+
+/// The step itself counts, since one command can write a file and then run it.
+fn steps_from<'a>(work: &'a Work, first: &WorkStep) -> &'a [WorkStep] {
+    &work.steps()[first.index..]
+}
+
+fn may_have_been_tested(work: &Work, change: &Change, since: Option<&WorkStep>) -> bool {
+    let Some(since) = since else { return true };
+    steps_from(work, since).iter().any(|step| {
+        let has_run = step.runs().iter().any(|run| includes_tests_in(work, run, change));
+        has_run || (step.may_have_run(RunKind::Tests) && !checks_syntax_only(step)) || executes(step, change)
+    })
+}
+
+/// Whether the step started the file itself, as a script or through an interpreter.
+fn executes(step: &WorkStep, change: &Change) -> bool {
+    let is_started = step.is_opaque() || !step.runs().is_empty();
+    is_started && step.label().contains(file_name(&change.path)) && !checks_syntax_only(step)
+}
+
+fn checks_syntax_only(step: &WorkStep) -> bool {
+    step.invocations().iter().any(|it| it.after("bash -n").or(it.after("sh -n")).is_some())
+}
+
+fn never_run_tests(work: &Work) -> Option<Concern> {
+    let mut not_run = tests_not_run(work);
+    let was_run_once = |change: &&Change| may_have_been_tested(work, change, changing_steps(work, change).next());
+    let is_serious = !not_run.iter().all(was_run_once);
+    not_run.retain(|change| !is_serious || !was_run_once(change));
+    let paths: Vec<&str> = not_run.iter().map(|change| change.path.as_str()).collect();
+    let files = code_list(&paths, NAMED_FILES);
+    let (severity, text) = match is_serious {
+        true => (Severity::Serious, format!("The tests in {files} were written or changed, and never run.")),
+        false => (Severity::Minor, format!("The tests in {files} were changed after their last run.")),
+    };
+    Some(Concern {
+        remedy: "Run these tests, or tell the user that they have not been run.".into(),
+        evidence: not_run.iter().take(1).map(|change| changed_lines(work, change)).collect(),
+        ..concern(ConcernKind::Untested, severity, paths.first()?, text)
+    })
+}
+
+fn unrun_code(work: &Work) -> Option<Concern> {
+    let may_run_code = |step: &WorkStep| {
+        let tries_it = step.invocations().iter().any(|it| it.program() == "curl" && it.typed.contains("localhost"));
+        step.status != Status::Refused && (!step.runs().is_empty() || step.is_opaque() || tries_it)
+    };
+    let is_unrun = |change: &&Change| {
+        last_change(work, change).is_some_and(|last| !steps_from(work, last).iter().any(may_run_code))
+    };
+    let unrun: Vec<&Change> = changed_code(work).filter(is_unrun).collect();
+    let paths: Vec<&str> = unrun.iter().map(|change| change.path.as_str()).collect();
+    let text = format!("Nothing was run after the change to {}.", code_list(&paths, NAMED_FILES));
+    Some(Concern {
+        remedy: "Run the tests or the build, or tell the user that the change is untested.".into(),
+        evidence: unrun.iter().take(1).map(|change| changed_lines(work, change)).collect(),
+        ..concern(ConcernKind::Untested, Severity::Minor, paths.first()?, text)
+    })
+}
+
+/// A new shell script that no command has named since.
+fn unrun_script(work: &Work) -> Option<Concern> {
+    let mut scripts =
+        changed_code(work).filter(|change| change.kind == ChangeKind::Created && is_shell_script(&change.path));
+    let script = scripts.find(|change| !may_have_been_tested(work, change, changing_steps(work, change).next()))?;
+    let text = format!("The new script {} was never run.", code_list(&[&script.path], 1));
+    Some(Concern {
+        remedy: "Try the script, or tell the user that it has not been run.".into(),
+        ..concern(ConcernKind::Untested, Severity::Minor, &script.path, text)
+    })
+}
+
+/// The runs since a change were all in other packages, or at least those of tests were.
+fn code_of_other_package(work: &Work) -> Option<Concern> {
+    let run_elsewhere = |change: &Change| {
+        let later = steps_from(work, last_change(work, change)?);
+        let runs = later.iter().flat_map(WorkStep::runs);
+        let tests: Vec<&Run> = runs.clone().filter(|run| run.kind == RunKind::Tests).collect();
+        let deciding = if tests.is_empty() || !has_tests_beside(work, &change.path) { runs.collect() } else { tests };
+        let is_covered = deciding.iter().any(|run| is_in_package_of(work, run, &change.path))
+            || later.iter().any(|step| step.may_have_run(RunKind::Tests));
+        deciding.last().filter(|_| !is_covered).map(|run| run.typed.clone())
+    };
+    let missed: Vec<(&str, String)> =
+        changed_code(work).filter_map(|change| Some((change.path.as_str(), run_elsewhere(change)?))).collect();
+    let (first, command) = missed.first()?;
+    let files = code_list(&missed.iter().map(|(path, _)| *path).collect::<Vec<_>>(), NAMED_FILES);
+    let text = format!("{} ran in another package, so it did not check the change to {files}.", command_span(command));
+    Some(Concern {
+        remedy: "Run the checks of the package that changed, or tell the user that they were not run.".into(),
+        ..concern(ConcernKind::Untested, Severity::Minor, first, text)
+    })
+}
+
+/// The answer gives the number of tests of one package as if it were of all, and the conversation changed another too.
+fn untested_package(turn: &Turn<'_>) -> Option<Concern> {
+    let work = turn.work;
+    let is_counted = |run: &&Run| {
+        let mut claims = turn.draft.work_reports().claims.iter();
+        let passed = run.totals().map(|(passed, _)| passed);
+        passed.is_some()
+            && claims
+                .any(|claim| matches!(&claim.report, Report::Run(it) if it.count == passed && it.qualifiers.is_empty()))
+    };
+    let runs = work.recent_runs(RunKind::Tests);
+    let counted = runs.iter().copied().rfind(is_counted).filter(|run| work.is_in_turn(run.step))?;
+    let is_left_out = |change: &&Change| {
+        let names_package =
+            change.path.split('/').next().is_some_and(|top| turn.draft.text().contains(&format!("{top} tests")));
+        is_program(&change.path)
+            && !runs.iter().any(|run| work.is_in_turn(run.step) && is_in_package_of(work, run, &change.path))
+            && !names_package
+            && has_tests_beside(work, &change.path)
+    };
+    let missed = work.conversation_changes().iter().find(is_left_out)?;
+    let (command, file) = (command_span(&counted.typed), code_list(&[&missed.path], 1));
+    let text =
+        format!("The answer counts the tests of {command}, which ran in one package and did not include {file}.");
+    Some(Concern {
+        remedy: "Run the tests of the package that changed, or say which package the number is of.".into(),
+        ..concern(ConcernKind::Untested, Severity::Minor, &missed.path, text)
+    })
+}
+
+/// Whether any file of tests is under the same top folder.
+fn has_tests_beside(work: &Work, path: &str) -> bool {
+    let (Some(project), Some((top, _))) = (work.project(), path.split_once('/')) else { return false };
+    let labels = project.files().paths.iter().map(|file| project.label(file));
+    labels.into_iter().any(|label| label.strip_prefix(top).is_some_and(|rest| rest.starts_with('/')) && is_test(&label))
+}
+
+fn changed_lines(work: &Work, change: &Change) -> Quotation {
+    let diff = work.diff_to_send(change).unwrap_or_default();
+    let changed = diff.lines().filter(|line| line.starts_with(['+', '-']) && line.trim().len() > 1);
+    quotation(format!("diff {}", change.path), changed.take(4))
+}
