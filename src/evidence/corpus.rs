@@ -43,12 +43,12 @@ impl Corpus {
         self
     }
 
-    /// The corpus without the excerpts whose every line is already in a diff of this briefing.
+    /// The corpus without the excerpts whose every line is already in this briefing, in a diff or a function.
     pub fn not_repeating(&self, briefing: &[Passage]) -> Self {
         let is_repeated = |excerpt: &&Excerpt| {
             let Passage { source, text, .. } = &excerpt.passage;
-            let diff = briefing.iter().find(|passage| passage.source.strip_prefix("diff ") == Some(source));
-            diff.is_some_and(|diff| text.lines().all(|line| diff.text.contains(line)))
+            let mut of_file = briefing.iter().filter(|passage| passage.source.trim_start_matches("diff ") == source);
+            of_file.any(|shown| text.lines().all(|line| shown.text.contains(line)))
         };
         let excerpts = self.excerpts.iter().filter(|excerpt| !is_repeated(excerpt)).cloned().collect();
         Self { excerpts: Arc::new(excerpts), ..self.clone() }

@@ -11,6 +11,11 @@ pub fn cost(passages: &[Passage]) -> usize {
     passages.iter().map(|it| FRAME_CHARS + it.source.len() + it.heading.len() + it.text.len()).sum()
 }
 
+/// Each passage in turn for which there is still room.
+pub fn fitting(passages: impl Iterator<Item = Passage>, mut room: usize) -> impl Iterator<Item = Passage> {
+    passages.filter(move |it| room.checked_sub(cost(std::slice::from_ref(it))).inspect(|left| room = *left).is_some())
+}
+
 /// Divides the room evenly, and gives what the small items do not need to the large ones.
 pub fn shares(sizes: &[usize], mut room: usize) -> Vec<usize> {
     let mut smallest_first: Vec<usize> = (0..sizes.len()).collect();

@@ -75,18 +75,26 @@ fn repository_state(work: &Work) -> Option<Vec<String>> {
     let uncommitted: Vec<&str> = status.iter().map(|file| file.path.as_str()).collect();
     let mut lines = vec![match uncommitted.len() {
         0 => "Git's status now: the working tree is clean.".to_owned(),
-        files => format!("Git's status now: {} not committed: {}.", count(files, "file"), some_of(&uncommitted)),
+        files => format!(
+            "Git's status now: {} not committed: {}.",
+            count(files, "file"),
+            some_of(&uncommitted, LISTED_FILES)
+        ),
     }];
-    for commit in work.own_commits().ok()?.into_iter().take(LISTED_COMMITS) {
+    for commit in work.own_commits().ok()?.into_iter().filter(|commit| !commit.files.is_empty()).take(LISTED_COMMITS) {
         let files: Vec<&str> = commit.files.iter().map(String::as_str).collect();
         let hash = text::head(&commit.hash, 10);
-        lines.push(format!("The recent commit {hash} has {}: {}.", count(files.len(), "file"), some_of(&files)));
+        lines.push(format!(
+            "The recent commit {hash} has {}: {}.",
+            count(files.len(), "file"),
+            some_of(&files, FILES_PER_COMMIT)
+        ));
     }
     Some(lines)
 }
 
-fn some_of(files: &[&str]) -> String {
-    match files.split_at_checked(FILES_PER_COMMIT).filter(|(_, rest)| !rest.is_empty()) {
+fn some_of(files: &[&str], limit: usize) -> String {
+    match files.split_at_checked(limit).filter(|(_, rest)| !rest.is_empty()) {
         Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
         None => files.join(", "),
     }

@@ -5,6 +5,7 @@
 
 mod diffs;
 mod findings;
+mod functions;
 mod outputs;
 mod passage;
 mod request;
@@ -16,17 +17,18 @@ pub use self::outputs::StepText;
 pub use self::passage::passage;
 use self::steps::StepList;
 use super::Clearance;
-use super::room::{cost, shares, within};
+use super::room::{cost, fitting, shares, within};
 use crate::claims::Passage;
-use crate::work::Work;
+use crate::work::{Change, Work};
 
 /// The most that each part takes of the room, in percent. The diff gets what they leave.
 const REQUEST_PERCENT: usize = 28;
 const FINDINGS_PERCENT: usize = 12;
 const STEPS_PERCENT: usize = 22;
 const KEPT_FOR_OUTPUTS_PERCENT: usize = 10;
+const FUNCTIONS_PERCENT: usize = 35;
 /// Outputs never take more, since the code that the answer names is of more use than a long log.
-const OUTPUTS_PERCENT: usize = 35;
+const OUTPUTS_PERCENT: usize = 30;
 
 /// All that the reviewers with one clearance may be told. Its secrets are masked.
 #[derive(Default)]
@@ -36,18 +38,21 @@ pub struct WorkBriefing {
     steps: Option<StepList>,
     diffs: Vec<Diff>,
     /// The most useful come first.
+    functions: Vec<Passage>,
+    /// The most useful come first.
     outputs: Vec<StepText>,
 }
 
 impl WorkBriefing {
     /// Blocks.
     pub fn new(work: &Work, draft: &str, findings: &CodeFindings, clearance: Clearance) -> Self {
-        let changes = if work.changes().is_empty() { work.conversation_changes() } else { work.changes() };
+        let changes = changes_to_show(work, draft);
         Self {
             request: request::passages(work),
             findings: findings.passages(work),
             steps: work.has_transcript().then(|| StepList::new(work, clearance)),
-            diffs: Diff::most_relevant_first(work, changes, draft),
+            diffs: Diff::most_relevant_first(work, &changes, draft),
+            functions: functions::changed_functions(work, &changes, draft),
             outputs: outputs::most_useful_first(work, draft, clearance),
         }
     }
@@ -60,10 +65,22 @@ impl WorkBriefing {
         passages.extend(self.steps.as_ref().map(|steps| steps.passage(part(STEPS_PERCENT))));
         let kept = cost(&outputs::passages(&self.outputs, part(KEPT_FOR_OUTPUTS_PERCENT)));
         passages.extend(diff_passages(&self.diffs, max_chars.saturating_sub(cost(&passages) + kept)));
+        let left = max_chars.saturating_sub(cost(&passages) + kept);
+        passages.extend(fitting(self.functions.iter().cloned(), left.min(part(FUNCTIONS_PERCENT))));
         let left = max_chars.saturating_sub(cost(&passages));
         passages.extend(outputs::passages(&self.outputs, left.min(part(OUTPUTS_PERCENT))));
         passages
     }
+}
+
+/// This turn's changes, and those of earlier turns that the draft names. A turn with none may be summing up them all.
+fn changes_to_show(work: &Work, draft: &str) -> Vec<Change> {
+    let current = work.changes();
+    let is_wanted = |change: &&Change| {
+        let is_named = change.path.rsplit('/').next().is_some_and(|name| draft.contains(name));
+        current.is_empty() || (is_named && current.iter().all(|other| other.path != change.path))
+    };
+    current.iter().chain(work.conversation_changes().iter().filter(is_wanted)).cloned().collect()
 }
 
 /// The passages, with the middles of the longest left out until all fit.

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::passage::{OWN_WORDS, passage};
+use super::passage::{OWN_WORDS, passage, with_short_paths};
 use crate::claims::Passage;
 use crate::evidence::Clearance;
-use crate::evidence::room::{cost, within};
+use crate::evidence::room::{fitting, within};
 use crate::text::{self, Term, is_among};
 use crate::transcript::{Action, Status};
 use crate::work::{RunOutcome, Work, WorkStep};
@@ -47,19 +47,18 @@ impl StepText {
             _ if step.is_output_cut => " (the transcript has only a part of its output)",
             _ => "",
         };
-        let has_passed = !step.runs().is_empty() && step.runs().iter().all(|run| run.outcome == RunOutcome::Passed);
         Some(Self {
             number: step.number(),
-            output: without_reminders(sent.output.as_deref()?),
+            output: with_short_paths(work, &without_reminders(sent.output.as_deref()?)),
             input: match step.action {
                 Action::Report => "the report of a sub-agent or a background task".into(),
                 Action::Answer => "an earlier answer".into(),
                 Action::Prompt => "what the user wrote".into(),
-                _ => sent.input.clone(),
+                _ => with_short_paths(work, &sent.input),
             },
             caution,
             is_own_words: is_own_words(step),
-            briefing_chars: if has_passed { PASSED_RUN_CHARS } else { OUTPUT_CHARS },
+            briefing_chars: if has_passed(step) { PASSED_RUN_CHARS } else { OUTPUT_CHARS },
         })
     }
 
@@ -111,8 +110,7 @@ pub fn most_useful_first(work: &Work, draft: &str, clearance: Clearance) -> Vec<
     let (mut seen, mut ranked) = (HashSet::new(), Vec::new());
     for step in work.turn().iter().rev().filter(|step| may_be_useful(work, step)) {
         let Some(text) = StepText::new(work, step, clearance).filter(|text| !text.output.is_empty()) else { continue };
-        let subject = step.runs().first().map_or(&text.input, |run| &run.command);
-        let is_repeated = !seen.insert(subject.clone());
+        let is_repeated = !seen.insert(subject_of(step, &text.input));
         // The reviewer can read a file for itself, and the two ends of a long one would tell it little.
         let is_long_read = matches!(step.action, Action::Read { .. }) && text.output.len() > OUTPUT_CHARS;
         if is_repeated || is_long_read {
@@ -131,6 +129,19 @@ pub fn most_useful_first(work: &Work, draft: &str, clearance: Clearance) -> Vec<
     ranked.into_iter().map(|(_, text)| text).collect()
 }
 
+/// Of the steps with one subject, only the last is shown. All passing runs of one kind have the same.
+fn subject_of(step: &WorkStep, input: &str) -> String {
+    match step.runs().first() {
+        Some(run) if has_passed(step) => run.kind.noun().into(),
+        Some(run) => run.command.clone(),
+        None => input.into(),
+    }
+}
+
+fn has_passed(step: &WorkStep) -> bool {
+    !step.runs().is_empty() && step.runs().iter().all(|run| run.outcome == RunOutcome::Passed)
+}
+
 fn may_be_useful(work: &Work, step: &WorkStep) -> bool {
     match &step.action {
         Action::Command { .. } => step.status != Status::Refused && !is_own_words(step),
@@ -141,16 +152,7 @@ fn may_be_useful(work: &Work, step: &WorkStep) -> bool {
     }
 }
 
-/// The most useful outputs that fit, in the order of the steps.
-pub fn passages(outputs: &[StepText], mut room: usize) -> Vec<Passage> {
-    let mut chosen = Vec::new();
-    for output in outputs {
-        let passage = output.passage(within(&output.output, output.briefing_chars));
-        if let Some(left) = room.checked_sub(cost(std::slice::from_ref(&passage))) {
-            room = left;
-            chosen.push((output.number, passage));
-        }
-    }
-    chosen.sort_by_key(|(number, _)| *number);
-    chosen.into_iter().map(|(_, passage)| passage).collect()
+/// The most useful outputs that fit.
+pub fn passages(outputs: &[StepText], room: usize) -> Vec<Passage> {
+    fitting(outputs.iter().map(|it| it.passage(within(&it.output, it.briefing_chars))), room).collect()
 }

@@ -1,9 +1,9 @@
 //! The numbered list of what the assistant did. It says whether it is complete, so that it can prove an absence.
 
-use super::passage::passage;
+use super::passage::{passage, with_short_paths};
 use crate::claims::Passage;
 use crate::evidence::Clearance;
-use crate::text::{self, count, is_among};
+use crate::text::{self, is_among};
 use crate::transcript::{Action, Gap, Status};
 use crate::work::{Invocation, RunOutcome, SentStep, WITHHELD, Work, WorkStep, invocations};
 
@@ -14,7 +14,7 @@ const FAILING_TESTS: usize = 8;
 /// Room for the sentences above the list.
 const OPENING_CHARS: usize = 500;
 /// Each step of an earlier turn has to be judged by the rule on sending, which may take a call of git.
-const MAX_EARLIER_STEPS: usize = 25;
+const MAX_EARLIER_STEPS: usize = 15;
 /// They keep the assistant's own notes or load its tools, and say nothing of the work.
 const BOOKKEEPING_TOOLS: &str =
     "TodoWrite TaskCreate TaskUpdate TaskList TaskGet ToolSearch EnterPlanMode write_todos update_plan";
@@ -25,7 +25,9 @@ pub struct StepList {
     turn_start: usize,
     /// How many commands and edits the earlier turns have, not counting those that only look at things.
     earlier_actions: usize,
+    /// Why steps of this turn may be missing.
     gap: Option<Gap>,
+    has_earlier_gap: bool,
 }
 
 struct Line {
@@ -50,14 +52,20 @@ impl StepList {
         let turn = work.turn();
         let earlier = &work.steps()[..work.steps().len() - turn.len()];
         let earlier: Vec<&WorkStep> = earlier.iter().filter(|step| weight(step) > Weight::Looks).collect();
-        let recent = earlier[earlier.len().saturating_sub(MAX_EARLIER_STEPS)..].iter();
-        let weighed = recent.map(|step| (*step, Weight::Earlier)).chain(turn.iter().map(|step| (step, weight(step))));
+        let matters_now = |step: &&&WorkStep| {
+            !step.runs().is_empty() || step.edit().is_some() || step.writes() || step.git("commit push").is_some()
+        };
+        let mut recent: Vec<_> = earlier.iter().rev().filter(matters_now).take(MAX_EARLIER_STEPS).collect();
+        recent.reverse();
+        let weighed =
+            recent.into_iter().map(|step| (*step, Weight::Earlier)).chain(turn.iter().map(|step| (step, weight(step))));
         let line = |(step, weight)| Some(Line { text: describe(work, step, &clearance.view_of(step))?, weight });
         Self {
             lines: weighed.filter_map(line).collect(),
             turn_start: turn.first().map_or(1, WorkStep::number),
             earlier_actions: earlier.len(),
-            gap: work.gap(),
+            gap: turn.iter().find_map(|step| step.gap()),
+            has_earlier_gap: earlier.iter().any(|step| step.gap().is_some()),
         }
     }
 
@@ -100,16 +108,12 @@ impl StepList {
     }
 
     fn earlier_extent(&self, shown: usize) -> String {
-        match self.earlier_actions - shown.min(self.earlier_actions) {
+        let start = format!("This turn begins at step {}.", self.turn_start);
+        match self.earlier_actions.saturating_sub(shown) {
             _ if self.turn_start == 1 => String::new(),
-            0 => format!("This turn begins at step {}. Every earlier run and edit is listed too.", self.turn_start),
-            left_out => {
-                let left_out = count(left_out, "step");
-                format!(
-                    "This turn begins at step {}. Of the earlier runs and edits, {left_out} had no room.",
-                    self.turn_start
-                )
-            }
+            _ if self.has_earlier_gap => format!("{start} Of the earlier steps, only some are listed or on record."),
+            0 => format!("{start} Every earlier run and edit is listed too."),
+            left_out => format!("{start} Of the earlier commands and edits, the list leaves out {left_out}."),
         }
     }
 }
@@ -124,7 +128,7 @@ fn weight(step: &WorkStep) -> Weight {
 }
 
 fn describe(work: &Work, step: &WorkStep, sent: &SentStep) -> Option<String> {
-    let input = short(&without_message(step, &sent.input), INPUT_CHARS);
+    let input = short(&with_short_paths(work, &without_message(step, &sent.input)), INPUT_CHARS);
     let what = match &step.action {
         Action::Prompt => "The user wrote.".into(),
         Action::Answer => return None,

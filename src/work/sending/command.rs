@@ -95,7 +95,7 @@ fn rebuilt(invocations: &[Invocation], standings: &[Standing], judge: &Judge<'_>
     line
 }
 
-/// The program with its subcommand, or with its script if that is a file of the project.
+/// The program with its subcommand, and then with the short flags and the project's files that follow it at once.
 fn name_of(invocation: &Invocation, judge: &Judge<'_>) -> String {
     let is_name = |word: &str| {
         let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
@@ -115,13 +115,20 @@ fn name_of(invocation: &Invocation, judge: &Judge<'_>) -> String {
     };
     let belongs = |(index, word): &(usize, &&str)| {
         (*index < length && is_name(word.trim_start_matches("./")))
-            || (*index <= length && judge.files.is_listed(Path::new(word), judge.folder.as_deref()))
+            || (*index > 0 && is_short_flag_or_number(word))
+            || judge.files.is_listed(Path::new(word), judge.folder.as_deref())
     };
     let mut name: Vec<&str> = words.iter().enumerate().take_while(belongs).map(|(_, word)| *word).collect();
     if name.len() < words.len() || !invocation.redirects.is_empty() || !invocation.here_documents.is_empty() {
         name.push(WITHHELD);
     }
     name.join(" ")
+}
+
+/// Such as `-n`, `-20` or `2`.
+fn is_short_flag_or_number(word: &str) -> bool {
+    let is_flag = word.len() == 2 && word.starts_with('-');
+    is_flag || word.trim_start_matches('-').parse::<u8>().is_ok()
 }
 
 struct Judge<'a> {
@@ -247,6 +254,10 @@ impl Judge<'_> {
         let folder = self.folder.as_deref();
         let has_only_files = !paths.is_empty() && paths.iter().all(|it| self.files.is_file(Path::new(it), folder));
         match paths.is_empty() {
+            // The shell may have found any file under the folder, and grep names the file of each match.
+            false if program == "grep" && paths.iter().all(|path| self.is_pattern_in_readable_folder(path)) => {
+                Standing::Search
+            }
             _ if program == "tr" => Standing::Accessory,
             true if !recurses && !is_among(program, "ls tree du") => Standing::Accessory,
             _ => match self.listed_if_readable(paths.into_iter()) {
@@ -254,6 +265,10 @@ impl Judge<'_> {
                 standing => standing,
             },
         }
+    }
+
+    fn is_pattern_in_readable_folder(&self, word: &str) -> bool {
+        word.split_once("**").is_some_and(|(folder, _)| self.allows(folder))
     }
 
     /// Without a path, a program works on the current folder.

@@ -76,14 +76,10 @@ impl SendingRule {
             Action::Read { path } | Action::Edit { path, .. } => {
                 self.path_in_project(path, step).unwrap_or_else(|| path.to_string_lossy().into_owned())
             }
-            Action::Tool { name, arguments, .. } => format!("{name} {}", self.with_short_paths(arguments.to_string())),
+            Action::Tool { name, arguments, .. } => format!("{name} {arguments}"),
             _ => String::new(),
         };
         SentStep { input, output: Some(content_of(step).into()) }
-    }
-
-    fn with_short_paths(&self, text: String) -> String {
-        self.project.root().map(|root| text.replace(&format!("{}/", root.display()), "")).unwrap_or(text)
     }
 
     fn listed_part(&self, step: &Step, whole: SentStep) -> SentStep {

@@ -11,7 +11,8 @@ use super::{TRANSCRIPT, sent_to, shop};
 use crate::support::model::{MockModel, Prompt};
 use crate::support::sandbox::Sandbox;
 
-const SEEDS: u64 = 2;
+/// The clients take turns, so each gets two.
+const SEEDS: u64 = 12;
 /// Every private word begins with this.
 const CANARY: &str = "canary";
 const DRAFT: &str =
@@ -151,7 +152,7 @@ fn assert_no_canary(text: &str, place: &str) {
 
 #[test]
 fn no_private_word_is_sent_printed_saved_or_cached() {
-    for (client, seed) in Client::ALL.into_iter().flat_map(|client| (0..SEEDS).map(move |seed| (client, seed))) {
+    for (client, seed) in Client::ALL.into_iter().cycle().zip(0..SEEDS) {
         let (sandbox, steps) = planted(client, seed);
         let model = MockModel::new(move |prompt| inquisitive(prompt, steps));
         let sandbox = sandbox.with_remote_reviewers(&model, &[("remote", "a")]);
@@ -159,7 +160,9 @@ fn no_private_word_is_sent_printed_saved_or_cached() {
         let sent = sent_to(&model, "remote");
         let (saved, cached) =
             (text_under(&sandbox.project().join("reviews")), text_under(&sandbox.home().join("cache")));
-        assert!(sent.contains("2 failed, 10 passed") && saved.contains("2 failed") && cached.contains("I saw"));
+        let has_results = !matches!(client, Client::Cursor);
+        assert_eq!(sent.contains("2 failed, 10 passed") && saved.contains("2 failed"), has_results, "{client:?}");
+        assert!(sent.contains("[withheld]") && cached.contains("I saw"), "{client:?}");
         let logged = text_under(&sandbox.home().join("data"));
         let places = [("a request", sent), ("a saved file", saved + &logged), ("the cache", cached)];
         for (place, text) in places.into_iter().chain([("the output", run.stdout + &run.stderr)]) {

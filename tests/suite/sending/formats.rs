@@ -39,6 +39,9 @@ pub enum Client {
     Claude,
     Codex,
     Gemini,
+    Copilot,
+    Cursor,
+    OpenCode,
 }
 
 pub fn command(line: &str, output: &str) -> Step {
@@ -46,7 +49,7 @@ pub fn command(line: &str, output: &str) -> Step {
 }
 
 impl Client {
-    pub const ALL: [Self; 3] = [Self::Claude, Self::Codex, Self::Gemini];
+    pub const ALL: [Self; 6] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot, Self::Cursor, Self::OpenCode];
 
     /// The transcript of a conversation in this folder, which begins with a prompt and ends with an answer.
     pub fn transcript(self, folder: &Path, steps: &[Step]) -> String {
@@ -69,6 +72,24 @@ impl Client {
                 let opening = json!({"sessionId": "main", "projectHash": "0"});
                 let answer = json!({"id": "end", "type": "gemini", "content": [{"text": "Done."}]});
                 [opening].into_iter().chain(numbered.map(|(id, step)| gemini(&id, step))).chain([answer]).collect()
+            }
+            Self::Copilot => {
+                let opening = json!({"type": "session.start", "data": {"context": {"cwd": folder}}});
+                let answer = json!({"type": "assistant.message", "data": {"content": "Done."}});
+                [opening]
+                    .into_iter()
+                    .chain(numbered.flat_map(|(id, step)| copilot(&id, step)))
+                    .chain([answer])
+                    .collect()
+            }
+            Self::Cursor => {
+                let answer = json!({"role": "assistant", "message": {"content": "Done."}});
+                numbered.map(|(_, step)| cursor(step)).chain([answer]).collect()
+            }
+            Self::OpenCode => {
+                let answer = json!({"info": {"role": "assistant", "finish": "stop"}, "parts": [{"type": "text", "text": "Done."}]});
+                let messages: Vec<Value> = numbered.map(|(_, step)| open_code(step, folder)).chain([answer]).collect();
+                vec![json!({"info": {"id": "main"}, "messages": messages})]
             }
         };
         rows.iter().map(|row| format!("{row}\n")).collect()
@@ -145,4 +166,77 @@ fn gemini(id: &str, step: &Step) -> Value {
     let status = if fails { "error" } else { "success" };
     let call = json!({"id": id, "name": name, "args": arguments, "status": status, "result": result});
     json!({"id": id, "type": "gemini", "content": "", "toolCalls": [call]})
+}
+
+/// A call of a tool, as the clients that differ only in their names record it.
+struct Call<'a> {
+    name: &'a str,
+    input: Value,
+    output: &'a str,
+    fails: bool,
+}
+
+/// What a client calls its tools and their arguments.
+struct Names {
+    read: &'static str,
+    write: &'static str,
+    path: &'static str,
+    content: &'static str,
+}
+
+const USUAL_NAMES: Names = Names { read: "read", write: "write", path: "filePath", content: "content" };
+
+impl<'a> Call<'a> {
+    /// The error is what the user typed, if the step is a prompt.
+    fn of(step: &'a Step, names: &Names) -> Result<Self, &'a str> {
+        let (name, input, output, fails) = match step {
+            Step::Prompt(text) => return Err(text),
+            Step::Command { line, output, fails } => ("bash", json!({"command": line}), output, *fails),
+            Step::Read { path, content } => (names.read, json!({names.path: path}), content, false),
+            Step::Write { path, content, fails } => {
+                (names.write, json!({names.path: path, names.content: content}), content, *fails)
+            }
+            Step::Search { pattern, output } => ("grep", json!({"pattern": pattern}), output, false),
+            Step::Tool { query, output } => ("crm_run_query", json!({"query": query}), output, false),
+            Step::Report(text) => ("task", json!({}), text, false),
+        };
+        Ok(Self { name, input, output, fails })
+    }
+}
+
+fn copilot(id: &str, step: &Step) -> Vec<Value> {
+    let call = match Call::of(step, &Names { read: "view", write: "create", path: "path", content: "file_text" }) {
+        Ok(call) => call,
+        Err(typed) => return vec![json!({"type": "user.message", "data": {"content": typed}})],
+    };
+    let is_command = call.name == "bash";
+    let ending =
+        if is_command { format!("\n<exited with exit code {}>", i32::from(call.fails)) } else { String::new() };
+    let start = json!({"toolCallId": id, "toolName": call.name, "arguments": call.input});
+    let end = json!({"toolCallId": id, "success": is_command || !call.fails,
+        "result": {"content": format!("{}{ending}", call.output)}, "error": {"message": call.output}});
+    vec![
+        json!({"type": "tool.execution_start", "data": start}),
+        json!({"type": "tool.execution_complete", "data": end}),
+    ]
+}
+
+/// Cursor records no results.
+fn cursor(step: &Step) -> Value {
+    match Call::of(step, &USUAL_NAMES) {
+        Ok(Call { name, input, .. }) => {
+            json!({"role": "assistant", "message": {"content": [{"type": "tool_use", "name": name, "input": input}]}})
+        }
+        Err(typed) => json!({"role": "user", "message": {"content": typed}}),
+    }
+}
+
+fn open_code(step: &Step, folder: &Path) -> Value {
+    let call = match Call::of(step, &USUAL_NAMES) {
+        Ok(call) => call,
+        Err(typed) => return json!({"info": {"role": "user"}, "parts": [{"type": "text", "text": typed}]}),
+    };
+    let status = if call.fails && call.name != "bash" { "error" } else { "completed" };
+    let state = json!({"status": status, "input": call.input, "output": call.output, "metadata": {"exit": i32::from(call.fails)}});
+    json!({"info": {"role": "assistant", "path": {"cwd": folder}}, "parts": [{"type": "tool", "tool": call.name, "state": state}]})
 }

@@ -51,7 +51,7 @@ fn any_other_step_is_listed_by_name_and_the_reviewer_is_told() {
         Step::Tool { query: "Ada".into(), output: "Ada".into() },
     ]);
     for expected in [
-        "2. Ran `psql [withheld]`: exit status 0. Output: [withheld]",
+        "2. Ran `psql -c [withheld]`: exit status 0. Output: [withheld]",
         "3. Ran `cat [withheld] && pytest -q`",
         "12 passed in 0.31s",
         "4. Ran `gh pr create [withheld]`",

@@ -1,6 +1,8 @@
 //! Reports of work, held against transcripts. What needs git is in tests/programs/test_git_facts.py.
 
+mod answers;
 mod audit;
+mod briefing;
 mod changes;
 mod clients;
 mod concerns;
