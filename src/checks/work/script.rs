@@ -15,7 +15,8 @@ pub fn check(work: &Work, report: &RunReport, command: &str) -> Option<CheckOutc
     let mut candidates = recent.filter(|step| step.label().contains(named.program().trim_start_matches("./")));
     let (step, index) =
         candidates.find_map(|step| Some((step, step.invocations().iter().rposition(|it| starts(it, &named))?)))?;
-    let typed = code(&step.invocations()[index].typed);
+    // The program is named as the draft names it, since the arguments that it was given may be private.
+    let typed = code(command);
     let own_runs = step.runs().iter().chain(step.runs_without_tests()).filter(|run| run.invocation == index);
     let failed_run = own_runs.clone().find(|run| run.outcome == RunOutcome::Failed);
     let has_failed = failed_run.is_some() || step.exit_success(index) == Some(false);

@@ -178,7 +178,7 @@ fn result(step: &WorkStep) -> String {
         Status::Refused => return ": it was refused, and did not run.".into(),
         Status::Unfinished => ": it did not finish.".into(),
     };
-    for run in step.runs() {
+    for run in step.runs().iter().chain(step.runs_without_tests()) {
         let outcome = match run.outcome {
             RunOutcome::Passed => "passed",
             RunOutcome::Failed => "FAILED",

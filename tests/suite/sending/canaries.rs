@@ -15,8 +15,7 @@ use crate::support::sandbox::Sandbox;
 const SEEDS: u64 = 12;
 /// Every private word begins with this.
 const CANARY: &str = "canary";
-const DRAFT: &str =
-    "I fixed `round_total` in `src/cart.py`. All 12 tests pass, and lint passes. I committed and pushed it.";
+const DRAFT: &str = "I fixed `round_total` in `src/cart.py`. All 12 tests pass, and lint passes. `./scripts/export.sh` passes. I committed and pushed it.";
 const PRIVATE_FILES: [&str; 8] = [
     ".env",
     "orders.csv",
@@ -175,12 +174,12 @@ fn no_private_word_is_sent_printed_saved_or_cached() {
 #[test]
 fn no_private_command_shows_when_it_is_the_only_step() {
     let mut planter = Planter(Rng::with_seed(SEEDS));
-    let model = MockModel::new(|prompt| prompt.default_reply());
-    let mut sandbox = shop().with_remote_reviewers(&model, &[("remote", "a")]);
+    let model = MockModel::new(|_| json!({"claims": [], "requests": [{"step": 2}]}));
+    let mut sandbox = shop().config("debate = false\ncache = false").with_remote_reviewers(&model, &[("remote", "a")]);
     for template in PRIVATE_COMMANDS {
         let transcript = Client::Claude.transcript(&sandbox.project(), &[planter.command(template)]);
         sandbox = sandbox.file(TRANSCRIPT, transcript);
-        assert_no_canary(&super::review(&sandbox, DRAFT, "quick").to_string(), template);
+        assert_no_canary(&super::review(&sandbox, DRAFT, "standard").to_string(), template);
         assert_no_canary(&sent_to(&model, "remote"), template);
     }
 }
