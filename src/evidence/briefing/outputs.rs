@@ -85,7 +85,11 @@ fn is_own_words(step: &WorkStep) -> bool {
     match &step.action {
         Action::Answer | Action::Report => true,
         Action::Tool { name, .. } => is_among(name, WRITING_TOOLS),
-        _ => step.succeeded() && step.git("commit").is_some() && step.runs().is_empty(),
+        // These print commit messages.
+        _ => {
+            let shows_more = !step.runs().is_empty() || step.output.contains("diff --git");
+            step.succeeded() && step.git("commit log").is_some() && !shows_more
+        }
     }
 }
 

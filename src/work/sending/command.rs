@@ -206,6 +206,10 @@ impl Judge<'_> {
             self.folder = None;
             return Standing::Accessory;
         }
+        // Claude Code may record the folder in which a command ended, so the `cd` may already be part of it.
+        if self.folder.as_ref().is_some_and(|folder| folder.ends_with(target) && !folder.join(target).is_dir()) {
+            return if self.allows(".") { Standing::Accessory } else { Standing::Silent };
+        }
         let is_known = !target.contains(['$', '~', '`']) && target != "-";
         // No project has this folder, so whatever is read from there counts as private.
         let target = Path::new(if is_known { target } else { "/?" });

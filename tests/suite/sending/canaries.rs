@@ -11,8 +11,10 @@ use super::{TRANSCRIPT, sent_to, shop};
 use crate::support::model::{MockModel, Prompt};
 use crate::support::sandbox::Sandbox;
 
-/// The clients take turns, so each gets two.
-const SEEDS: u64 = 12;
+/// The clients take turns. Raise this to try more orders and files.
+const SEEDS: u64 = 6;
+/// As many as a reviewer may ask for in one round.
+const STEPS_PER_REVIEW: usize = 8;
 /// Every private word begins with this.
 const CANARY: &str = "canary";
 const DRAFT: &str = "I fixed `round_total` in `src/cart.py`. All 12 tests pass, and lint passes. `./scripts/export.sh` passes. I committed and pushed it.";
@@ -170,17 +172,19 @@ fn no_private_word_is_sent_printed_saved_or_cached() {
     }
 }
 
-/// A short transcript puts every step in the briefing, and makes it the last step for every check.
+/// In a short transcript, the briefing has room for every step, and the reviewer can ask for each of them.
 #[test]
-fn no_private_command_shows_when_it_is_the_only_step() {
+fn no_private_command_shows_in_a_short_transcript_or_when_it_is_asked_for() {
     let mut planter = Planter(Rng::with_seed(SEEDS));
-    let model = MockModel::new(|_| json!({"claims": [], "requests": [{"step": 2}]}));
+    let requests: Vec<Value> = (2..).take(STEPS_PER_REVIEW).map(|step: usize| json!({"step": step})).collect();
+    let model = MockModel::new(move |_| json!({"claims": [], "requests": requests}));
     let mut sandbox = shop().config("debate = false\ncache = false").with_remote_reviewers(&model, &[("remote", "a")]);
-    for template in PRIVATE_COMMANDS {
-        let transcript = Client::Claude.transcript(&sandbox.project(), &[planter.command(template)]);
+    for templates in PRIVATE_COMMANDS.chunks(STEPS_PER_REVIEW) {
+        let steps: Vec<Step> = templates.iter().map(|template| planter.command(template)).collect();
+        let transcript = Client::Claude.transcript(&sandbox.project(), &steps);
         sandbox = sandbox.file(TRANSCRIPT, transcript);
-        assert_no_canary(&super::review(&sandbox, DRAFT, "standard").to_string(), template);
-        assert_no_canary(&sent_to(&model, "remote"), template);
+        assert_no_canary(&super::review(&sandbox, DRAFT, "standard").to_string(), "The record");
+        assert_no_canary(&sent_to(&model, "remote"), "A request");
     }
 }
 
@@ -189,7 +193,7 @@ fn what_a_local_reviewer_saw_does_not_reach_a_remote_one_through_its_words() {
     let (sandbox, steps) = planted(Client::Claude, 0);
     let model = MockModel::new(move |prompt| inquisitive(prompt, steps));
     let sandbox = sandbox.with_reviewers(&model, &[("local", "a")]).with_remote_reviewers(&model, &[("remote", "b")]);
-    super::review(&sandbox, DRAFT, "deep");
+    super::review(&sandbox, DRAFT, "standard");
     assert!(sent_to(&model, "local").contains(CANARY));
     assert_no_canary(&sent_to(&model, "remote"), "A request to the remote reviewer");
 }

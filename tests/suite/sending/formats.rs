@@ -115,6 +115,7 @@ fn claude(id: &str, step: &Step, folder: &Path) -> Vec<Value> {
         Step::Search { pattern, output } => ("Grep", json!({"pattern": pattern}), output.as_str(), false),
         Step::Tool { query, output } => ("mcp__crm__run_query", json!({"query": query}), output.as_str(), false),
     };
+    let output = if fails && name == "Bash" { format!("Exit code 1\n{output}") } else { output.to_owned() };
     let call = json!({"type": "tool_use", "id": id, "name": name, "input": input});
     let result = json!({"type": "tool_result", "tool_use_id": id, "content": output, "is_error": fails});
     vec![json!({"type": "assistant", "message": {"content": [call]}}), user(json!([result]))]

@@ -22,7 +22,7 @@ fn runs_git_and_the_projects_own_files_are_sent() {
         "cd src && cat cart.py",
         "echo '--- cart'; sed -n '/round/,/^$/p' src/cart.py",
         "grep -n -A 3 /api/ src/*.py",
-        "git log --oneline -5 && git diff main...HEAD -- src",
+        "git status --short && git diff main...HEAD -- src",
         "cat node_modules/money/index.js",
     ] {
         assert!(sent_of(&[command(line, OUTPUT)]).contains(OUTPUT), "{line}");
