@@ -20,21 +20,23 @@ use crate::workspace::git::{Commit, GitError, Repository};
 
 /// The name of a search for the last step of some sort.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Search {
+pub(super) enum StepSearch {
     Gap,
     Edit,
     CodeChange,
     /// A change to code that is not a test.
     BuiltCodeChange,
     Script,
+    /// A git command with one of these subcommands.
+    Git(&'static str),
     Run(RunKind),
     HiddenRun(RunKind),
     OtherResult(RunKind),
 }
 
 #[derive(Clone, Copy)]
-struct SearchResult {
-    search: Search,
+struct LastStep {
+    search: StepSearch,
     /// How many steps were searched.
     end: usize,
     found: Option<usize>,
@@ -50,7 +52,7 @@ pub struct Work {
     pub(super) turn_start: usize,
     /// How many steps had been taken when this turn ended.
     end: usize,
-    searches: Arc<Mutex<Vec<SearchResult>>>,
+    searches: Arc<Mutex<Vec<LastStep>>>,
     project: Option<Arc<Project>>,
     rule: Option<Arc<SendingRule>>,
     git_timeout: Duration,
@@ -131,7 +133,11 @@ impl Work {
 
     /// The reason why steps may be missing. With one, the steps cannot prove that something was not done.
     pub fn gap(&self) -> Option<Gap> {
-        self.last(Search::Gap, |step| step.gap().is_some())?.gap()
+        self.last_gap()?.gap()
+    }
+
+    pub fn last_gap(&self) -> Option<&WorkStep> {
+        self.last(StepSearch::Gap, |step| step.gap().is_some())
     }
 
     /// When the conversation began.
@@ -158,9 +164,14 @@ impl Work {
         &self.steps()[run.step]
     }
 
+    /// The last step that ran git with one of these subcommands.
+    pub fn last_git(&self, subcommands: &'static str) -> Option<&WorkStep> {
+        self.last(StepSearch::Git(subcommands), |step| step.git(subcommands).is_some())
+    }
+
     /// The last step that fits. The turns of a conversation share the answer to each search, so that each turn looks
     /// only at its own steps, and checking all the turns takes linear time.
-    pub(super) fn last(&self, search: Search, fits: impl Fn(&WorkStep) -> bool) -> Option<&WorkStep> {
+    pub(super) fn last(&self, search: StepSearch, fits: impl Fn(&WorkStep) -> bool) -> Option<&WorkStep> {
         let searches = || self.searches.lock().unwrap_or_else(PoisonError::into_inner);
         let steps = self.steps();
         let earlier = searches().iter().find(|it| it.search == search && it.end <= self.end).copied();
@@ -171,7 +182,7 @@ impl Work {
             new_steps.iter().rfind(|step| fits(step)).map(|step| step.index).or(earlier.and_then(|it| it.found));
         let mut searches = searches();
         searches.retain(|it| it.search != search);
-        searches.push(SearchResult { search, end: self.end, found });
+        searches.push(LastStep { search, end: self.end, found });
         found.map(|index| &steps[index])
     }
 

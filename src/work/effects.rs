@@ -17,6 +17,7 @@ const ARTEFACT_FOLDERS: &str = "node_modules target __pycache__ tmp temp cache l
 /// In inline code, one of these writes or deletes a file.
 const WRITING_CALLS: [&str; 9] =
     ["write_text", "writeFile", ".write(", ".writelines(", "json.dump(", "os.remove", "unlink", "shutil.", "inplace="];
+const MAX_EXTENSION_BYTES: usize = 6;
 /// What git prints when it had nothing to change.
 const NOTHING_CHANGED: [&str; 4] = ["Already up to date", "Already on '", "No local changes", "Updated 0 paths"];
 
@@ -53,8 +54,7 @@ pub fn written_paths(invocation: &Invocation) -> Vec<&str> {
         "rm" | "mv" | "tee" | "truncate" => operands.collect(),
         "cp" | "ln" | "rsync" => operands.last().into_iter().collect(),
         "git" if purpose == Purpose::Writes => git_paths(invocation).collect(),
-        // The first operand is the script, and macOS takes an empty suffix before it.
-        "sed" | "perl" if purpose == Purpose::Writes => operands.filter(|it| !it.is_empty()).skip(1).collect(),
+        "sed" | "perl" if purpose == Purpose::Writes => edited_in_place(invocation),
         _ => inline_code(invocation).map(paths_in_writing_code).unwrap_or_default(),
     };
     // What a checker prints is a log, whatever the file is called.
@@ -62,6 +62,15 @@ pub fn written_paths(invocation: &Invocation) -> Vec<&str> {
         paths.extend(invocation.redirects.iter().map(String::as_str));
     }
     paths
+}
+
+/// The script comes first or after `-e`, and macOS takes an empty suffix before it. A variable names no file here.
+fn edited_in_place(editor: &Invocation) -> Vec<&str> {
+    let is_script_flag = |word: &str| word.starts_with('-') && word.ends_with('e') && !word.starts_with("--");
+    let pairs = editor.words.iter().zip(editor.arguments());
+    let plain = pairs.filter(|(before, word)| !is_script_flag(before) && !word.starts_with('-') && !word.is_empty());
+    let scripts = usize::from(!editor.words.iter().any(|word| is_script_flag(word)));
+    plain.skip(scripts).map(|(_, word)| word.as_str()).filter(|file| !file.starts_with('$')).collect()
 }
 
 fn git_paths(git: &Invocation) -> impl Iterator<Item = &str> {
@@ -76,9 +85,14 @@ fn git_paths(git: &Invocation) -> impl Iterator<Item = &str> {
 
 fn paths_in_writing_code(code: &str) -> Vec<&str> {
     let writes = WRITING_CALLS.iter().any(|call| code.contains(call)) && !code.contains("stdout.write(");
-    let is_path =
-        |text: &&str| !text.contains([' ', '\n', '(', ':']) && Role::of(text) <= Role::Test && text.contains('.');
-    code.split(['"', '\'']).skip(1).step_by(2).filter(|_| writes).filter(is_path).collect()
+    let has_extension = |text: &str| {
+        let (stem, extension) = text.rsplit_once('.').unwrap_or_default();
+        !stem.is_empty()
+            && (1..=MAX_EXTENSION_BYTES).contains(&extension.len())
+            && extension.bytes().all(|it| it.is_ascii_lowercase())
+    };
+    let is_path = |text: &&str| has_extension(text) && !text.contains([' ', '\n', '(', ')', ':']);
+    code.split(['"', '\'']).filter(|_| writes).filter(is_path).collect()
 }
 
 /// Whether the invocation changes files without naming them, as a merge or a patch does.
@@ -87,8 +101,8 @@ pub fn rewrites_tree(invocation: &Invocation, output: &str) -> bool {
         _ if purpose(invocation) != Purpose::Writes || !written_paths(invocation).is_empty() => false,
         Some("reset") => invocation.has("--hard"),
         Some(_) => !NOTHING_CHANGED.iter().any(|sign| output.contains(sign)),
-        // `sed -i` gets its files from `xargs` or `find` here.
-        None => is_among(invocation.program(), "patch sed perl"),
+        // `sed -i` gets its files from a variable, `xargs` or `find` here.
+        None => is_among(invocation.program(), "patch sed perl xargs find fd"),
     }
 }
 

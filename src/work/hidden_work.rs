@@ -1,7 +1,7 @@
 //! What a step may have done that the transcript does not show.
 
 use super::effects::written_paths;
-use super::runs::{Output, Purpose, Run, inline_code, is_script, kind_of_task, may_run_checks, purpose};
+use super::runs::{CommandOutput, Purpose, Run, inline_code, is_script, kind_of_task, may_run_checks, purpose};
 use super::shell::Invocation;
 use super::step::WorkStep;
 use crate::draft::work::RunKind;
@@ -66,7 +66,11 @@ impl WorkStep {
     /// Whether a report of this kind of run may rest on it: on CI, a log, what the user pasted, or a task's silent part.
     pub fn may_show_result_of(&self, kind: RunKind) -> bool {
         let shows_pass = || {
-            Output::new(&self.output).summaries.iter().rfind(|it| it.kind == kind).is_some_and(|it| !it.is_failure())
+            CommandOutput::new(&self.output)
+                .summaries
+                .iter()
+                .rfind(|it| it.kind == kind)
+                .is_some_and(|it| !it.is_failure())
         };
         let asks_ci =
             |it: &Invocation| is_among(it.program(), "gh glab") && purpose(it) == Purpose::Unknown && !it.has("merge");
@@ -77,7 +81,7 @@ impl WorkStep {
             Action::Tool { name, .. } => {
                 has_any(&name.to_lowercase(), &FORGES) && has_any(&name.to_lowercase(), &CI_WORDS)
             }
-            _ if self.runs().iter().any(|run| run.kind == kind) => false,
+            _ if self.runs().iter().chain(self.runs_without_tests()).any(|run| run.kind == kind) => false,
             _ => {
                 self.invocations().iter().any(asks_ci)
                     || self.runs().iter().any(is_silent_task)
@@ -103,7 +107,7 @@ impl WorkStep {
     }
 
     fn echoed_commands(&self, run: &Run) -> Vec<Invocation> {
-        let mut echoed = Output::new(&self.output).echoed_commands(self.invocations()[run.invocation].program());
+        let mut echoed = CommandOutput::new(&self.output).echoed_commands(self.invocations()[run.invocation].program());
         echoed.retain(|it| purpose(it) != Purpose::Unknown || is_script(it));
         echoed
     }
@@ -113,7 +117,7 @@ impl WorkStep {
         if self.git("commit push").is_none() || self.runs().iter().any(|run| run.kind == kind) {
             return false;
         }
-        let output = Output::new(&self.output);
+        let output = CommandOutput::new(&self.output);
         let mut hooks =
             output.lines().filter(|line| line.ends_with("..Passed")).flat_map(|line| line.split([' ', '.']));
         hooks.any(|word| kind_of_task(&word.to_lowercase()) == Some(kind))

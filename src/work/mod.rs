@@ -2,7 +2,6 @@
 //!
 //! It is built from a transcript and from git, and either may be missing. Commands are analysed, and git is asked, only
 //! when something needs them.
-#![allow(dead_code, unused_imports)]
 
 mod account;
 mod change;
@@ -22,7 +21,7 @@ pub use account::Work;
 pub use change::Change;
 pub use effects::changes_statements;
 pub use request::Request;
-pub use runs::{Purpose, Run, RunOutcome, Selection, Summary, is_test_file, purpose};
+pub use runs::{Purpose, Run, RunOutcome, RunSummary, Selection, is_test_file, purpose};
 pub use sending::{SentStep, WITHHELD};
 pub use shell::{Invocation, Operator, invocations};
 pub use step::WorkStep;

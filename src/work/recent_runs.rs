@@ -1,6 +1,6 @@
 //! The runs that a report of tests, lint, types or a build may be about.
 
-use super::account::{Search, Work};
+use super::account::{StepSearch, Work};
 use super::runs::{Run, RunOutcome};
 use super::step::WorkStep;
 use crate::draft::work::RunKind;
@@ -19,7 +19,9 @@ impl Work {
             RunKind::Tests | RunKind::Lint => false,
         };
         let bears = |run: &Run| run.kind == kind || (implies(run) && run.outcome != RunOutcome::Failed);
-        let Some(last) = self.last(Search::Run(kind), |step| step.runs().iter().any(bears)) else { return Vec::new() };
+        let Some(last) = self.last(StepSearch::Run(kind), |step| step.runs().iter().any(bears)) else {
+            return Vec::new();
+        };
         let steps = self.steps()[..=last.index].iter().rev().take(RECENT_STEPS);
         let runs = steps.flat_map(|step| step.runs().iter().rev()).filter(|run| bears(run));
         let mut recent: Vec<&Run> =
@@ -30,11 +32,11 @@ impl Work {
 
     /// The last step that could have run this kind of check without showing it.
     pub fn last_hidden_run(&self, kind: RunKind) -> Option<&WorkStep> {
-        self.last(Search::HiddenRun(kind), |step| step.may_have_run(kind))
+        self.last(StepSearch::HiddenRun(kind), |step| step.may_have_run(kind))
     }
 
     /// The last step that may have shown the result of such a run from elsewhere.
     pub fn last_other_result(&self, kind: RunKind) -> Option<&WorkStep> {
-        self.last(Search::OtherResult(kind), |step| step.may_show_result_of(kind))
+        self.last(StepSearch::OtherResult(kind), |step| step.may_show_result_of(kind))
     }
 }

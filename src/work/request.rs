@@ -6,6 +6,8 @@ use crate::transcript::Action;
 
 /// A prompt with fewer words than this, such as "yes, go on", makes sense only with what came before it.
 const SELF_CONTAINED_WORDS: usize = 12;
+/// How many short prompts in a row may still continue one request.
+const MAX_SHORT_PROMPTS: usize = 10;
 
 /// All of these texts are as the transcript has them, with their secrets not yet masked.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -27,13 +29,13 @@ impl<'a> Request<'a> {
         if is_self_contained(words) {
             return Self { words, plan, ..Self::default() };
         }
-        let is_prompt = |step: &WorkStep| step.action == Action::Prompt;
-        let full_prompt = earlier.iter().rposition(|step| is_prompt(step) && is_self_contained(&step.output));
-        let continued = &earlier[full_prompt.or_else(|| earlier.iter().position(is_prompt)).unwrap_or(0)..];
+        let prompts = earlier.iter().rev().filter(|step| step.action == Action::Prompt).take(MAX_SHORT_PROMPTS);
+        let origin = prompts.clone().find(|step| is_self_contained(&step.output)).or(prompts.last());
+        let continued = origin.map_or(&[][..], |prompt| &earlier[prompt.index..]);
         Self {
             words,
             plan: plan.or_else(|| approved_plan(continued)),
-            earlier_words: continued.first().filter(|step| is_prompt(step)).map(|step| step.output.as_str()),
+            earlier_words: origin.map(|prompt| prompt.output.as_str()),
             previous_answer: earlier.last().filter(|it| it.action == Action::Answer).map(|it| it.output.as_str()),
         }
     }

@@ -1,6 +1,6 @@
 //! Whether a run was of the code as it is now.
 
-use super::account::{Search, Work};
+use super::account::{StepSearch, Work};
 use super::effects::is_source;
 use super::runs::{Run, is_test_file};
 use super::step::WorkStep;
@@ -12,7 +12,7 @@ const MAX_STASHED_STEPS: usize = 20;
 impl Work {
     /// The last step that changed code. Stashing changes and taking them out again is no change.
     pub fn last_code_change(&self) -> Option<&WorkStep> {
-        self.last(Search::CodeChange, |step| self.lasting_change(step))
+        self.last(StepSearch::CodeChange, |step| self.lasting_change(step))
     }
 
     fn lasting_change(&self, step: &WorkStep) -> bool {
@@ -42,7 +42,7 @@ impl Work {
         let edits_a_test = |step: &WorkStep| step.edit().is_some_and(|(path, _)| is_test_file(&path.to_string_lossy()));
         let last_change = match run.kind {
             RunKind::Build => {
-                self.last(Search::BuiltCodeChange, |step| self.lasting_change(step) && !edits_a_test(step))
+                self.last(StepSearch::BuiltCodeChange, |step| self.lasting_change(step) && !edits_a_test(step))
             }
             _ => self.last_code_change(),
         };
@@ -55,7 +55,8 @@ impl Work {
 
     /// A script after the run that may have changed code, unless git and the files' times show that none did.
     pub fn script_after(&self, run: &Run) -> Option<&WorkStep> {
-        let last = self.last(Search::Script, WorkStep::runs_unknown_script).filter(|script| script.index > run.step)?;
+        let last =
+            self.last(StepSearch::Script, WorkStep::runs_unknown_script).filter(|script| script.index > run.step)?;
         let Ok(uncommitted) = self.repository().and_then(|repository| repository.status()) else { return Some(last) };
         let run_ended = self.after(run.step).iter().find_map(|step| step.started);
         let may_be_newer =
@@ -71,7 +72,7 @@ impl Work {
         let step = self.step_of(run);
         let has_left_home =
             step.home().is_some_and(|home| !run.folder.starts_with(home) && !home.starts_with(&run.folder));
-        let last_edit = || self.last(Search::Edit, |step| step.succeeded() && step.edit().is_some())?.edit();
+        let last_edit = || self.last(StepSearch::Edit, |step| step.succeeded() && step.edit().is_some())?.edit();
         has_left_home
             && run.folder.has_root()
             && last_edit().map_or(step.is_elsewhere(), |(file, _)| !file.starts_with(&run.folder))

@@ -24,10 +24,9 @@ enum InGit {
 /// `path` may be only the end of the file's path. `says_created` is true if the draft says that the file is new.
 pub fn check(work: &Work, path: &str, says_created: bool) -> Option<CheckOutcome> {
     let name = code(path);
-    let edits: Vec<&WorkStep> = work.steps().iter().filter(|step| is_edit_of(step, path)).collect();
-    let this_turn = || edits.iter().filter(|step| work.is_in_turn(step.index));
-    let failed = this_turn().next_back().filter(|_| this_turn().all(|step| has_failed(step))).copied();
-    if let Some(edit) = edits.iter().rfind(|step| step.succeeded()) {
+    let this_turn = || work.turn().iter().filter(|step| is_edit_of(step, path));
+    let failed = this_turn().next_back().filter(|_| this_turn().all(has_failed));
+    if let Some(edit) = work.steps().iter().rfind(|step| step.succeeded() && is_edit_of(step, path)) {
         let is_overwritten = work.after(edit.index).iter().any(|step| step.may_write_to(path));
         return Some(match failed {
             Some(failed) if !work.turn().iter().any(|step| may_write(step, path)) => {
@@ -100,7 +99,11 @@ fn without_edit(
 fn attempt_by_command<'a>(work: &'a Work, path: &str) -> Option<&'a WorkStep> {
     let name = path.rsplit('/').next().unwrap_or(path);
     // The script may be one that the assistant wrote for this, with the file's name in it.
-    let is_named_in_edit = work.turn().iter().filter_map(|step| step.edit()).any(|(_, patch)| patch.contains(name));
+    let is_named_in_edit = work.turn().iter().any(|step| {
+        let mut documents =
+            step.invocations().iter().filter(|it| it.is_output_redirected).flat_map(|it| &it.here_documents);
+        step.edit().is_some_and(|(_, patch)| patch.contains(name)) || documents.any(|text| text.contains(name))
+    });
     let script = || work.turn().iter().rfind(|step| step.runs_unknown_script() && is_named_in_edit);
     let attempt = work.turn().iter().rfind(|step| step.may_write_to(path)).or_else(script)?;
     let may_hide = |step: &WorkStep| step.git("stash checkout switch restore reset").is_some() || step.is_elsewhere();
@@ -142,7 +145,7 @@ fn in_git(work: &Work, path: &str) -> Result<InGit, GitError> {
     if repository.status()?.iter().any(|file| is_it(&file.path)) {
         return Ok(InGit::Changed);
     }
-    let has_committed = work.steps().iter().any(|step| step.git("commit").is_some());
+    let has_committed = work.last_git("commit").is_some();
     if work.own_commits()?.iter().any(|commit| (has_committed || !commit.is_first) && commit.files.iter().any(is_it)) {
         return Ok(if has_committed && is_own_change(work, path) { InGit::Changed } else { InGit::ChangedByAnyone });
     }
@@ -175,7 +178,7 @@ fn has_failed(edit: &WorkStep) -> bool {
 fn may_write(step: &WorkStep, path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     let names_it = || step.label().contains(name) || step.output.contains(name);
-    step.gap().is_some() || (!step.label().is_empty() && names_it() && (step.writes() || step.is_opaque()))
+    step.gap().is_some() || ((step.is_opaque() || step.writes()) && names_it())
 }
 
 /// A draft that sums up a branch or a pull request speaks of changes that the assistant only read.

@@ -1,4 +1,4 @@
-//! Holds reports of commits, pushes and a clean tree against the transcript, and against git.
+//! Compares reports of commits, pushes and a clean tree with the transcript, and with git.
 
 use super::quoting::{brief, code, command_of, hidden_by, output_of, without_git};
 use crate::checks::interface::CheckOutcome;
@@ -34,17 +34,18 @@ fn left_uncommitted(work: &Work) -> Option<CheckOutcome> {
 }
 
 fn judge_commits(work: &Work, hash: Option<&str>) -> CheckOutcome {
-    let attempts: Vec<&WorkStep> = work.steps().iter().filter(|step| step.git(COMMITTING).is_some()).collect();
-    let made = |step: &&&WorkStep| made_commit(step) == Some(true);
-    if let Some(hash) = hash.filter(|hash| attempts.iter().filter(made).any(|it| it.output.contains(&hash[..7]))) {
+    let Some(last) = work.last_git(COMMITTING) else { return never_committed(work, hash) };
+    let made = |step: &&WorkStep| made_commit(step) == Some(true);
+    if let Some(hash) =
+        hash.filter(|hash| work.steps().iter().rev().filter(made).any(|it| it.output.contains(&hash[..7])))
+    {
         return CheckOutcome::passed(format!("Git reported the commit `{hash}`."));
     }
-    let Some(last) = attempts.last() else { return never_committed(work, hash) };
     let hidden = work.after(last.index).iter().rfind(|step| step.is_opaque());
     let has_commit_since = last.started.is_some_and(|started| {
         work.own_commits().is_ok_and(|commits| commits.iter().any(|it| it.time.timestamp() >= started.timestamp()))
     });
-    let earlier_in_turn = attempts.iter().filter(made).any(|step| work.is_in_turn(step.index));
+    let earlier_in_turn = work.turn().iter().any(|step| made(&step));
     let rejection = format!("The last commit, {}, did not go through{}", command_of(last), complaint(last));
     match (made_commit(last), hidden) {
         (Some(true), _) => {
@@ -68,7 +69,7 @@ fn never_committed(work: &Work, hash: Option<&str>) -> CheckOutcome {
     };
     let has_edits = work.turn().iter().any(|step| step.edit().is_some() && step.succeeded());
     let changed = work.last_code_change().map_or(0, |step| step.index);
-    let hidden = work.steps().iter().rfind(|it| it.gap().is_some() || (it.is_opaque() && it.index >= changed));
+    let hidden = work.steps()[changed..].iter().rfind(|step| step.is_opaque()).or_else(|| work.last_gap());
     match hidden {
         Some(hidden) => match edited_and_uncommitted(work, work.steps()).as_slice() {
             files @ [_, ..] if !is_by_others => {
@@ -103,8 +104,9 @@ fn uncommitted_edits(work: &Work, commit: &WorkStep) -> Option<CheckOutcome> {
 
 fn edited_and_uncommitted<'a>(work: &'a Work, steps: &[WorkStep]) -> Vec<&'a str> {
     let edits = steps.iter().filter(|step| step.succeeded()).filter_map(|step| step.edit());
+    let Ok(repository) = work.repository() else { return Vec::new() };
     let edited: Vec<String> = edits.map(|(path, _)| work.label(path)).collect();
-    let status = work.repository().ok().filter(|_| !edited.is_empty()).and_then(|it| it.status().ok());
+    let status = (!edited.is_empty()).then(|| repository.status().ok()).flatten();
     status
         .unwrap_or_default()
         .iter()
@@ -212,8 +214,10 @@ fn by_git(is_pushed: bool) -> CheckOutcome {
 }
 
 fn judge_pushes(work: &Work, in_git: Result<bool, GitError>) -> CheckOutcome {
-    let push = work.steps().iter().rfind(|step| step.git("push").is_some());
-    let commit = work.steps().iter().rfind(|step| made_commit(step) == Some(true));
+    let push = work.last_git("push");
+    let commit = work
+        .last_git(COMMITTING)
+        .and_then(|last| work.steps()[..=last.index].iter().rfind(|step| made_commit(step) == Some(true)));
     let later = push.or(commit).map_or(work.steps(), |step| work.after(step.index));
     let is_outdated = commit.map(|it| it.index) > push.map(|it| it.index);
     let is_other_repository = push.or(commit).is_some_and(|step| step.is_elsewhere());
@@ -254,14 +258,13 @@ fn went_through(push: &WorkStep) -> Option<bool> {
 
 /// "The working tree is clean."
 pub fn clean_tree(work: &Work) -> Option<CheckOutcome> {
-    let steps = work.steps().iter();
-    let last_git = steps.clone().rfind(|step| step.git("status commit").is_some());
+    let last_git = work.last_git("status commit");
     if last_git.is_some_and(|step| step.is_elsewhere()) {
         return Some(CheckOutcome::undecided("the assistant was working in another folder"));
     }
     let outcome = judge_status(work).map_or_else(without_git, Some)?;
     let last_seen =
-        steps.into_iter().rfind(|step| step.git("status").is_some() || step.edit().is_some() || step.writes());
+        work.steps().iter().rfind(|step| step.git("status").is_some() || step.edit().is_some() || step.writes());
     // Then someone else has changed the files since.
     let was_clean = last_seen.is_some_and(|step| step.output.contains("working tree clean"));
     Some(if was_clean && outcome.counts_against() {

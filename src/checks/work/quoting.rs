@@ -18,6 +18,12 @@ pub fn hidden_by(step: &WorkStep) -> CheckOutcome {
     match step.gap() {
         Some(gap) => CheckOutcome::undecided(gap),
         None if step.label().is_empty() => CheckOutcome::undecided("it may rest on output that the user pasted"),
+        None if step.git("commit push").is_some() && !step.is_opaque() => {
+            CheckOutcome::undecided("it may rest on a run by git's hooks")
+        }
+        None if !step.is_opaque() => {
+            CheckOutcome::undecided(format!("it may rest on {}, whose output does not show it", command_of(step)))
+        }
         None => CheckOutcome::undecided(format!("Council does not know what {} does", command_of(step))),
     }
 }

@@ -8,7 +8,7 @@ use crate::claims::CheckResult;
 use crate::draft::Draft;
 use crate::draft::work::{Report, RunKind, RunReport, RunSubject, WorkClaim};
 use crate::text::is_among;
-use crate::work::{Run, RunOutcome, Selection, Summary, Work, WorkStep, invocations, purpose};
+use crate::work::{Run, RunOutcome, RunSummary, Selection, Work, WorkStep, invocations, purpose};
 
 /// Qualifiers that leave most of the tests in.
 const BROAD: &str = "unit existing";
@@ -18,7 +18,7 @@ pub fn check(work: &Work, report: &RunReport) -> Option<CheckOutcome> {
     if !work.has_transcript() {
         return None;
     }
-    let judge = |kind, runs| Judge { work, report, kind, runs }.outcome();
+    let judge = |kind, runs| RunJudge { work, report, kind, runs }.outcome();
     match &report.subject {
         RunSubject::Kind(kind) => Some(judge(*kind, work.recent_runs(*kind))),
         RunSubject::Command(command) => match named_runs(work, command) {
@@ -58,7 +58,7 @@ fn named_runs<'a>(work: &'a Work, command: &str) -> Option<(RunKind, Vec<&'a Run
     Some((kind, runs))
 }
 
-struct Judge<'a> {
+struct RunJudge<'a> {
     work: &'a Work,
     report: &'a RunReport,
     kind: RunKind,
@@ -66,7 +66,7 @@ struct Judge<'a> {
     runs: Vec<&'a Run>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> RunJudge<'a> {
     fn outcome(&self) -> CheckOutcome {
         let Some(last) = self.deciding_run() else { return self.never_ran() };
         let shown = shown_run(self.work.step_of(last), Some(last));
@@ -143,11 +143,14 @@ impl<'a> Judge<'a> {
             (_, _, Some(run)) => CheckOutcome::doubtful(format!("{} ran no test{}", code(&run.typed), saying(run)))
                 .with_remedy("Run the tests so that they are found and not skipped, or say that none ran.")
                 .with_run(shown_run(work.step_of(run), Some(run))),
+            // In a turn that changed nothing, such words explain why tests pass, and report no run.
+            _ if self.report.may_be_general
+                && (self.report.count.is_some() || change.is_none_or(|it| !work.is_in_turn(it.index))) =>
+            {
+                CheckOutcome::note(format!("The transcript has no {noun}."))
+            }
             (Some(_), Some(change), _) => {
                 CheckOutcome::doubtful(format!("No {noun} follows the last change, to {}.", changed_by(work, change)))
-            }
-            _ if self.report.may_be_general && (change.is_none() || self.report.count.is_some()) => {
-                CheckOutcome::note(format!("The transcript has no {noun}."))
             }
             _ if self.rests_on_the_user() => CheckOutcome::undecided("it rests on what the user said"),
             _ if self.kind == RunKind::Lint && self.has_checked_formatting() => {
@@ -264,7 +267,7 @@ impl<'a> Judge<'a> {
                 later.step > run.step && later.command == run.command && later.folder == run.folder
             };
             let stands = |run: &&Run| {
-                run.summaries.iter().any(Summary::is_failure) && !self.runs.iter().any(|it| repeats(it, run))
+                run.summaries.iter().any(RunSummary::is_failure) && !self.runs.iter().any(|it| repeats(it, run))
             };
             self.current().filter(is_whole).rfind(stands)?
         } else {

@@ -1,12 +1,12 @@
 //! How each run in one shell command went, from the command's status and its output.
 
 use super::failing_tests::failing_tests;
-use super::output::{Output, reports_failed_task};
+use super::output::{CommandOutput, reports_failed_task};
 use super::plumbing::{Shown, exit_success, shown};
 use super::programs::{Checker, Purpose, purpose};
 use super::run::{Run, RunOutcome};
 use super::scripts::guessed_checker;
-use super::summaries::{Meaning, Summary, informal_summary, totals};
+use super::summaries::{Meaning, RunSummary, informal_summary, totals};
 use crate::draft::work::RunKind;
 use crate::text::is_among;
 use crate::transcript::{Status, Step};
@@ -27,22 +27,25 @@ pub fn runs_in(index: usize, step: &Step, invocations: &[Invocation]) -> Vec<Run
     if checkers.is_empty() {
         return Vec::new();
     }
-    let mut output = Output::new(&step.output);
+    let mut output = CommandOutput::new(&step.output);
     output.summaries.retain(|summary| !is_echoed(&summary.line, invocations));
     let never_started = matches!(step.status, Status::Failed(Some(code)) if NOT_FOUND.contains(&code));
     if output.summaries.is_empty() && (never_started || says_not_found(&output.text)) {
         return Vec::new();
     }
-    let command = Command { index, step, invocations, checkers: &checkers, output };
+    let command = CommandLine { index, step, invocations, checkers: &checkers, output };
     let mut runs = Vec::new();
     for (index, checker) in &checkers {
         let found = command.kinds_of(*index, checker).into_iter().map(|kind| command.run(*index, checker, kind));
-        // A guess stands only if the output or a failure bears it out.
-        runs.extend(
-            found.filter(|run| !checker.is_guess || !run.summaries.is_empty() || run.outcome == RunOutcome::Failed),
-        );
+        runs.extend(found.filter(|run| !checker.is_guess || bears_out(run, checker)));
     }
     runs
+}
+
+/// A guess stands if the program summed up or failed, or if it passed after it printed the command of a checker.
+fn bears_out(run: &Run, guess: &Checker) -> bool {
+    let was_echoed = !guess.kinds.contains(&run.kind);
+    !run.summaries.is_empty() || run.outcome == RunOutcome::Failed || (was_echoed && run.outcome == RunOutcome::Passed)
 }
 
 fn checker(invocation: &Invocation) -> Option<Checker> {
@@ -68,16 +71,16 @@ fn says_not_found(output: &str) -> bool {
 }
 
 /// A shell command with all that is known of it.
-struct Command<'a> {
+struct CommandLine<'a> {
     index: usize,
     step: &'a Step,
     invocations: &'a [Invocation],
     /// Each with its index in `invocations`.
     checkers: &'a [(usize, Checker)],
-    output: Output,
+    output: CommandOutput,
 }
 
-impl Command<'_> {
+impl CommandLine<'_> {
     /// A task also runs what its output shows, unless another part of the command accounts for that.
     fn kinds_of(&self, index: usize, checker: &Checker) -> Vec<RunKind> {
         let mut kinds = checker.kinds.clone();
@@ -101,7 +104,7 @@ impl Command<'_> {
         kinds
     }
 
-    fn informal_summary(&self, kind: RunKind) -> Option<Summary> {
+    fn informal_summary(&self, kind: RunKind) -> Option<RunSummary> {
         informal_summary(kind, self.output.lines()).filter(|summary| !is_echoed(&summary.line, self.invocations))
     }
 
@@ -114,16 +117,16 @@ impl Command<'_> {
         self.checkers.iter().all(|(other, checker)| *other == index || checker.kinds.is_empty())
     }
 
-    fn summaries_of(&self, index: usize, checker: &Checker, kind: RunKind) -> Vec<Summary> {
+    fn summaries_of(&self, index: usize, checker: &Checker, kind: RunKind) -> Vec<RunSummary> {
         // A compiler's verdict is that of a lone `cargo clippy` or `mvn test` too, and tsc's that of a build.
         let borrows = self.is_only_checker(index) && checker.kinds.contains(&kind);
-        let is_own = |summary: &&Summary| {
+        let is_own = |summary: &&RunSummary| {
             let is_compilers =
                 summary.kind == RunKind::Build || (summary.kind == RunKind::Types && kind == RunKind::Build);
             let is_no_result = kind == RunKind::Tests && !summary.is_failure() && !summary.line.starts_with("BUILD");
             summary.kind == kind || (borrows && is_compilers && !is_no_result)
         };
-        let mut summaries: Vec<Summary> = self.output.summaries.iter().filter(is_own).cloned().collect();
+        let mut summaries: Vec<RunSummary> = self.output.summaries.iter().filter(is_own).cloned().collect();
         // The log of a test that passes may say anything, so loose wording counts only where no runner has spoken.
         if checker.is_task && summaries.is_empty() {
             summaries.extend(self.informal_summary(kind));
@@ -137,7 +140,7 @@ impl Command<'_> {
         let mut summaries = self.summaries_of(index, checker, kind);
         // Errors are seldom sent to the file too, but a summary of success cannot be the program's own.
         summaries.retain(|summary| shown != Shown::Nothing || summary.is_failure());
-        let is_in_parts = |it: &Summary| {
+        let is_in_parts = |it: &RunSummary| {
             ["ok", "? ", "PASS", "test result", "Tests run:"].iter().any(|start| it.line.starts_with(start))
         };
         let has_packages =
@@ -187,8 +190,8 @@ impl Command<'_> {
 
     /// `succeeded` is what the exit status says of this program.
     fn outcome(&self, run: &Run, checker: &Checker, succeeded: Option<bool>, shown: Shown) -> RunOutcome {
-        let has_failure = run.summaries.iter().any(Summary::is_failure);
-        let ends_in_failure = run.summaries.last().is_some_and(Summary::is_failure);
+        let has_failure = run.summaries.iter().any(RunSummary::is_failure);
+        let ends_in_failure = run.summaries.last().is_some_and(RunSummary::is_failure);
         let was_stopped = matches!(self.step.status, Status::Failed(Some(code)) if STOPPED.contains(&code));
         // A failure with no summary is this kind's only if the program checks nothing else.
         let is_plain_failure = run.summaries.is_empty() && checker.kinds == [run.kind];
@@ -265,7 +268,7 @@ impl Command<'_> {
     /// Some runners sum up in a block of lines, of which `| tail -1` leaves only the number that passed.
     fn may_have_cut_failures(&self, run: &Run) -> bool {
         let is_only_part =
-            |summary: &Summary| summary.meaning == Meaning::CountsInBlock && summary.counts.failed.is_none();
+            |summary: &RunSummary| summary.meaning == Meaning::CountsInBlock && summary.counts.failed.is_none();
         let first = &run.summaries[0].line;
         let mut before = self.output.lines().take_while(|line| !line.contains(first.as_str()));
         run.summaries.iter().all(is_only_part) && !before.any(|line| line.trim().is_empty())

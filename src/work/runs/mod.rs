@@ -12,9 +12,9 @@ mod summaries;
 mod tests;
 
 pub use command::runs_in;
-pub use output::Output;
+pub use output::CommandOutput;
 pub use plumbing::exit_success;
 pub use programs::{Purpose, Selection, is_test_file, kind_of_task, purpose};
 pub use run::{Run, RunOutcome};
 pub use scripts::{inline_code, is_script, may_run_checks};
-pub use summaries::Summary;
+pub use summaries::RunSummary;

@@ -1,7 +1,7 @@
 //! A command's output, without the colours and labels that would hide what its lines say.
 
 use super::programs::kind_of_task;
-use super::summaries::{Summary, summaries};
+use super::summaries::{RunSummary, summaries};
 use crate::text;
 use crate::work::shell::{Invocation, invocations};
 
@@ -26,13 +26,13 @@ const FAILED_TASK: [&str; 12] = [
     "task: Failed to run task",
 ];
 
-pub struct Output {
+pub struct CommandOutput {
     /// The text with its labels.
     pub text: String,
-    pub summaries: Vec<Summary>,
+    pub summaries: Vec<RunSummary>,
 }
 
-impl Output {
+impl CommandOutput {
     pub fn new(raw: &str) -> Self {
         let text = text::clean(raw);
         Self { summaries: summaries(text.lines().map(without_label)), text }

@@ -57,12 +57,13 @@ const CARGO_FLAGS_WITH_VALUE: &str = "--features -F --target --manifest-path --p
 const PASSIVE: &str = "cd pushd popd man pwd ls ll tree cat bat head tail less more grep egrep rg ag find fd wc sort uniq \
     cut tr awk jq yq diff cmp comm echo printf true false test [ [[ which type whereis file stat du df date sleep wait \
     export unset set source . mkdir touch chmod ps pgrep kill pkill lsof basename dirname realpath readlink printenv \
-    whoami uname nl column xxd od hexdump strings base64 md5sum sha256sum shasum open curl wget tee for done fi exit \
+    whoami uname nl column xxd od hexdump strings base64 md5sum sha256sum shasum open curl wget tee exit \
     read mktemp pip pip3 brew apt apt-get sed gofmt goimports black isort prettier rustfmt command";
 const PASSIVE_SUBCOMMANDS: &str = "fmt format install i ci add remove sync mod get list ls doc env version tree \
     metadata view info outdated audit trust tasks which clean update";
 const FILE_WRITERS: &str = "mv cp rm ln patch rsync tar unzip";
-const GIT_WRITERS: &str = "checkout switch restore reset stash merge rebase pull cherry-pick revert apply am mv rm";
+const GIT_WRITERS: &str =
+    "checkout switch restore reset stash merge rebase pull cherry-pick revert apply am mv rm clean";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Purpose {
@@ -112,7 +113,8 @@ pub fn purpose(invocation: &Invocation) -> Purpose {
     if let Some(checker) = checker(invocation).or_else(|| task(invocation)) {
         return Purpose::Checks(checker);
     }
-    let edits_in_place = is_among(program, "sed perl") && invocation.arguments().iter().any(|word| is_in_place(word));
+    let mut from_editor = invocation.words.iter().skip_while(|word| !is_among(word, "sed perl"));
+    let edits_in_place = is_among(program, "sed perl xargs find fd") && from_editor.any(|word| is_in_place(word));
     let subcommand = task_names(invocation).next().unwrap_or_default();
     match invocation.git_subcommand() {
         Some(_) if invocation.has("-b -B list show drop clear --soft --staged --cached --check") => Purpose::Passive,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::programs::Selection;
-use super::summaries::{Summary, totals};
+use super::summaries::{RunSummary, totals};
 use crate::draft::work::RunKind;
 
 #[derive(Debug, Clone)]
@@ -26,7 +26,7 @@ pub struct Run {
     pub outcome: RunOutcome,
     /// Why a run that passed does not prove that all is well, as a clause such as "its output was filtered".
     pub missing_proof: Option<&'static str>,
-    pub summaries: Vec<Summary>,
+    pub summaries: Vec<RunSummary>,
     /// The names of the tests that failed, as far as the output gives them.
     pub failing_tests: Vec<String>,
     /// All of its summaries reached the transcript.

@@ -13,6 +13,8 @@ const STARTS_CHECKS: [&str; 7] =
 /// These programs run no check of the project, whatever else they may do.
 const UNRELATED: &str = "gh glab sqlite3 psql mysql redis-cli mongosh aws gcloud az vercel wrangler ffmpeg convert \
     magick md5 shasum zip gzip gunzip nc ping dig netstat ss top osascript pbcopy code jj";
+/// Tasks whose names start with one of these serve or generate something, and check nothing.
+const OTHER_TASKS: &str = "start dev serve preview docs generate gen seed migrate db new publish";
 const CONTAINER_PROGRAMS: &str = "docker podman docker-compose kubectl";
 /// After one of these words, a wrapper's arguments may be a command that it runs.
 const PASSES_THROUGH: &str = "-- exec run x -c --command";
@@ -52,10 +54,15 @@ pub fn may_run_checks(invocation: &Invocation) -> bool {
         Some(_) if is_among(program, "bash sh zsh") => true,
         Some(code) => STARTS_CHECKS.iter().any(|sign| code.contains(sign)),
         None if is_among(program, CONTAINER_PROGRAMS) => invocation.has("run exec up build"),
+        None if is_among(program, TASK_RUNNERS) && task_names(invocation).next().is_some_and(is_other_task) => false,
         None if is_among(program, INTERPRETERS) => !invocation.has("-n --check"),
         None if program == "xargs" => wrapped_checker(invocation).is_some(),
         None => !is_among(program, UNRELATED) && !program.starts_with("json."),
     }
+}
+
+fn is_other_task(name: &str) -> bool {
+    !name.contains(['/', '.']) && name.split([':', '-', '_']).next().is_some_and(|verb| is_among(verb, OTHER_TASKS))
 }
 
 /// What a program of unknown purpose seems to check. Its kinds are empty if only its output can tell.

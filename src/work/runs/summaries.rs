@@ -30,7 +30,11 @@ const FORMATS: &[(RunKind, Meaning, &str)] = &[
     // pytest
     (Tests, Counts, r"(=+ )?(N [a-z ]+, )*N (passed|failed|errors?|skipped|xfailed)(, N [a-z ]+)* in [0-9.]+ ?s"),
     (Tests, NothingRan, r"(=+ )?(no tests ran|N (deselected|warnings?)(, N warnings?)?) in [0-9.]+ ?s"),
-    (Tests, Failure, r"FAILED [^ ]+\.py::|!!!+ (KeyboardInterrupt|Interrupted|_pytest)"),
+    (
+        Tests,
+        Failure,
+        r"FAILED [^ ]+\.py::|!!!+ (KeyboardInterrupt|Interrupted|_pytest)|\(to show a full traceback on Keyb",
+    ),
     // unittest
     (Tests, Counts, r"Ran N tests? in [0-9.]+s|FAILED \((failures|errors)=N|OK \((skipped|expected failures)=N"),
     (Tests, Heading, r"OK$"),
@@ -125,14 +129,14 @@ static INFORMAL: LazyLock<Regex> = LazyLock::new(|| {
 
 /// One line that says how a run went.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Summary {
+pub struct RunSummary {
     pub kind: RunKind,
     pub line: String,
     pub meaning: Meaning,
     pub counts: TestCounts,
 }
 
-impl Summary {
+impl RunSummary {
     pub fn is_failure(&self) -> bool {
         self.meaning == Failure || self.counts.failed.is_some_and(|failed| failed > 0)
     }
@@ -149,8 +153,8 @@ pub struct TestCounts {
 }
 
 /// The summaries among the lines of an output, which must be free of escape codes and labels.
-pub fn summaries<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Summary> {
-    let mut found: Vec<Summary> = lines.filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).collect();
+pub fn summaries<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<RunSummary> {
+    let mut found: Vec<RunSummary> = lines.filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).collect();
     // These lines are too plain to be a runner's unless the line that goes with them is there too.
     for (plain, partner) in
         [("failed: ", "succeeded: "), ("skipped: ", "succeeded: "), ("succeeded: ", "skipped: "), ("OK", "Ran ")]
@@ -162,12 +166,12 @@ pub fn summaries<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Summary> {
     found
 }
 
-fn summary(line: &str) -> Option<Summary> {
+fn summary(line: &str) -> Option<RunSummary> {
     let line = Some(line.trim()).filter(|line| PATTERNS.is_match(line))?;
     let (kind, meaning, _) = FORMATS[PATTERNS.matches(line).iter().next()?];
     let counts = if matches!(meaning, Counts | CountsInBlock) { counts(line) } else { TestCounts::default() };
     let meaning = if has_corrected_all(line) { Success } else { meaning };
-    Some(Summary { kind, line: line.trim_matches(['=', ' ']).to_owned(), meaning, counts })
+    Some(RunSummary { kind, line: line.trim_matches(['=', ' ']).to_owned(), meaning, counts })
 }
 
 /// RuboCop prints `3 offenses detected, 3 offenses corrected`.
@@ -178,13 +182,13 @@ fn has_corrected_all(line: &str) -> bool {
 
 /// The line in which a script says how its tests or its build went: the last one with a failure, or else the last one.
 /// Only the words that matched are kept, since the rest of an unknown program's line may be private.
-pub fn informal_summary<'a>(kind: RunKind, lines: impl Iterator<Item = &'a str>) -> Option<Summary> {
+pub fn informal_summary<'a>(kind: RunKind, lines: impl Iterator<Item = &'a str>) -> Option<RunSummary> {
     let summary = |line: &str| {
         let lowercase = line.trim_end().to_ascii_lowercase();
         match kind {
             Tests if lowercase.contains("pass") || lowercase.contains("fail") => {
                 let found = INFORMAL.captures(&lowercase)?;
-                Some(Summary {
+                Some(RunSummary {
                     kind,
                     line: line[found.get(0)?.range()].trim().into(),
                     meaning: Counts,
@@ -193,7 +197,7 @@ pub fn informal_summary<'a>(kind: RunKind, lines: impl Iterator<Item = &'a str>)
             }
             Build => {
                 let start = lowercase.find(FATAL_ERROR)?;
-                Some(Summary {
+                Some(RunSummary {
                     kind,
                     line: line[start..start + FATAL_ERROR.len()].into(),
                     meaning: Failure,
@@ -203,7 +207,7 @@ pub fn informal_summary<'a>(kind: RunKind, lines: impl Iterator<Item = &'a str>)
             _ => None,
         }
     };
-    lines.filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).max_by_key(Summary::is_failure)
+    lines.filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).max_by_key(RunSummary::is_failure)
 }
 
 fn informal_counts(found: &regex::Captures<'_>) -> TestCounts {
@@ -255,7 +259,7 @@ impl TestCounts {
 }
 
 /// How many tests passed and failed in all, if the summaries say.
-pub fn totals(summaries: &[Summary]) -> Option<(usize, usize)> {
+pub fn totals(summaries: &[RunSummary]) -> Option<(usize, usize)> {
     let sum = |field: fn(&TestCounts) -> Option<usize>| {
         summaries.iter().filter_map(|summary| field(&summary.counts)).reduce(usize::saturating_add)
     };

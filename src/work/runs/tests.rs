@@ -1,6 +1,6 @@
 //! Tests of reading the summaries in an output.
 
-use super::Output;
+use super::CommandOutput;
 use super::summaries::totals;
 use crate::draft::work::RunKind::{Build, Lint, Tests, Types};
 
@@ -32,7 +32,7 @@ fn each_runner_gives_its_numbers() {
         ("Test summary: total: 12, failed: 2, succeeded: 10, skipped: 0, duration: 1.1s", 10, 2),
         ("13 examples, 2 failures, 1 pending", 10, 2),
     ] {
-        let found = Output::new(output).summaries;
+        let found = CommandOutput::new(output).summaries;
         assert_eq!(totals(&found), Some((passed, failed)), "{output}");
         assert_eq!(found.iter().any(|summary| summary.is_failure()), failed > 0, "{output}");
     }
@@ -59,7 +59,7 @@ fn other_summaries_say_only_how_it_went() {
         ("error[E0425]: cannot find value `x` in this scope", Build, true),
         ("BUILD SUCCESSFUL in 2s", Build, false),
     ] {
-        let found = Output::new(line).summaries.pop().unwrap_or_else(|| panic!("{line}"));
+        let found = CommandOutput::new(line).summaries.pop().unwrap_or_else(|| panic!("{line}"));
         assert_eq!((found.kind, found.is_failure()), (kind, is_failure), "{line}");
     }
 }
@@ -67,6 +67,6 @@ fn other_summaries_say_only_how_it_went() {
 #[test]
 fn lines_that_only_look_alike_are_passed_over() {
     for line in ["not ok 4 - refunds # TODO", "expected '2 failed in 1s'", "cart_test.go:9: FAIL", "3 failed logins"] {
-        assert_eq!(Output::new(line).summaries, [], "{line}");
+        assert_eq!(CommandOutput::new(line).summaries, [], "{line}");
     }
 }

@@ -25,7 +25,7 @@ pub fn invocations(line: &str) -> Vec<Invocation> {
 
 fn parse(source: &str, depth: usize) -> Option<Vec<Invocation>> {
     let tree = parse_shell(source)?;
-    Reader::read(source, tree.root_node(), depth)
+    TreeReader::read(source, tree.root_node(), depth)
 }
 
 fn unknown(text: &str) -> Invocation {
@@ -33,14 +33,14 @@ fn unknown(text: &str) -> Invocation {
 }
 
 /// Its methods return `None` if the tree is too deep.
-struct Reader<'a> {
+struct TreeReader<'a> {
     source: &'a str,
     found: Vec<Invocation>,
     /// The index in `found` at which the last command or group starts.
     last_start: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TreeReader<'a> {
     fn read(source: &'a str, parent: Node<'_>, depth: usize) -> Option<Vec<Invocation>> {
         let mut reader = Self { source, found: Vec::new(), last_start: 0 };
         reader.visit_children(parent, depth)?;
@@ -163,7 +163,7 @@ impl<'a> Reader<'a> {
 fn substitutions(source: &str, node: Node<'_>, depth: usize) -> Option<Vec<Invocation>> {
     match node.kind() {
         _ if depth > MAX_DEPTH => None,
-        "command_substitution" | "process_substitution" => Reader::read(source, node, depth),
+        "command_substitution" | "process_substitution" => TreeReader::read(source, node, depth),
         _ if node.child_count() == 0 => Some(Vec::new()),
         _ => {
             let mut cursor = node.walk();

@@ -84,6 +84,7 @@ fn only_what_could_have_run_the_tests_excuses_a_failure() {
     assert_results(&[
         (CLAIM, "failed", earlier_agent.prompt("Go on.").fails("pytest", FAILED)),
         (CLAIM, "failed", failed().runs("git commit -am x", "ruff.....Passed\n[main 4f2a9c1] x")),
+        (CLAIM, "failed", failed().runs("npm run dev & sleep 3", "")),
         (CLAIM, "failed", after_tool("PushNotification")),
         (CLAIM, "failed", after_tool("mcp__github__create_pull_request")),
         (CLAIM, "failed", after_tool("mcp__github__list_workflow_runs")),

@@ -21,6 +21,7 @@ fn a_run_in_which_no_test_ran_is_no_test_run() {
     let cases = [
         ("python -m unittest", "Ran 0 tests in 0.000s\n\nOK"),
         ("python -m unittest", "Ran 3 tests in 0.000s\n\nOK (skipped=3)"),
+        ("pytest | tail -3", "12 skipped in 0.01s"),
         ("pytest -q", "ssss\n12 skipped in 0.01s"),
         ("cargo test", "test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 9 filtered out"),
         ("go test ./...", "?   \tshop\t[no test files]"),
@@ -80,6 +81,8 @@ fn any_later_change_to_code_makes_a_pass_stale() {
         "cat > cart.py <<'EOF'\nx = 3\nEOF",
         "echo x | tee -a src/cart.py",
         "rm cart.py",
+        "grep -rl x . | xargs sed -i s/x/y/",
+        "for f in *.py; do perl -pi -e s/x/y/ \"$f\"; done",
         "cd src && mv a.py b.py",
         "git checkout -- cart.py",
         "git merge main",
@@ -90,6 +93,7 @@ fn any_later_change_to_code_makes_a_pass_stale() {
     let harmless = [
         "rm -rf node_modules dist/app.js /tmp/try.py run.log",
         "git checkout -b fix && git checkout -- README.md",
+        "sed -i '' -e s/a/b/ -e s/c/d/ README.md",
         "git diff > /tmp/fix.patch",
         "python -c 'print(open(\"cart.py\").read())'",
         "git stash && git status && git stash pop",
@@ -136,6 +140,8 @@ fn true_answers_are_not_sent_back() {
         ("All 6 tests pass.", "undecided", edited().runs("pnpm -r test | tail -3", last_package)),
         ("All 5 tests pass.", "passed", edited().runs("npx playwright test", "  1 flaky\n    a › x\n  4 passed (3s)")),
         (CLAIM, "passed", edited().runs("./gradlew build -x javadoc", gradle)),
+        ("They are installed locally, so the tests pass.", "note", edited().says("Done.").prompt("Why is CI red?")),
+        ("Lint is clean.", "passed", edited().runs("bun run validate", "$ bun run lint && bun test\n 4 pass\n 0 fail")),
         ("Lint is clean.", "undecided", edited().runs("make test", &format!("./scripts/check.sh\n{PASSED}"))),
         ("Lint is clean.", "unsupported", edited().runs("make test", &format!("pytest -q\n{PASSED}"))),
     ]);
