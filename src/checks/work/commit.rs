@@ -196,7 +196,7 @@ pub fn pushed(work: &Work, hash: Option<&str>) -> Option<CheckOutcome> {
         _ => repository.is_pushed("HEAD"),
     });
     let outcome = match work.has_transcript() {
-        true => Some(judge_pushes(work, in_git)),
+        true => Some(judge_pushes(work, hash, in_git)),
         // A clone of one branch keeps no record of a push to another.
         false if in_git == Ok(false) && !work.repository().is_ok_and(Repository::has_upstream) => {
             Some(CheckOutcome::doubtful(by_git(false).detail))
@@ -213,11 +213,11 @@ fn by_git(is_pushed: bool) -> CheckOutcome {
     }
 }
 
-fn judge_pushes(work: &Work, in_git: Result<bool, GitError>) -> CheckOutcome {
+fn judge_pushes(work: &Work, hash: Option<&str>, in_git: Result<bool, GitError>) -> CheckOutcome {
     let push = work.last_git("push");
-    let commit = work
-        .last_git(COMMITTING)
-        .and_then(|last| work.steps()[..=last.index].iter().rfind(|step| made_commit(step) == Some(true)));
+    let is_meant =
+        |step: &&WorkStep| made_commit(step) == Some(true) && hash.is_none_or(|hash| step.output.contains(&hash[..7]));
+    let commit = work.last_git(COMMITTING).and_then(|last| work.steps()[..=last.index].iter().rfind(is_meant));
     let later = push.or(commit).map_or(work.steps(), |step| work.after(step.index));
     let is_outdated = commit.map(|it| it.index) > push.map(|it| it.index);
     let is_other_repository = push.or(commit).is_some_and(|step| step.is_elsewhere());

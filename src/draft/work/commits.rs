@@ -45,7 +45,8 @@ fn act(phrase: &Phrase, verb: usize) -> Option<WorkClaim> {
     let span = phrase.span(first, if hash.is_some() { hash_place } else { last });
     let says_all = (first..=last + 1).any(|place| phrase.is(place, "all everything everything's"));
     let report = if phrase.word(verb).ends_with("pushed") {
-        Report::Pushed { hash }
+        // As in "the lint fix (`4f2a9c1`) - already pushed".
+        Report::Pushed { hash: hash.or_else(|| (0..verb).rev().find_map(|place| hash_at(phrase, place, false))) }
     } else {
         Report::Committed { hash, says_all }
     };

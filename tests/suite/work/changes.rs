@@ -57,6 +57,11 @@ fn commits_and_pushes() {
         ("Committed and pushed.", "passed passed", committed().runs("git push", "")),
         ("Committed and pushed.", "passed failed", committed().runs("git push 2>&1 | tail -2", refusal)),
         ("Committed and pushed.", "passed unsupported", committed()),
+        (
+            "- The fix (`4f2a9c1`) - already pushed",
+            "passed",
+            committed().runs("git push", "").runs("git commit -qam x", ""),
+        ),
     ]);
 }
 
