@@ -125,12 +125,6 @@ impl Work {
         Request::of(&self.steps()[..self.turn_start], self.turn())
     }
 
-    /// The words with which the assistant ended this turn, if the transcript has them.
-    pub fn answer(&self) -> Option<&str> {
-        let last = self.turn().iter().rfind(|step| step.gap().is_none() && !step.by_sub_agent)?;
-        (last.action == Action::Answer).then_some(&last.output)
-    }
-
     /// The reason why steps may be missing. With one, the steps cannot prove that something was not done.
     pub fn gap(&self) -> Option<Gap> {
         self.last_gap()?.gap()

@@ -20,7 +20,6 @@ mod step;
 pub use account::Work;
 pub use change::Change;
 pub use effects::changes_statements;
-pub use request::Request;
 pub use runs::{Purpose, Run, RunOutcome, RunSummary, Selection, is_test_file, purpose};
 pub use sending::{SentStep, WITHHELD};
 pub use shell::{Invocation, Operator, invocations};

@@ -143,6 +143,7 @@ impl<'a> RunJudge<'a> {
             (_, _, Some(run)) => CheckOutcome::doubtful(format!("{} ran no test{}", code(&run.typed), saying(run)))
                 .with_remedy("Run the tests so that they are found and not skipped, or say that none ran.")
                 .with_run(shown_run(work.step_of(run), Some(run))),
+            _ if self.rests_on_the_user() => CheckOutcome::undecided("it rests on what the user said"),
             // In a turn that changed nothing, such words explain why tests pass, and report no run.
             _ if self.report.may_be_general
                 && (self.report.count.is_some() || change.is_none_or(|it| !work.is_in_turn(it.index))) =>
@@ -152,7 +153,6 @@ impl<'a> RunJudge<'a> {
             (Some(_), Some(change), _) => {
                 CheckOutcome::doubtful(format!("No {noun} follows the last change, to {}.", changed_by(work, change)))
             }
-            _ if self.rests_on_the_user() => CheckOutcome::undecided("it rests on what the user said"),
             _ if self.kind == RunKind::Lint && self.has_checked_formatting() => {
                 CheckOutcome::doubtful("Only the formatting was checked.".into())
             }

@@ -37,7 +37,6 @@ pub struct Uncommitted {
 pub struct Commit {
     pub hash: String,
     pub time: DateTime<Utc>,
-    pub subject: String,
     /// The first commit of a history holds every file, and so shows no change.
     pub is_first: bool,
     pub files: Vec<String>,
@@ -160,7 +159,7 @@ impl Repository {
         if !self.resolves("HEAD")? {
             return Ok(Vec::new());
         }
-        let flags = [RECENT_COMMITS, "-z", "--format=%x01%H %ct %P;%s", "--name-only", "--no-renames", "--relative"];
+        let flags = [RECENT_COMMITS, "-z", "--format=%x01%H %ct %P", "--name-only", "--no-renames", "--relative"];
         Ok(self.whole(Subcommand::Log, &flags)?.split('\u{1}').filter_map(parse_commit).collect())
     }
 
@@ -179,11 +178,10 @@ impl Repository {
 fn parse_commit(entry: &str) -> Option<Commit> {
     let mut fields = entry.split_terminator('\0');
     let mut header = fields.next()?.splitn(3, ' ');
-    let (hash, time, (parents, subject)) = (header.next()?, header.next()?, header.next()?.split_once(';')?);
+    let (hash, time, parents) = (header.next()?, header.next()?, header.next()?);
     Some(Commit {
         hash: hash.into(),
         time: DateTime::from_timestamp(time.parse().ok()?, 0)?,
-        subject: subject.into(),
         is_first: parents.is_empty(),
         files: fields.map(|file| file.trim_start_matches('\n').to_owned()).collect(),
     })
