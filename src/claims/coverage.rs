@@ -146,12 +146,13 @@ fn left_over(draft: &str, sentence: &Sentence, judged: &[&Judged]) -> Vec<Span> 
     stretches.into_iter().collect()
 }
 
-/// The "Speed" of "**Speed**: Rust is compiled."
+/// The "Speed" of "**Speed**: Rust is compiled." and of "**Speed** — it is compiled."
 fn bold_label(sentence: &str) -> Option<Span> {
     let (label, rest) = sentence.strip_prefix("**")?.split_once("**")?;
     let has_colon = label.ends_with(':') || rest.starts_with(':');
     let is_before_sentence = rest.trim_start_matches([':', ' ']).starts_with(char::is_uppercase);
-    (has_colon && is_before_sentence).then(|| Span::locate(label, sentence))
+    ((has_colon && is_before_sentence) || rest.trim_start().starts_with(['—', '–']))
+        .then(|| Span::locate(label, sentence))
 }
 
 /// A reviewer may quote a whole sentence and judge one fact of it, so a restatement must have the name or number too.

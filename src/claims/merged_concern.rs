@@ -21,6 +21,8 @@ pub struct MergedConcern {
     pub concern: Concern,
     /// The reviewers whose words or quotations it has.
     authors: Vec<String>,
+    /// The reviewer that raised it gave a quotation that is in no passage.
+    is_misquoted: bool,
     /// By reviewer. `None` is a vote that the concern is mistaken, and a reviewer that is missing has abstained.
     votes: BTreeMap<String, Option<Severity>>,
 }
@@ -32,10 +34,11 @@ pub fn merge_concerns(
     raised: &[(String, RaisedConcern)],
     passages: &QuotationIndex,
 ) {
-    let mut located: Vec<_> = raised.iter().map(|(name, concern)| (name, locate(concern, draft, passages))).collect();
+    let mut located: Vec<_> =
+        raised.iter().map(|(name, it)| (name, locate(it, draft, passages), !it.quotations.is_empty())).collect();
     // The best founded version of a concern gives it its words.
-    located.sort_by_key(|(name, concern)| (concern.basis == Basis::Memory, concern.severity, *name));
-    for (reviewer, concern) in located {
+    located.sort_by_key(|(name, concern, _)| (concern.basis == Basis::Memory, concern.severity, *name));
+    for (reviewer, concern, has_quotations) in located {
         match merged.iter_mut().find(|earlier| earlier.is_repeated_by(reviewer, &concern)) {
             Some(earlier) => {
                 earlier.votes.entry(reviewer.clone()).or_insert(Some(concern.severity));
@@ -43,6 +46,7 @@ pub fn merge_concerns(
             }
             None => merged.push(MergedConcern {
                 authors: vec![reviewer.clone()],
+                is_misquoted: has_quotations && concern.evidence.is_empty(),
                 votes: BTreeMap::from([(reviewer.clone(), Some(concern.severity))]),
                 concern: Concern { id: merged.len() + 1, ..concern },
             }),
@@ -68,11 +72,11 @@ pub fn decide_concerns(by_code: &[Concern], by_reviewers: &[MergedConcern], fami
 
 impl MergedConcern {
     /// Whether asking this reviewer could change what the assistant is told: the concern is serious to someone, and
-    /// the reviewer has not voted, or has given no proof that code could find.
+    /// the reviewer has not voted, or its proof was not found.
     pub fn needs_ruling_from(&self, reviewer: &str, by_code: &[Concern]) -> bool {
         let is_serious = self.votes.values().any(|vote| *vote == Some(Severity::Serious));
         let is_known = by_code.iter().any(|known| known.is_serious() && repeats(&self.concern, known));
-        is_serious && !is_known && (!self.votes.contains_key(reviewer) || self.concern.basis == Basis::Memory)
+        is_serious && !is_known && (!self.votes.contains_key(reviewer) || self.is_misquoted)
     }
 
     pub fn has_words_of(&self, reviewers: &[&str]) -> bool {

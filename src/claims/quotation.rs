@@ -28,7 +28,13 @@ pub(super) struct Place<'a> {
 
 impl Place<'_> {
     pub fn quotation(self) -> Quotation {
-        Quotation { source: self.passage.cite(self.span.start), quote: self.span.of(&self.passage.text).into() }
+        let mut quote = self.span.of(&self.passage.text).to_owned();
+        // Quotation marks are ignored in the search, so a string at the end has lost the one that closes it.
+        let next = self.passage.text[self.span.end..].chars().next();
+        let closes_string = |mark: &char| "\"'`".contains(*mark) && quote.matches(*mark).count() % 2 == 1;
+        let closing = next.filter(closes_string);
+        quote.extend(closing);
+        Quotation { source: self.passage.cite(self.span.start), quote }
     }
 
     /// The whole lines that it is on.

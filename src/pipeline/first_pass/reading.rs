@@ -5,7 +5,7 @@
 use serde_json::json;
 
 use super::requests::{MAX_REQUESTS, PartRequest};
-use crate::claims::{ClaimVerdict, EvidenceRequest, Passage, QuotationIndex, RaisedConcern, Review, Severity};
+use crate::claims::{ClaimVerdict, EvidenceRequest, Passage, QuotationIndex, RaisedConcern, Review, Severity, Verdict};
 use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::failure::CallError;
@@ -170,22 +170,30 @@ impl<'a> Reading<'a> {
     /// The reviewer's verdicts and concerns as plain lines. JSON in a prompt would be taken for an echo in the reply.
     fn reply_so_far(&self) -> String {
         let index = QuotationIndex::new(self.request.passages.iter().chain(&self.result.review.passages));
-        let proof = |quotations: &[String]| match index.locate_all(quotations, self.input.draft.text()) {
-            _ if quotations.is_empty() => " You gave no evidence.",
-            Some(_) => "",
-            None => " Your evidence does not count, as not all of it is in a passage. Copy it exactly.",
+        let remark = |quotations: &[String], needs_proof: bool| match quotations {
+            [] if needs_proof => " It does not count without evidence.",
+            [_, ..] if index.locate_all(quotations, self.input.draft.text()).is_none() => {
+                " Your evidence does not count, as not all of it is in a passage. Copy it exactly."
+            }
+            _ => "",
         };
         let Review { claims, concerns, .. } = &self.result.review;
-        let claims = claims.iter().map(|claim| claim_line(claim) + proof(&claim.quotations()));
-        let concerns = concerns.iter().flatten().map(|concern| concern_line(concern) + proof(&concern.quotations));
+        let claims = claims.iter().map(|claim| claim_line(claim) + remark(&claim.quotations(), needs_proof(claim)));
+        let concerns = concerns.iter().flatten().map(|it| concern_line(it) + remark(&it.quotations, true));
         claims.chain(concerns).map(|line| text::one_line(&line)).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// Memory settles nothing about the project or the work.
+fn needs_proof(claim: &ClaimVerdict) -> bool {
+    claim.scope.is_private() && matches!(claim.verdict, Verdict::Verified | Verdict::Disputed)
 }
 
 fn claim_line(claim: &ClaimVerdict) -> String {
     let sentence = claim.sentence.map(|number| format!("Sentence {number}, ")).unwrap_or_default();
     let [quote, reason] = [&claim.quote, &claim.reason].map(|field| text::cut(field, FIELD_CHARS));
-    let unsettled = if claim.evidence_is_indirect { ", not settled" } else { "" };
+    let unsettled =
+        if claim.evidence_is_indirect && needs_proof(claim) { ", which counts only once it is settled" } else { "" };
     format!("{sentence}“{quote}”: {}{unsettled}. {reason}", claim.verdict)
 }
 

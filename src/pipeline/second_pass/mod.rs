@@ -19,11 +19,8 @@ use crate::claims::{AnchoredVerdict, ConcernRuling, Gap, MergedClaim, Passage, R
 use crate::config::Depth;
 use crate::record::{Problem, WarningCode};
 use crate::reviewers::{Question, Step};
-use crate::text::{self, count};
+use crate::text::count;
 use question::Agenda;
-
-/// A question about the work is long, so fewer words than this that are left over in a sentence are not worth one.
-const MIN_WORDS_LEFT_OVER: usize = 6;
 
 #[derive(Default)]
 pub struct SecondPass {
@@ -105,11 +102,8 @@ pub async fn run(
 }
 
 fn has_something_new(agenda: &Agenda<'_>) -> bool {
-    let draft = agenda.input.draft.text();
-    let is_worth_asking = |gap: &Gap| {
-        let words: usize = gap.unchecked.iter().map(|span| text::words(span.of(draft)).len()).sum();
-        !agenda.has_work || gap.unchecked == [gap.sentence.span] || words >= MIN_WORDS_LEFT_OVER
-    };
+    // A question about the work is long, so the words that are left over in a judged sentence are not worth one.
+    let is_worth_asking = |gap: &Gap| !agenda.has_work || gap.unchecked == [gap.sentence.span];
     !agenda.concerns.is_empty()
         || agenda.batch.gaps.iter().any(is_worth_asking)
         || agenda.batch.claims.iter().any(|claim| needs_recheck(claim, agenda))

@@ -135,10 +135,10 @@ impl Agenda<'_> {
             if self.withheld.contains(&finding.reviewer.as_str()) {
                 reasons.push(format!("A checker said {}.", finding.verdict));
             } else if finding.reviewer != self.run.name {
-                reasons.push(reason("A checker", finding));
+                reasons.push(reason("A checker", "It", finding));
             } else {
                 // A reason from memory is left out, since the reviewer would only repeat it.
-                lines.extend((claim.scope != Scope::World).then(|| reason("You", finding)));
+                lines.extend((claim.scope != Scope::World).then(|| reason("You", "You", finding)));
                 let is_misquoted = finding.quote_located == Some(false);
                 lines.extend(
                     is_misquoted.then(|| "The quotation that was given for it at first is in no passage.".into()),
@@ -158,9 +158,9 @@ fn concern_block(MergedConcern { concern, .. }: &MergedConcern) -> String {
     lines.join("\n")
 }
 
-fn reason(speaker: &str, finding: &Finding) -> String {
+fn reason(speaker: &str, pronoun: &str, finding: &Finding) -> String {
     let quoted = finding.quote.as_ref().filter(|_| finding.quote_located == Some(true));
-    let quoted = quoted.map(|quote| format!(" The quotation was “{quote}”.")).unwrap_or_default();
+    let quoted = quoted.map(|quote| format!(" {pronoun} quoted “{quote}”.")).unwrap_or_default();
     text::one_line(&format!("{speaker} said {}: {}{quoted}", finding.verdict, finding.reason))
 }
 

@@ -92,3 +92,32 @@ fn a_reviewer_may_withdraw_a_concern_after_reading() {
         assert_eq!(review(&model, &TRIO[..1], "standard")["concerns"].as_array().unwrap().len(), count);
     }
 }
+
+#[test]
+fn a_reviewer_neither_repeats_nor_removes_a_concern_of_the_checks() {
+    let repeated =
+        json!({"kind": "failed_run", "severity": "minor", "text": "The suite is red.", "evidence": ["2 failed"]});
+    let model = MockModel::new(move |_| raising(json!([repeated])));
+    let session = Session::new().edits("cart.py", LINE).fails("pytest", "=== 2 failed, 10 passed in 0.31s ===");
+    let sandbox = Sandbox::new().file("session.jsonl", session.text()).with_reviewers(&model, &TRIO);
+    let record = sandbox.review("Done.", &["--depth", "quick", "--transcript", "session.jsonl"]);
+    assert_eq!(each(&record["concerns"], "kind"), ["failed_run"]);
+    assert_eq!([&record["concerns"][0]["severity"], &record["concerns"][0]["basis"]], ["serious", "check"]);
+}
+
+#[test]
+fn the_hook_sends_the_assistant_back_only_over_a_concern_that_is_proved() {
+    for (evidence, is_sent_back) in [(LINE, true), ("total = price * 2", false)] {
+        let model = MockModel::new(move |_| raising(json!([concern(TEXT, "serious", evidence)])));
+        let answer =
+            "The cart now adds up its 3 kinds of item in `cart.py`. I checked that with pytest, and it passes.";
+        let session = Session::new().prompt("Fix the cart.").edits("cart.py", LINE);
+        let session = session.runs("pytest", "=== 12 passed in 0.31s ===").says(answer);
+        let sandbox = Sandbox::new().file("session.jsonl", session.text()).file("cart.py", LINE);
+        let event =
+            json!({"hook_event_name": "Stop", "transcript_path": "session.jsonl", "last_assistant_message": answer});
+        let output = sandbox.with_reviewers(&model, &TRIO[..1]).run(&["hook"], event.to_string()).json();
+        let feedback = output["hookSpecificOutput"]["additionalContext"].as_str().unwrap_or_default();
+        assert_eq!(feedback.contains(TEXT), is_sent_back, "{output}");
+    }
+}

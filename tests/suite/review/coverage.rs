@@ -82,6 +82,7 @@ fn a_bold_label_needs_no_claim_unless_another_name_took_its_place() {
     for (draft, quote, claim, outcome) in [
         ("- **Speed**: Rust is compiled.", "Rust is compiled", "Rust is compiled.", "clean"),
         ("- **Memory Safety:** Rust checks borrows.", "Rust checks borrows", "Rust checks borrows.", "clean"),
+        ("- **Speed** — it is compiled.", "it is compiled", "It is compiled.", "clean"),
         ("- **Asimov**: Wrote Dune.", "Wrote Dune", "Herbert wrote Dune.", "doubtful"),
     ] {
         let reply = json!({"claims": [{"quote": quote, "claim": claim, "verdict": "VERIFIED"}]});
