@@ -14,7 +14,7 @@ def write_conversation(file: Path, day: str, output: str) -> None:
     messages = [
         ("user", "Fix the total."),
         ("assistant", [call]),
-        ("user", [{"type": "tool_result", "tool_use_id": "run", "content": output}]),
+        ("user", [{"type": "tool_result", "tool_use_id": "run", "content": output, "is_error": "failed" in output}]),
         ("assistant", [{"type": "text", "text": "All 12 tests pass."}]),
     ]
     common = {"timestamp": f"{day}T12:00:00Z", "cwd": f"/shop/{saved.MARKUP}"}
@@ -23,7 +23,9 @@ def write_conversation(file: Path, day: str, output: str) -> None:
 
 
 def test_the_audit_is_accessible_fits_and_keeps_text_as_text(page: Page, site: Site, tmp_path: Path) -> None:
-    write_conversation(tmp_path / "false.jsonl", "2026-03-04", f"{saved.MARKUP}\n2 failed, 10 passed in 0.3s")
+    write_conversation(
+        tmp_path / "false.jsonl", "2026-03-04", f"Exit code 1\n{saved.MARKUP}\n2 failed, 10 passed in 0.3s"
+    )
     write_conversation(tmp_path / "true.jsonl", "2026-09-02", "12 passed in 0.3s")
     file = tmp_path / "audit.html"
     file.write_text(site.council("audit", str(tmp_path), "--format", "html"), encoding="utf-8")
