@@ -6,7 +6,7 @@ use super::input::{Field, InputError};
 use super::key_terms::Vocabulary;
 use super::parts::parts;
 use super::phrase::Phrase;
-use super::references::{Outline, References};
+use super::references::{Outline, References, find_paths};
 use super::remarks::Surroundings;
 use super::sentence::{Sentence, numbered_sentences};
 use super::stance::{self, Referent, Stance};
@@ -34,7 +34,7 @@ pub struct Draft {
     phrases: Vec<Phrase>,
     is_english: bool,
     parts: Vec<Span>,
-    references: References,
+    references: OnceLock<References>,
     work_reports: OnceLock<WorkReports>,
     vocabulary: OnceLock<Vocabulary>,
 }
@@ -56,7 +56,7 @@ impl Draft {
             is_english: sentences.iter().all(|it| it.kind == BlockKind::Code) || language_of(text) == "en",
             sentences,
             parts,
-            references: References::find(outlined.borrow_dependent()),
+            references: OnceLock::new(),
             work_reports: OnceLock::new(),
             vocabulary: OnceLock::new(),
             outlined,
@@ -120,7 +120,7 @@ impl Draft {
     }
 
     pub fn references(&self) -> &References {
-        &self.references
+        self.references.get_or_init(|| References::find(self.outline()))
     }
 
     /// The whole lines that the span is on, without the last line break.
@@ -136,7 +136,7 @@ impl Draft {
 
     /// What it reports of its author's work.
     pub fn work_reports(&self) -> &WorkReports {
-        self.work_reports.get_or_init(|| work::find(self.surroundings(), &self.references.paths))
+        self.work_reports.get_or_init(|| work::find(self.surroundings(), &find_paths(self.outline())))
     }
 
     /// The first and the last line of the span, from 1.

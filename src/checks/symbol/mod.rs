@@ -24,9 +24,12 @@ const TOTAL_SHARE: f64 = 0.9;
 const MAX_TIME: Duration = Duration::from_secs(12);
 
 fn applies(input: &CheckInput) -> bool {
+    if !input.project.is_open() {
+        return false;
+    }
     let references = input.draft.references();
     let has_query = input.has_reviewers && !input.query.is_empty();
-    input.project.is_open() && (has_query || !references.names.is_empty() || !references.paths.is_empty())
+    has_query || !references.names.is_empty() || !references.paths.is_empty()
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {

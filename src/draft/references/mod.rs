@@ -19,7 +19,7 @@ pub use links::{Link, is_placeholder};
 pub use names::{Mention, Name, names_in};
 pub use outline::Outline;
 pub use packages::{Package, Registry, Version};
-pub use paths::{PathReference, paths_in};
+pub use paths::{PathReference, find as find_paths, paths_in};
 
 /// Each list is in the draft's order.
 #[derive(Debug, Default)]
