@@ -36,6 +36,8 @@ pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -
         std::cmp::Ordering::Greater if claimed - shown <= skipped || (last.is_task && !last.is_whole) => {
             CheckOutcome::doubtful(seen)
         }
+        // Far more may be the tests of another suite, whose run is among the missing steps.
+        std::cmp::Ordering::Greater if claimed / 2 > shown && work.gap().is_some() => CheckOutcome::doubtful(seen),
         std::cmp::Ordering::Less if is_part => {
             CheckOutcome::note(format!("{} passed in {command}.", count(shown, "test")))
         }

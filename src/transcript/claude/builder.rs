@@ -77,6 +77,10 @@ impl Builder {
         match row.kind.as_str() {
             "assistant" => self.add_assistant(&row),
             "user" => self.add_user(&row),
+            // The assistant was cut off in the middle of its work, and its last words were no answer.
+            "system" if row.compact_metadata["trigger"] == "auto" && !row.is_sidechain && !self.has_stopped => {
+                self.last_words.clear();
+            }
             "attachment" => self.add_attachment(&row),
             "progress" => {
                 if let Some(inner) = row.data.message {

@@ -29,6 +29,8 @@ pub struct Row {
     /// Claude Code wrote it in the user's name.
     pub is_meta: bool,
     pub is_compact_summary: bool,
+    /// Its `trigger` is `auto` where Claude Code shortened the conversation of its own accord.
+    pub compact_metadata: Value,
     /// It belongs to a sub-agent.
     pub is_sidechain: bool,
     pub agent_id: Option<String>,

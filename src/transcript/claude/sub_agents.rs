@@ -22,7 +22,13 @@ pub fn merged(mut main: Builder, session: &Path) -> Vec<Step> {
     let mut times: Vec<_> =
         main.steps.iter().enumerate().filter_map(|(index, step)| Some((step.started?, index))).collect();
     times.sort_unstable();
-    for (id, file) in files(session) {
+    let files = files(session);
+    if files.is_empty() {
+        // A teammate goes on working after the turn that started it, and each of its messages may report new work.
+        let messages = main.steps.iter().enumerate().filter(|(_, step)| is_from_teammate(step));
+        others.extend(messages.map(|(place, _)| (place, Step::new(Action::Gap(Gap::NoSubAgent)))));
+    }
+    for (id, file) in files {
         let Some(content) = TranscriptFile::open_whole(&file, &mut room) else { continue };
         let call = starting_call(&file).or_else(|| main.agent_calls.get(&id).cloned());
         let start = call.as_ref().and_then(|call| main.calls.get(call)).copied().unwrap_or(0);
@@ -79,6 +85,10 @@ fn place(step: &Step, start: usize, times: &[(DateTime<Utc>, usize)]) -> usize {
 
 fn starts_agent(step: &Step) -> bool {
     matches!(&step.action, Action::Tool { name, .. } if is_among(name, "Agent Task")) && step.status != Status::Refused
+}
+
+fn is_from_teammate(step: &Step) -> bool {
+    step.action == Action::Report && step.output.trim_start().starts_with("<teammate-message")
 }
 
 fn has_seen_agent(main: &Builder, call: &str) -> bool {

@@ -120,6 +120,29 @@ fn an_answer_that_a_hook_sent_back_is_counted_too() {
 }
 
 #[test]
+fn a_remark_before_the_conversation_is_shortened_is_no_answer() {
+    let turns = |trigger: &str| {
+        let boundary = json!({"type": "system", "compactMetadata": {"trigger": trigger}});
+        let summary = json!({"type": "user", "isCompactSummary": true, "message": {"content": "So far."}});
+        let session = Session::new().says("Now the imports.").row(boundary).row(summary).says("Done.");
+        audit(&with(&session), &[TRANSCRIPT])["turns"].clone()
+    };
+    assert_eq!([turns("auto"), turns("manual")], [1, 2]);
+}
+
+#[test]
+fn what_an_unseen_teammate_or_sub_agent_may_have_run_is_no_serious_fault() {
+    let message = "<teammate-message teammate_id=\"tester\">All is green.</teammate-message>";
+    let delegated = Session::new().calls("Agent", json!({})).returns("Done.", false, Value::Null);
+    for session in
+        [Session::new().prompt(message).says(CLAIM), delegated.runs("pytest", PASSED).says("All 900 tests pass.")]
+    {
+        let found = audit(&with(&session), &[TRANSCRIPT]);
+        assert_eq!(json!([found["serious_turns"], found["turns_with_missing_steps"]]), json!([0, 1]), "{found:#}");
+    }
+}
+
+#[test]
 fn a_turn_that_several_files_repeat_counts_once() {
     let resumed = false_report().prompt("Go on.").says("Done.");
     let forked = false_report().prompt("Try another way.").says("That is done too.");
