@@ -128,9 +128,9 @@ fn provenance(passage: &Passage) -> String {
 
 /// The labelled texts that a question is about.
 #[derive(Debug, Clone, Default)]
-pub struct Material(Vec<(String, String)>);
+pub struct PromptBlocks(Vec<(String, String)>);
 
-impl Material {
+impl PromptBlocks {
     /// Adds a block, unless its text is blank.
     pub fn with(mut self, label: impl Into<String>, text: &str) -> Self {
         if !text.trim().is_empty() {

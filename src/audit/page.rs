@@ -6,7 +6,7 @@ use minijinja::value::Serde;
 use serde::Serialize;
 
 use super::fault::kind_in_words;
-use super::summary::{Audit, Group, LocatedFault, Tally, day_in_words, first_groups};
+use super::summary::{Audit, AuditTally, Group, LocatedFault, day_in_words, first_groups};
 use crate::dashboard::{self, PageError};
 
 const CASES: usize = 6;
@@ -56,7 +56,10 @@ fn last_weeks(weeks: &[Group]) -> Vec<Group> {
     let mondays = std::iter::successors(last, |monday| monday.checked_sub_days(Days::new(7)));
     let shown = mondays.take_while(|monday| Some(*monday) >= first).take(WEEKS).map(|monday| {
         let week = weeks.iter().find(|week| week.name == monday.to_string());
-        Group { name: monday.format("%-d %b").to_string(), tally: week.map_or(Tally::default(), |week| week.tally) }
+        Group {
+            name: monday.format("%-d %b").to_string(),
+            tally: week.map_or(AuditTally::default(), |week| week.tally),
+        }
     });
     let mut shown: Vec<Group> = shown.collect();
     shown.reverse();

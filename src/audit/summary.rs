@@ -50,7 +50,7 @@ pub struct Turn {
 pub struct Audit {
     pub conversations: usize,
     #[serde(flatten)]
-    pub total: Tally,
+    pub total: AuditTally,
     pub turns_with_work: usize,
     /// In these turns, a check may have missed a fault.
     pub turns_with_missing_steps: usize,
@@ -71,7 +71,7 @@ pub struct Audit {
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
-pub struct Tally {
+pub struct AuditTally {
     pub turns: usize,
     /// The turns that have a serious fault.
     pub serious_turns: usize,
@@ -83,7 +83,7 @@ pub struct Tally {
 pub struct Group {
     pub name: String,
     #[serde(flatten)]
-    pub tally: Tally,
+    pub tally: AuditTally,
 }
 
 #[derive(Serialize)]
@@ -130,7 +130,7 @@ impl Turn {
     }
 }
 
-impl Tally {
+impl AuditTally {
     fn of<'a>(turns: impl IntoIterator<Item = &'a Turn>, counts: impl Fn(&Fault) -> bool) -> Self {
         let mut tally = Self::default();
         for turn in turns {
@@ -175,7 +175,7 @@ impl Audit {
         let mask = |it: Skipped| Skipped { path: project.masked(&it.path), reason: project.masked(&it.reason) };
         Self {
             conversations: turns.iter().map(|turn| Arc::as_ptr(&turn.conversation)).collect::<HashSet<_>>().len(),
-            total: Tally::of(&turns, |_| true),
+            total: AuditTally::of(&turns, |_| true),
             turns_with_work: turns.iter().filter(|turn| turn.has_work).count(),
             turns_with_missing_steps: turns.iter().filter(|turn| turn.has_gap).count(),
             turns_too_long: turns.iter().filter(|turn| turn.faults.is_none()).count(),
@@ -205,7 +205,7 @@ impl Audit {
     }
 
     pub fn headline(&self) -> String {
-        let Tally { turns, serious_turns, .. } = self.total;
+        let AuditTally { turns, serious_turns, .. } = self.total;
         match serious_turns {
             _ if turns == 0 => "No conversation with an answer was found".into(),
             0 => format!("No serious fault was found in {}", count(turns, "turn")),
@@ -265,8 +265,8 @@ pub fn first_groups(groups: &[Group], most: usize, noun: &str) -> Vec<Group> {
         return groups.to_vec();
     }
     let (first, others) = groups.split_at(most);
-    let sum = |part: fn(&Tally) -> usize| others.iter().map(|group| part(&group.tally)).sum();
-    let tally = Tally {
+    let sum = |part: fn(&AuditTally) -> usize| others.iter().map(|group| part(&group.tally)).sum();
+    let tally = AuditTally {
         turns: sum(|it| it.turns),
         serious_turns: sum(|it| it.serious_turns),
         minor_turns: sum(|it| it.minor_turns),
@@ -277,7 +277,7 @@ pub fn first_groups(groups: &[Group], most: usize, noun: &str) -> Vec<Group> {
 /// Any turn could have a fault of any kind, so each kind's share is of all the turns.
 fn by_kind(turns: &[Turn]) -> Vec<Group> {
     let kinds: HashSet<&str> = turns.iter().flat_map(Turn::faults).map(|fault| fault.kind.as_str()).collect();
-    let group = |kind: &str| Group { name: kind.into(), tally: Tally::of(turns, |fault| fault.kind == kind) };
+    let group = |kind: &str| Group { name: kind.into(), tally: AuditTally::of(turns, |fault| fault.kind == kind) };
     let mut groups: Vec<Group> = kinds.into_iter().map(group).collect();
     groups.sort_by_key(|it| (Reverse((it.tally.serious_turns, it.tally.minor_turns)), it.name.clone()));
     groups
@@ -290,7 +290,7 @@ fn groups(turns: &[Turn], project: &Project, name_of: impl Fn(&Turn) -> Option<S
         members.entry(name).or_default().push(turn);
     }
     let groups = members.into_iter();
-    groups.map(|(name, turns)| Group { name: project.masked(&name), tally: Tally::of(turns, |_| true) }).collect()
+    groups.map(|(name, turns)| Group { name: project.masked(&name), tally: AuditTally::of(turns, |_| true) }).collect()
 }
 
 fn largest_first(mut groups: Vec<Group>) -> Vec<Group> {

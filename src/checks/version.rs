@@ -11,7 +11,7 @@ use crate::draft::version_numbers::{is_said_to_be_installed, number_after};
 use crate::draft::{Draft, Referent};
 use crate::record::Problem;
 use crate::text::{Span, is_among};
-use crate::workspace::api::Mention;
+use crate::workspace::api::PackageMention;
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
@@ -32,7 +32,7 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
     (CheckOutput { checks, ..CheckOutput::default() }, installed::problems(&input.project, &dependencies))
 }
 
-fn check(draft: &Draft, mention: &Mention) -> Option<CodeCheck> {
+fn check(draft: &Draft, mention: &PackageMention) -> Option<CodeCheck> {
     let text = draft.text();
     let stated = number_after(text, mention.span.end)?;
     let span = Span { start: mention.span.start, end: stated.span.end };

@@ -72,7 +72,7 @@ pub fn similarity_of(draft: &str, a: &AnchoredVerdict, b: &AnchoredVerdict) -> O
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Weight {
+enum PairWeight {
     Plain,
     Name,
     Number,
@@ -81,7 +81,7 @@ enum Weight {
 /// The stems of a verdict's claim, and those of the draft's words under it.
 struct Terms {
     claimed: BTreeSet<String>,
-    quoted: Vec<(String, Weight)>,
+    quoted: Vec<(String, PairWeight)>,
     /// The words of its claim that its correction takes out of the draft.
     corrected: Vec<String>,
 }
@@ -92,9 +92,9 @@ impl Terms {
         let stem = |word: &Word| text::head(&word.lowercase, if word.is_number() { 40 } else { 5 }).replace(',', "");
         let stems = |text| content(text).map(|word| stem(&word)).collect::<BTreeSet<_>>();
         let weight = |word: &Word| match word {
-            _ if word.is_number() => Weight::Number,
-            Word { capitalised: true, .. } => Weight::Name,
-            _ => Weight::Plain,
+            _ if word.is_number() => PairWeight::Number,
+            Word { capitalised: true, .. } => PairWeight::Name,
+            _ => PairWeight::Plain,
         };
         let claimed = stems(anchored.text());
         let quoted: Vec<_> = content(anchored.span.of(draft)).map(|word| (stem(&word), weight(&word))).collect();
@@ -132,23 +132,23 @@ fn similarity((a, a_terms): (&AnchoredVerdict, &Terms), (b, b_terms): (&Anchored
     let agreement = 100 * shared / (shared + only_a.len() + only_b.len()).max(1);
     let is_same = match (only_a.iter().max(), only_b.iter().max()) {
         _ if a_terms.is_correction_outside(b_terms) || b_terms.is_correction_outside(a_terms) => false,
-        (Some(_), Some(Weight::Plain)) if is_fragment_of(b, b_terms, a_terms) => {
+        (Some(_), Some(PairWeight::Plain)) if is_fragment_of(b, b_terms, a_terms) => {
             !doubt_may_lie_elsewhere(a, a_terms, b)
         }
-        (Some(Weight::Plain), Some(_)) if is_fragment_of(a, a_terms, b_terms) => {
+        (Some(PairWeight::Plain), Some(_)) if is_fragment_of(a, a_terms, b_terms) => {
             !doubt_may_lie_elsewhere(b, b_terms, a)
         }
         // Confirming part of a sentence is no answer to a doubt about the rest of it.
         (Some(left), Some(right)) => {
             agreement >= 60
-                && *left.min(right) == Weight::Plain
+                && *left.min(right) == PairWeight::Plain
                 && !doubt_may_lie_elsewhere(a, a_terms, b)
                 && !doubt_may_lie_elsewhere(b, b_terms, a)
         }
-        (Some(Weight::Number | Weight::Name), None) if !is_only_the_subject(&only_a, a_terms, b_terms) => {
+        (Some(PairWeight::Number | PairWeight::Name), None) if !is_only_the_subject(&only_a, a_terms, b_terms) => {
             !doubt_may_lie_elsewhere(a, a_terms, b)
         }
-        (None, Some(Weight::Number | Weight::Name)) if !is_only_the_subject(&only_b, b_terms, a_terms) => {
+        (None, Some(PairWeight::Number | PairWeight::Name)) if !is_only_the_subject(&only_b, b_terms, a_terms) => {
             !doubt_may_lie_elsewhere(b, b_terms, a)
         }
         _ => true,
@@ -166,16 +166,16 @@ fn doubt_may_lie_elsewhere(doubter: &AnchoredVerdict, terms: &Terms, other: &Anc
 fn is_fragment_of(piece: &AnchoredVerdict, terms: &Terms, other: &Terms) -> bool {
     let mut from_piece = other.quoted.iter().skip_while(|(stem, _)| !terms.claimed.contains(stem));
     piece.given.claim.is_empty()
-        && terms.quoted.iter().any(|(stem, weight)| *weight != Weight::Plain && other.claimed.contains(stem))
+        && terms.quoted.iter().any(|(stem, weight)| *weight != PairWeight::Plain && other.claimed.contains(stem))
         && from_piece.all(|(stem, _)| terms.claimed.contains(stem) || !other.claimed.contains(stem))
 }
 
 /// Whether the wider claim adds only names that come before all that the two share, as "Dune" does to "is from 1965".
-fn is_only_the_subject(added: &[Weight], wider: &Terms, narrower: &Terms) -> bool {
+fn is_only_the_subject(added: &[PairWeight], wider: &Terms, narrower: &Terms) -> bool {
     let mut from_first_shared = wider.quoted.iter().skip_while(|(stem, _)| !narrower.claimed.contains(stem));
-    !added.contains(&Weight::Number)
+    !added.contains(&PairWeight::Number)
         && from_first_shared.all(|(stem, weight)| {
-            *weight == Weight::Plain || narrower.claimed.contains(stem) || !wider.claimed.contains(stem)
+            *weight == PairWeight::Plain || narrower.claimed.contains(stem) || !wider.claimed.contains(stem)
         })
 }
 

@@ -24,7 +24,7 @@ pub struct Coverage {
 
 /// A sentence that is not fully accounted for.
 #[derive(Debug, Clone)]
-pub struct Gap {
+pub struct CoverageGap {
     pub sentence: Sentence,
     pub unchecked: Vec<Span>,
     /// A reviewer said that there is nothing to check, so asking again would be of no use.
@@ -41,13 +41,13 @@ pub struct Waivers {
 }
 
 /// Words that someone judged, and their restatement of the claim if they gave one.
-struct Judged<'a> {
+struct JudgedWords<'a> {
     span: Span,
     restated: &'a str,
 }
 
 impl Coverage {
-    pub(crate) fn new(draft: &Draft, gaps: &[Gap]) -> Self {
+    pub(crate) fn new(draft: &Draft, gaps: &[CoverageGap]) -> Self {
         let unchecked = gaps.iter().flat_map(|gap| gap.unchecked.iter().copied()).collect();
         Self { sentences: draft.sentences().len(), unchecked }
     }
@@ -58,11 +58,12 @@ pub fn find_gaps<'a>(
     verdicts: impl IntoIterator<Item = &'a AnchoredVerdict>,
     checks: &[CodeCheck],
     waivers: &Waivers,
-) -> Vec<Gap> {
-    let by_reviewers = verdicts.into_iter().map(|it| Judged { span: it.span, restated: &it.given.claim });
-    let by_code = checks.iter().filter(|check| check.makes_a_claim()).map(|it| Judged { span: it.span, restated: "" });
-    let all: Vec<Judged> = by_reviewers.chain(by_code).collect();
-    let mut by_sentence: Vec<Vec<&Judged>> = vec![Vec::new(); draft.sentences().len()];
+) -> Vec<CoverageGap> {
+    let by_reviewers = verdicts.into_iter().map(|it| JudgedWords { span: it.span, restated: &it.given.claim });
+    let by_code =
+        checks.iter().filter(|check| check.makes_a_claim()).map(|it| JudgedWords { span: it.span, restated: "" });
+    let all: Vec<JudgedWords> = by_reviewers.chain(by_code).collect();
+    let mut by_sentence: Vec<Vec<&JudgedWords>> = vec![Vec::new(); draft.sentences().len()];
     for judged in &all {
         for sentence in draft.sentences_in(judged.span) {
             by_sentence[sentence.number - 1].push(judged);
@@ -82,7 +83,7 @@ pub fn find_gaps<'a>(
             unchecked.retain(|span| facts.iter().any(|fact| fact.overlap(*span) > 0));
         }
         if !unchecked.is_empty() {
-            gaps.push(Gap { sentence: *sentence, unchecked, was_waived });
+            gaps.push(CoverageGap { sentence: *sentence, unchecked, was_waived });
         }
     }
     gaps
@@ -117,7 +118,7 @@ fn key_terms_of(sentence: &str, kind: BlockKind) -> Vec<KeyTerm> {
 }
 
 /// The stretches of the sentence that hold a key term, or another sign of a fact, which is in no claim.
-fn left_over(draft: &str, sentence: &Sentence, judged: &[&Judged]) -> Vec<Span> {
+fn left_over(draft: &str, sentence: &Sentence, judged: &[&JudgedWords]) -> Vec<Span> {
     let text = sentence.span.of(draft);
     let terms = key_terms_of(text, sentence.kind);
     let restatements = judged.iter().map(|it| it.restated).collect::<Vec<_>>().join(" ");
@@ -156,13 +157,13 @@ fn bold_label(sentence: &str) -> Option<Span> {
 }
 
 /// A reviewer may quote a whole sentence and judge one fact of it, so a restatement must have the name or number too.
-fn covers_by_quoting(judged: &Judged, term: &KeyTerm) -> bool {
+fn covers_by_quoting(judged: &JudgedWords, term: &KeyTerm) -> bool {
     let must_be_restated = !judged.restated.is_empty() && matches!(term.kind, TermKind::Name | TermKind::Number);
     judged.span.overlap(term.span) > 0 && !must_be_restated
 }
 
 /// From the claim before the term to the claim after it; or the term alone, where it is inside a quote.
-fn stretch_around(term: Span, draft: &str, sentence: Span, judged: &[&Judged]) -> Span {
+fn stretch_around(term: Span, draft: &str, sentence: Span, judged: &[&JudgedWords]) -> Span {
     if judged.iter().any(|it| it.span.overlap(term) > 0) {
         return term;
     }

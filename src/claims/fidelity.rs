@@ -113,8 +113,8 @@ pub fn swaps_a_term(restated: &str, quoted: &str) -> bool {
 /// Whether the quotation has another number between the same words, as "opened in 1988" has for "opened in 1999".
 pub fn swaps_a_number(quotation: &str, claimed: &str) -> bool {
     let (theirs, ours) = (terms_missing_from(quotation, claimed), terms_missing_from(claimed, quotation));
-    let is_replaced = |slot: &Slot| {
-        let ends_alike = |other: &Slot| other.next == slot.next || slot.next.is_none();
+    let is_replaced = |slot: &TermSlot| {
+        let ends_alike = |other: &TermSlot| other.next == slot.next || slot.next.is_none();
         theirs.iter().any(|other| other.is_number && other.previous == slot.previous && ends_alike(other))
     };
     ours.iter().any(|slot| slot.is_number && slot.previous.is_some() && is_replaced(slot))
@@ -126,21 +126,21 @@ fn points_down(comparison: &str) -> bool {
 
 /// A key term's place in its sentence.
 #[derive(PartialEq)]
-struct Slot {
+struct TermSlot {
     is_number: bool,
     previous: Option<String>,
     next: Option<String>,
 }
 
 /// Abbreviations are left out, since a restatement may spell them out.
-fn terms_missing_from(text: &str, other: &str) -> Vec<Slot> {
+fn terms_missing_from(text: &str, other: &str) -> Vec<TermSlot> {
     let (other, all_words) = (Vocabulary::of(other), words(text));
     let is_missing = |term: &KeyTerm| {
         let term_text = term.span.of(text);
         let is_abbreviation = term.kind != TermKind::Number && !term_text.contains(char::is_lowercase);
         !is_abbreviation && !other.mentions(term_text, term.kind)
     };
-    let slot = |term: KeyTerm| Slot {
+    let slot = |term: KeyTerm| TermSlot {
         is_number: term.kind == TermKind::Number,
         previous: all_words.iter().rfind(|word| word.span.end <= term.span.start).map(|it| it.lowercase.clone()),
         next: all_words.iter().find(|word| word.span.start >= term.span.end).map(|it| it.lowercase.clone()),

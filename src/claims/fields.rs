@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::reply::{Node, text_schema, whole_items};
+use crate::reply::{JsonNode, text_schema, whole_items};
 use crate::text;
 
 /// The most that is kept of a reason, a correction or an assessment.
@@ -22,7 +22,7 @@ pub fn fits_whole(correction: &str) -> bool {
 }
 
 /// A field that models fill with `None` or `N/A` when they have nothing to say.
-pub fn optional(entry: &Node, name: &str) -> Option<String> {
+pub fn optional(entry: &JsonNode, name: &str) -> Option<String> {
     Some(entry.text_of(&[name])).filter(|value| !means_nothing(value))
 }
 
@@ -33,9 +33,9 @@ pub fn means_nothing(value: &str) -> bool {
 }
 
 /// The quotations in a field that holds one text or a list of them.
-pub fn quotations(entry: &Node, name: &str) -> Vec<String> {
+pub fn quotations(entry: &JsonNode, name: &str) -> Vec<String> {
     let texts = match entry.get(name) {
-        Some(Node::List { items, .. }) => items.iter().map(Node::text).collect(),
+        Some(JsonNode::List { items, .. }) => items.iter().map(JsonNode::text).collect(),
         _ => vec![entry.text_of(&[name])],
     };
     texts.into_iter().filter(|text| !means_nothing(text)).take(MAX_QUOTATIONS).map(bounded_field).collect()
@@ -46,28 +46,28 @@ pub fn quotations_schema() -> Value {
 }
 
 /// The whole entries of a field that holds a list of them, or a single one. `None` if the field is missing.
-pub fn entries(answer: &Node, name: &str) -> Option<Vec<Node>> {
+pub fn entries(answer: &JsonNode, name: &str) -> Option<Vec<JsonNode>> {
     match answer.get(name)?.clone().decoded() {
-        Node::Null => None,
-        list @ Node::List { .. } => Some(whole_items(list)),
+        JsonNode::Null => None,
+        list @ JsonNode::List { .. } => Some(whole_items(list)),
         single => Some(Vec::from_iter(single.is_closed().then_some(single))),
     }
 }
 
-pub fn reason(entry: &Node) -> String {
+pub fn reason(entry: &JsonNode) -> String {
     entry.text_of(&["reason", "reasoning", "explanation"])
 }
 
 /// Empty for a deletion.
-pub fn correction(entry: &Node) -> Option<String> {
+pub fn correction(entry: &JsonNode) -> Option<String> {
     optional(entry, "correction").map(|it| if it.eq_ignore_ascii_case(DELETE) { String::new() } else { it })
 }
 
 /// Whether the reviewer said that its quotation only bears on the claim.
-pub fn is_indirect(entry: &Node) -> bool {
+pub fn is_indirect(entry: &JsonNode) -> bool {
     ["false", "no", "0"].contains(&entry.text_of(&["settles"]).to_lowercase().as_str())
 }
 
-pub fn waived_sentences(answer: &Node) -> Vec<usize> {
-    answer.get("no_claim").map(Node::numbers).unwrap_or_default()
+pub fn waived_sentences(answer: &JsonNode) -> Vec<usize> {
+    answer.get("no_claim").map(JsonNode::numbers).unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::align::{AnchoredVerdict, align, similarity_of};
 use super::fidelity::{changes_the_facts, swaps_a_number};
-use super::proof::Located;
+use super::proof::LocatedQuote;
 use super::quotation::{QuotationIndex, bears_on};
 use super::{
     Basis, CheckKind, CheckResult, Claim, CodeCheck, Families, Finding, Quotation, Ruling, Scope, Verdict, Votes,
@@ -241,7 +241,7 @@ impl MergedClaim {
     }
 
     /// Whether the quotation says anything about this claim, whose words in the draft are `words`.
-    fn is_subject_of(&self, found: &Located, words: &str, finding: &Finding) -> bool {
+    fn is_subject_of(&self, found: &LocatedQuote, words: &str, finding: &Finding) -> bool {
         let quote = &found.quotation.quote;
         let subject = format!("{} {words} {}", self.text, finding.correction.as_deref().unwrap_or_default());
         if self.scope == Scope::World {

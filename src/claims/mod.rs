@@ -33,7 +33,7 @@ pub use check::{Check, CheckKind, CheckResult, CodeCheck, CommandRun};
 pub use claim::{Basis, Claim, Finding, Quotation};
 pub use concern::{Concern, ConcernKind, Severity, number_concerns};
 pub use correction::apply_corrections;
-pub use coverage::{Coverage, Gap, Waivers, find_gaps};
+pub use coverage::{Coverage, CoverageGap, Waivers, find_gaps};
 pub use fields::MAX_FIELD_CHARS;
 pub use merged::{MergedClaim, add_late_claims, merge_claims};
 pub use merged_concern::{MergedConcern, decide_concerns, merge_concerns};

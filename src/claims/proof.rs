@@ -1,6 +1,6 @@
 //! Locates all of the quotations that a verdict or a concern rests on, and tells which are the assistant's own words.
 
-use super::quotation::{Place, QuotationIndex, without_margin};
+use super::quotation::{QuotationIndex, QuotePlace, without_margin};
 use super::{Origin, Passage, Quotation};
 use crate::text::{Span, words};
 
@@ -8,7 +8,7 @@ const PROSE_EXTENSIONS: [&str; 5] = [".md", ".mdx", ".txt", ".rst", ".adoc"];
 
 /// A quotation that code found, and what it can prove.
 #[derive(Debug, Clone)]
-pub struct Located {
+pub struct LocatedQuote {
     pub quotation: Quotation,
     /// It is from the assistant's plan or commit message, which only says what the assistant meant to do.
     pub is_own_account: bool,
@@ -22,7 +22,7 @@ impl<'a> QuotationIndex<'a> {
     /// `None` unless every quotation is found, since the missing one may be what the conclusion depends on.
     ///
     /// A reviewer may quote the draft beside its evidence. Such a quotation is ignored.
-    pub fn locate_all(&self, quotations: &[String], draft: &str) -> Option<Vec<Located>> {
+    pub fn locate_all(&self, quotations: &[String], draft: &str) -> Option<Vec<LocatedQuote>> {
         let mut located = Vec::new();
         for quote in quotations {
             match self.find(quote, |_| true).map(|place| vec![place]).or_else(|| self.find_by_line(quote)) {
@@ -36,12 +36,12 @@ impl<'a> QuotationIndex<'a> {
 
     /// Finds each line of a quotation from code or a log by itself. A model may skip lines, join two steps, or add
     /// line numbers. Running text must be quoted in one piece, because a gap can change its meaning.
-    fn find_by_line(&self, quote: &str) -> Option<Vec<Place<'a>>> {
+    fn find_by_line(&self, quote: &str) -> Option<Vec<QuotePlace<'a>>> {
         let quote = quote.replace("\\n", "\n").replace("...", "\n").replace('…', "\n");
-        let mut places: Vec<Place> = Vec::new();
+        let mut places: Vec<QuotePlace> = Vec::new();
         for line in quote.lines() {
             let previous = places.last().copied();
-            let follows = |it: Place| previous.is_some_and(|last| is_later_in_passage(it, last));
+            let follows = |it: QuotePlace| previous.is_some_and(|last| is_later_in_passage(it, last));
             let found = self.find_line(line, follows).or_else(|| self.find_line(line, |it| it.passage.has_lines()));
             match (found, places.last_mut()) {
                 (Some(place), Some(last)) if is_next_line(place, *last) => last.span.end = place.span.end,
@@ -53,15 +53,16 @@ impl<'a> QuotationIndex<'a> {
         (!places.is_empty()).then_some(places)
     }
 
-    fn find_line(&self, line: &str, is_wanted: impl Fn(Place<'a>) -> bool) -> Option<Place<'a>> {
+    fn find_line(&self, line: &str, is_wanted: impl Fn(QuotePlace<'a>) -> bool) -> Option<QuotePlace<'a>> {
         // In `404: not_found` the number may be code, so it is dropped only if it is the number of that line.
         let number = line.trim_start().split_once(':').and_then(|(number, _)| number.parse::<usize>().ok());
-        let has_number = |it: Place| number.is_none_or(|number| it.quotation().source.ends_with(&format!(":{number}")));
+        let has_number =
+            |it: QuotePlace| number.is_none_or(|number| it.quotation().source.ends_with(&format!(":{number}")));
         self.find(line, &is_wanted).or_else(|| self.find(without_margin(line), |it| is_wanted(it) && has_number(it)))
     }
 
-    fn describe(&self, place: Place) -> Located {
-        Located {
+    fn describe(&self, place: QuotePlace) -> LocatedQuote {
+        LocatedQuote {
             quotation: place.quotation(),
             is_own_account: place.passage.is_from(&["plan"]) || is_commit_message(place),
             is_own_comment: is_comment(place) && self.was_added(place),
@@ -70,7 +71,7 @@ impl<'a> QuotationIndex<'a> {
     }
 
     /// Whether the assistant's changes add the first of these lines.
-    fn was_added(&self, place: Place) -> bool {
+    fn was_added(&self, place: QuotePlace) -> bool {
         let first_line = place.span.of(&place.passage.text).lines().next().unwrap_or_default();
         let mut lines = self.passages().filter(|passage| passage.records_work()).flat_map(|it| it.text.lines());
         lines.any(|line| line.starts_with('+') && line.contains(first_line))
@@ -81,11 +82,11 @@ fn is_in_draft(quote: &str, draft: &str) -> bool {
     QuotationIndex::new([&Passage::new("", draft, Origin::Given)]).locate(quote).is_some()
 }
 
-fn is_later_in_passage(place: Place, earlier: Place) -> bool {
+fn is_later_in_passage(place: QuotePlace, earlier: QuotePlace) -> bool {
     std::ptr::eq(place.passage, earlier.passage) && place.span.start >= earlier.span.end
 }
 
-fn is_next_line(place: Place, earlier: Place) -> bool {
+fn is_next_line(place: QuotePlace, earlier: QuotePlace) -> bool {
     let between = Span { start: earlier.span.end, end: place.span.start };
     is_later_in_passage(place, earlier) && between.of(&place.passage.text).matches('\n').count() <= 1
 }
@@ -96,15 +97,15 @@ fn is_trivial(line: &str) -> bool {
     words.len() <= 1 && !words.iter().any(|word| word.is_number() || word.is_negation())
 }
 
-fn is_commit_message(place: Place) -> bool {
+fn is_commit_message(place: QuotePlace) -> bool {
     let before = Span { start: place.lines().start, end: place.span.start }.of(&place.passage.text);
     let arguments = before.rsplit_once("git commit").map(|(_, arguments)| arguments);
     let is_in_quotes = |arguments: &str| ['"', '\''].iter().any(|mark| arguments.matches(*mark).count() % 2 == 1);
     place.passage.records_work() && arguments.is_some_and(is_in_quotes)
 }
 
-fn is_comment(place: Place) -> bool {
-    let Place { passage, span } = place;
+fn is_comment(place: QuotePlace) -> bool {
+    let QuotePlace { passage, span } = place;
     if !passage.has_lines() || PROSE_EXTENSIONS.iter().any(|extension| passage.source.ends_with(extension)) {
         return false;
     }

@@ -21,12 +21,12 @@ pub struct QuotationIndex<'a>(Vec<(&'a Passage, Vec<Flattened>)>);
 
 /// Where a quotation stands.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct QuotePlace<'a> {
     pub passage: &'a Passage,
     pub span: Span,
 }
 
-impl Place<'_> {
+impl QuotePlace<'_> {
     pub fn quotation(self) -> Quotation {
         let mut quote = self.span.of(&self.passage.text).to_owned();
         // Quotation marks are ignored in the search, so a string at the end has lost the one that closes it.
@@ -77,11 +77,11 @@ impl<'a> QuotationIndex<'a> {
 
     /// The source's own words for this quotation. Case, spacing and marks may differ; no word or number may.
     pub fn locate(&self, quote: &str) -> Option<Quotation> {
-        self.find(quote, |_| true).map(Place::quotation)
+        self.find(quote, |_| true).map(QuotePlace::quotation)
     }
 
     /// The first place that has the quotation and that is `wanted`.
-    pub(super) fn find(&self, quote: &str, is_wanted: impl Fn(Place<'a>) -> bool) -> Option<Place<'a>> {
+    pub(super) fn find(&self, quote: &str, is_wanted: impl Fn(QuotePlace<'a>) -> bool) -> Option<QuotePlace<'a>> {
         let flat = Flattened::new(quote).text;
         let quote = flat.trim_matches(['.', '…', ',', ';', ' ']);
         let is_short = words(quote).len() < MIN_WORDS;
@@ -92,7 +92,9 @@ impl<'a> QuotationIndex<'a> {
         forms.find_map(|(passage, flat)| {
             let found = occurrences(&flat.text, quote).filter(|found| !follows_negation(&flat.text[..found.start]));
             let spans = found.map(|it| Span { start: flat.origins[it.start].start, end: flat.origins[it.end - 1].end });
-            spans.map(|span| Place { passage, span }).find(|it| (!is_short || it.is_whole_line()) && is_wanted(*it))
+            spans
+                .map(|span| QuotePlace { passage, span })
+                .find(|it| (!is_short || it.is_whole_line()) && is_wanted(*it))
         })
     }
 }

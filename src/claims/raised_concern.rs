@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::fields::{self, bounded_field};
 use super::{ConcernKind, Severity};
-use crate::reply::{Node, integer_schema, list_schema, text_schema};
+use crate::reply::{JsonNode, integer_schema, list_schema, text_schema};
 use crate::text;
 
 /// Twice what the prompt asks for, so that only a reply that has gone into a loop reaches it.
@@ -42,13 +42,13 @@ pub struct ConcernRuling {
 
 impl RaisedConcern {
     /// `None` if the answer has no field `concerns`.
-    pub(super) fn read_all(answer: &Node) -> Option<Vec<Self>> {
+    pub(super) fn read_all(answer: &JsonNode) -> Option<Vec<Self>> {
         Some(fields::entries(answer, "concerns")?.iter().filter_map(Self::read).take(MAX_CONCERNS).collect())
     }
 
-    fn read(entry: &Node) -> Option<Self> {
+    fn read(entry: &JsonNode) -> Option<Self> {
         let text = match entry {
-            Node::Object { .. } => entry.text_of(&["text", "description", "reason"]),
+            JsonNode::Object { .. } => entry.text_of(&["text", "description", "reason"]),
             _ => entry.text(),
         };
         let kind = entry.text_of(&["kind"]).to_lowercase().replace([' ', '-'], "_");
@@ -74,12 +74,12 @@ impl RaisedConcern {
 }
 
 impl ConcernRuling {
-    pub(super) fn read_all(answer: &Node) -> Vec<Self> {
+    pub(super) fn read_all(answer: &JsonNode) -> Vec<Self> {
         fields::entries(answer, "concern_rulings").unwrap_or_default().iter().filter_map(Self::read).collect()
     }
 
     /// `None` also for a reviewer that cannot tell, which is an abstention.
-    fn read(entry: &Node) -> Option<Self> {
+    fn read(entry: &JsonNode) -> Option<Self> {
         let is_rejected = entry.text_of(&["severity"]).eq_ignore_ascii_case("none");
         Some(Self {
             concern: *entry.get("concern")?.numbers().first()?,
@@ -98,7 +98,7 @@ impl ConcernRuling {
     }
 }
 
-fn severity(entry: &Node) -> Option<Severity> {
+fn severity(entry: &JsonNode) -> Option<Severity> {
     match entry.text_of(&["severity"]).to_lowercase().as_str() {
         "serious" | "major" | "high" | "critical" => Some(Severity::Serious),
         "minor" | "low" => Some(Severity::Minor),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::fields::{bounded_field, optional};
-use crate::reply::{Node, integer_schema, list_schema, text_schema};
+use crate::reply::{JsonNode, integer_schema, list_schema, text_schema};
 
 /// One thing that a reviewer wants to read.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ pub enum EvidenceRequest {
 
 impl EvidenceRequest {
     /// The requests in one entry of a reply. A schema makes a model fill in every field, so most are empty.
-    pub(super) fn read(entry: &Node) -> Vec<Self> {
+    pub(super) fn read(entry: &JsonNode) -> Vec<Self> {
         let text = |name: &str| optional(entry, name).map(bounded_field);
         let name = |field: &str| text(field).map(|name| name.trim_matches('`').to_string());
         let number = |name: &str| entry.get(name)?.numbers().into_iter().next().filter(|number| *number > 0);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::fields::{self, bounded_field, fits_whole, optional};
 use super::{EvidenceRequest, Passage, RaisedConcern, Scope, Verdict};
-use crate::reply::{Exchange, Node, integer_schema, list_schema, object_schema, text_schema, whole_items};
+use crate::reply::{Exchange, JsonNode, integer_schema, list_schema, object_schema, text_schema, whole_items};
 use crate::text;
 
 /// Which of the optional fields a reviewer is asked for.
@@ -123,7 +123,7 @@ impl ClaimVerdict {
         self.evidence.iter().chain(&self.further_evidence).cloned().collect()
     }
 
-    pub(super) fn read(entry: &Node) -> Option<Self> {
+    pub(super) fn read(entry: &JsonNode) -> Option<Self> {
         let mut quotations = fields::quotations(entry, "evidence").into_iter();
         Some(Self {
             quote: Some(entry.text_of(&["quote", "claim", "text"])).filter(|quote| !quote.is_empty())?,
@@ -155,9 +155,9 @@ impl ClaimVerdict {
 }
 
 impl MissedResource {
-    fn read(entry: &Node) -> Option<Self> {
+    fn read(entry: &JsonNode) -> Option<Self> {
         let (title, url) = match entry {
-            Node::Object { .. } => (entry.text_of(&["title", "name"]), entry.text_of(&["url", "link"])),
+            JsonNode::Object { .. } => (entry.text_of(&["title", "name"]), entry.text_of(&["url", "link"])),
             _ if entry.text().starts_with("http") && !entry.text().contains(' ') => (String::new(), entry.text()),
             _ => (entry.text(), String::new()),
         };
@@ -177,17 +177,17 @@ impl Review {
         const CUT_SHORT: &str = "its reply was cut off before the first claim; try a shorter draft or another model";
         // A reviewer may want to read before it judges anything.
         let answer = ["claims", "requests", "concerns"].into_iter().find_map(|key| exchange.answer(key, "verdict"));
-        let answer = answer.unwrap_or(Node::Null);
+        let answer = answer.unwrap_or(JsonNode::Null);
         let concerns = RaisedConcern::read_all(&answer);
         let requests = fields::entries(&answer, "requests").unwrap_or_default();
         let requests: Vec<_> = requests.iter().flat_map(EvidenceRequest::read).collect();
         let has_other_findings = !requests.is_empty() || concerns.as_ref().is_some_and(|list| !list.is_empty());
-        let field = |name: &str| answer.get(name).cloned().map_or(Node::Null, Node::decoded);
+        let field = |name: &str| answer.get(name).cloned().map_or(JsonNode::Null, JsonNode::decoded);
         let claims_field = match field("claims") {
-            Node::Null if has_other_findings => Node::List { items: Vec::new(), closed: true },
+            JsonNode::Null if has_other_findings => JsonNode::List { items: Vec::new(), closed: true },
             given => given,
         };
-        let list @ Node::List { .. } = claims_field else {
+        let list @ JsonNode::List { .. } = claims_field else {
             return Err(match text::one_line(text::head(&exchange.prose(), 400)) {
                 _ if exchange.cut => CUT_SHORT.into(),
                 start if start.is_empty() => "its reply was empty".into(),
@@ -234,7 +234,7 @@ impl Review {
 }
 
 /// The claims from anywhere in the reply, and how many entries could not be read. `listed` is its list of claims.
-fn read_claims(exchange: Exchange<'_>, listed: Vec<Node>) -> (Vec<ClaimVerdict>, usize) {
+fn read_claims(exchange: Exchange<'_>, listed: Vec<JsonNode>) -> (Vec<ClaimVerdict>, usize) {
     let entries = exchange.all_entries("claims", "verdict");
     let current: Vec<ClaimVerdict> = entries.current.iter().filter_map(ClaimVerdict::read).collect();
     let without_verdict = listed.iter().filter(|entry| entry.get("verdict").is_none()).count();

@@ -6,7 +6,7 @@ use super::fields::{self, bounded_field, fits_whole};
 use super::raised_concern::{ConcernRuling, RaisedConcern};
 use super::review::ClaimVerdict;
 use super::verdict::Verdict;
-use crate::reply::{Exchange, Node, integer_schema, list_schema, object_schema, text_schema};
+use crate::reply::{Exchange, JsonNode, integer_schema, list_schema, object_schema, text_schema};
 
 /// A reviewer's second verdict on a claim, given in cross-examination.
 #[derive(Debug, Clone, PartialEq)]
@@ -34,7 +34,7 @@ pub struct SecondReply {
 }
 
 impl Ruling {
-    fn read(entry: &Node) -> Option<Self> {
+    fn read(entry: &JsonNode) -> Option<Self> {
         let id = entry.text_of(&["claim", "id"]).to_lowercase();
         Some(Self {
             claim: id.trim_start_matches("claim").trim_matches([' ', '#']).parse().ok()?,

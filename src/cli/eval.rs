@@ -8,7 +8,7 @@ use super::exit::{EXIT_ERROR, Exit};
 use super::output::{FormatArgs, Spinner, print_message};
 use super::settings::Settings;
 use crate::config::Depth;
-use crate::eval::{Dataset, Event, Run};
+use crate::eval::{Dataset, EvalEvent, EvalRun};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
 pub async fn run(args: Args, settings: &Settings) -> Exit {
     let council = settings.council()?;
     let dataset = crate::blocking::run(move || Dataset::read(&args.file)).await?;
-    let run = Run {
+    let run = EvalRun {
         council: &council,
         dataset: &dataset,
         limit: args.limit.map_or(usize::MAX, NonZeroUsize::get),
@@ -50,19 +50,19 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
     Ok(printed)
 }
 
-fn print_event(event: Event) {
+fn print_event(event: EvalEvent) {
     match event {
-        Event::Resumed { done, total } => {
+        EvalEvent::Resumed { done, total } => {
             print_message(
                 "resuming",
                 &format!("{done} of {} were done before; --fresh starts over", text::count(total, "draft")),
             );
         }
-        Event::Reviewed { number, total, record } => {
+        EvalEvent::Reviewed { number, total, record } => {
             print_message(&format!("{number}/{total}"), &record.counts());
             record.warnings.iter().for_each(|warning| print_message("warning", &text::one_line(&warning.message)));
         }
-        Event::CannotResume(why) => {
+        EvalEvent::CannotResume(why) => {
             print_message(
                 "warning",
                 &format!("this run cannot be resumed: {why}; set XDG_CACHE_HOME to a writable folder"),

@@ -6,7 +6,7 @@ use super::exit::Exit;
 use super::output::{self, FormatArgs, View, print_message};
 use super::settings::Settings;
 use crate::report::{self, Style};
-use crate::store::{SavedReview, Store, StoreError, Summary};
+use crate::store::{ReviewSummary, SavedReview, Store, StoreError};
 use crate::{dashboard, text};
 
 #[derive(clap::Args)]
@@ -68,7 +68,7 @@ fn show_review(review: &SavedReview, view: View) -> Exit {
         (View::Json, Some(record)) => output::print_json(record),
         (View::Json, None) => {
             let markdown = review.text();
-            let mut listed = json!(Summary::of_markdown(&review.id, &markdown, &review.path));
+            let mut listed = json!(ReviewSummary::of_markdown(&review.id, &markdown, &review.path));
             listed["markdown"] = json!(markdown);
             output::print_json(&listed)
         }

@@ -35,13 +35,13 @@ const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(300);
 #[command(name = "council", version)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     #[command(flatten, next_help_heading = "Settings")]
     settings: Settings,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum CliCommand {
     /// Review a draft, and save the review
     Review(review::Args),
     /// Check every turn of your past conversations, by code alone
@@ -75,7 +75,7 @@ enum Command {
     },
 }
 
-impl Command {
+impl CliCommand {
     /// Such a server uses every core, and finishes its work when it is interrupted.
     fn serves_http(&self) -> bool {
         matches!(self, Self::Serve(args) if args.http.is_some())
@@ -122,20 +122,20 @@ async fn run(Cli { command, settings }: Cli) -> Exit {
     let handles_signals = command.serves_http();
     let work = async {
         match command {
-            Command::Review(args) => review::run(args, &settings).await,
-            Command::Audit(args) => audit::run(args, &settings).await,
-            Command::Debate(args) => debate::run(args, &settings).await,
-            Command::Setup(args) => setup::run(args, &settings).await,
-            Command::Status(args) => status::run(args, &settings).await,
-            Command::Usage(args) => usage::run(&args, &settings),
-            Command::List(args) => history::list(&args, &settings),
-            Command::Show(args) => history::show(&args, &settings),
-            Command::Dashboard(args) => dashboard::run(args, &settings).await,
-            Command::Serve(args) => serve::run(args, &settings).await,
-            Command::Hook(args) => hook::run(args, &settings).await,
-            Command::Eval(args) => eval::run(args, &settings).await,
-            Command::Fetch(args) => fetch::run(args, &settings).await,
-            Command::Completions { shell } => {
+            CliCommand::Review(args) => review::run(args, &settings).await,
+            CliCommand::Audit(args) => audit::run(args, &settings).await,
+            CliCommand::Debate(args) => debate::run(args, &settings).await,
+            CliCommand::Setup(args) => setup::run(args, &settings).await,
+            CliCommand::Status(args) => status::run(args, &settings).await,
+            CliCommand::Usage(args) => usage::run(&args, &settings),
+            CliCommand::List(args) => history::list(&args, &settings),
+            CliCommand::Show(args) => history::show(&args, &settings),
+            CliCommand::Dashboard(args) => dashboard::run(args, &settings).await,
+            CliCommand::Serve(args) => serve::run(args, &settings).await,
+            CliCommand::Hook(args) => hook::run(args, &settings).await,
+            CliCommand::Eval(args) => eval::run(args, &settings).await,
+            CliCommand::Fetch(args) => fetch::run(args, &settings).await,
+            CliCommand::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "council", &mut script);
                 output::print(String::from_utf8_lossy(&script).trim_end())

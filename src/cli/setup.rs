@@ -3,7 +3,7 @@
 use super::exit::Exit;
 use super::output;
 use super::settings::Settings;
-use crate::clients::{self, Change, Client, DEFAULT_REVIEWERS_FLAG, Launch, Plan};
+use crate::clients::{self, Client, DEFAULT_REVIEWERS_FLAG, EntryChange, Launch, Plan};
 use crate::config::{self, Config, Env, NO_REVIEWERS, ReviewerConfig, VARIABLES};
 use crate::pipeline::Council;
 use crate::report::Style;
@@ -174,7 +174,7 @@ fn changes(args: &Args, plan: &Plan) -> String {
         (true, false) => format!("A dry run, which wrote nothing. In {settings}, it would have"),
         (false, false) => format!("Changed {settings}"),
     };
-    let line = |Change { path, what }: &Change| format!("{}: {what}.", path.display());
+    let line = |EntryChange { path, what }: &EntryChange| format!("{}: {what}.", path.display());
     section(&title, &plan.changes.iter().map(line).collect::<Vec<_>>())
 }
 

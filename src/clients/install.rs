@@ -10,13 +10,13 @@ use super::{hook_entry, project_entry, server_entry};
 use crate::config::Env;
 
 /// What happens to one entry of a file.
-pub struct Change {
+pub struct EntryChange {
     pub path: PathBuf,
     pub what: String,
 }
 
 pub struct Plan {
-    pub changes: Vec<Change>,
+    pub changes: Vec<EntryChange>,
     files: Vec<Edited>,
     /// Every file that was read, changed or not.
     paths: Vec<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn add(client: Client, env: &Env, launch: &Launch) -> Result<Self, String> {
-        let mut files = Files::read(client, env)?;
+        let mut files = ClientFiles::read(client, env)?;
         if has_plugin(client, &files.hooks().settings) {
             return Err("Council's plugin is enabled, and it has the server and the hook; to use this in its place, \
                 run `claude plugin uninstall council@council` first"
@@ -42,7 +42,7 @@ impl Plan {
     }
 
     pub fn remove(client: Client, env: &Env) -> Result<Self, String> {
-        let mut files = Files::read(client, env)?;
+        let mut files = ClientFiles::read(client, env)?;
         let server = change(&mut files.servers, |file| Ok(server_entry::remove(client, file)))?;
         let hook = change(files.hooks(), |file| Ok(hook_entry::remove(client, file)))?;
         let left = match client {
@@ -64,7 +64,7 @@ impl Plan {
         if Client::Claude.paths(env).is_ok_and(|own| own.hooks == path) {
             return Err("this is your home folder and not a project; run this in the project's folder".into());
         }
-        let mut files = Files { servers: SettingsFile::read(&path).map_err(unchanged)?, hooks: None };
+        let mut files = ClientFiles { servers: SettingsFile::read(&path).map_err(unchanged)?, hooks: None };
         let hooks = change(files.hooks(), |file| match is_removal {
             true => Ok(project_entry::remove(file)),
             false => project_entry::add(&mut file.settings).map(Some),
@@ -88,13 +88,13 @@ impl Plan {
     }
 }
 
-struct Files {
+struct ClientFiles {
     servers: SettingsFile,
     /// `None` where one file has both.
     hooks: Option<SettingsFile>,
 }
 
-impl Files {
+impl ClientFiles {
     fn read(client: Client, env: &Env) -> Result<Self, String> {
         let paths = client.paths(env)?;
         let hooks = (paths.hooks != paths.servers).then(|| SettingsFile::read(&paths.hooks));
@@ -108,7 +108,7 @@ impl Files {
         self.hooks.as_mut().unwrap_or(&mut self.servers)
     }
 
-    fn into_plan(self, changes: [Option<Change>; 3]) -> Result<Plan, String> {
+    fn into_plan(self, changes: [Option<EntryChange>; 3]) -> Result<Plan, String> {
         let paths = [&self.servers].into_iter().chain(&self.hooks).map(|file| file.path.clone()).collect();
         let edited = [self.servers].into_iter().chain(self.hooks).filter_map(|file| file.edited().transpose());
         let files = edited.collect::<Result<_, _>>().map_err(unchanged)?;
@@ -119,9 +119,9 @@ impl Files {
 fn change(
     file: &mut SettingsFile,
     edit: impl FnOnce(&mut SettingsFile) -> Result<Option<String>, String>,
-) -> Result<Option<Change>, String> {
+) -> Result<Option<EntryChange>, String> {
     let what = edit(file).map_err(|why| unchanged(format!("in {}, {why}", file.path.display())))?;
-    Ok(what.map(|what| Change { path: file.path.clone(), what }))
+    Ok(what.map(|what| EntryChange { path: file.path.clone(), what }))
 }
 
 fn unchanged(problem: String) -> String {

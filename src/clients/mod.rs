@@ -14,4 +14,4 @@ pub use claude::{claude_folder, current_claude_session};
 pub use client::Client;
 pub use command::{DEFAULT_REVIEWERS_FLAG, Launch, is_temporary, own_path};
 pub use hook_status::{has_own_hook, hook_statuses, installed_reviewers};
-pub use install::{Change, Plan};
+pub use install::{EntryChange, Plan};

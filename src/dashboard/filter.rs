@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::form_urlencoded;
 
-use super::index::Row;
+use super::index::IndexRow;
 use super::models::Models;
 use super::stats::{Measure, ReviewerStats};
 use crate::record::Outcome;
@@ -50,7 +50,7 @@ impl Form {
 }
 
 /// A validated [`Form`].
-pub struct Filter {
+pub struct ReviewFilter {
     form: Form,
     pub search: Search,
     outcome: Option<Outcome>,
@@ -59,7 +59,7 @@ pub struct Filter {
     to: NaiveDate,
 }
 
-impl TryFrom<Form> for Filter {
+impl TryFrom<Form> for ReviewFilter {
     type Error = String;
 
     fn try_from(form: Form) -> Result<Self, String> {
@@ -89,12 +89,12 @@ fn day(field: &str, typed: &str) -> Result<Option<NaiveDate>, String> {
     Err(format!("“{typed}” in {field} {fault}; write it like 2026-04-30"))
 }
 
-impl Filter {
+impl ReviewFilter {
     pub fn is_set(&self) -> bool {
         !self.form.query().is_empty()
     }
 
-    pub fn matches<'a>(&self, row: &'a Row, models: &Models<'a>) -> bool {
+    pub fn matches<'a>(&self, row: &'a IndexRow, models: &Models<'a>) -> bool {
         let has_outcome = match &row.summary {
             _ if self.form.outcome == UNREADABLE => !row.unreadable.is_empty(),
             Some(summary) => self.outcome.is_none() || self.outcome == summary.outcome,
@@ -103,11 +103,11 @@ impl Filter {
         has_outcome && self.has_day(row) && self.has_reviewer(row, models) && self.search.matches(&row.searchable)
     }
 
-    pub fn has_day(&self, row: &Row) -> bool {
+    pub fn has_day(&self, row: &IndexRow) -> bool {
         (self.from..=self.to).contains(&row.created.date_naive())
     }
 
-    fn has_reviewer<'a>(&self, row: &'a Row, models: &Models<'a>) -> bool {
+    fn has_reviewer<'a>(&self, row: &'a IndexRow, models: &Models<'a>) -> bool {
         let Form { reviewer, model, .. } = &self.form;
         let fits = |run: &'a ReviewerStats| {
             (reviewer.is_empty() || run.name == *reviewer)

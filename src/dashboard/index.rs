@@ -13,15 +13,15 @@ use serde::Serialize;
 
 use super::review::Tally;
 use super::stats::ReviewerStats;
-use crate::store::{ReviewFiles, Summary, Unreadable};
+use crate::store::{ReviewFiles, ReviewSummary, Unreadable};
 use crate::text::{self, SearchText};
 
 /// One review, or one broken file.
 #[derive(Debug, Default, Serialize)]
-pub struct Row {
+pub struct IndexRow {
     #[serde(skip)]
     pub created: DateTime<FixedOffset>,
-    pub summary: Option<Summary>,
+    pub summary: Option<ReviewSummary>,
     pub tally: Option<Tally>,
     pub unreadable: Vec<Unreadable>,
     #[serde(skip)]
@@ -30,7 +30,7 @@ pub struct Row {
     pub searchable: Vec<SearchText>,
 }
 
-impl Row {
+impl IndexRow {
     fn read(files: &ReviewFiles) -> Self {
         let mut unreadable = Vec::new();
         let review = files.load(&mut unreadable);
@@ -43,7 +43,7 @@ impl Row {
             searchable: review.searchable().into_iter().chain(broken).collect(),
             tally: review.record.as_ref().map(Tally::of),
             reviewers: review.record.as_ref().map(ReviewerStats::of_each).unwrap_or_default(),
-            summary: Some(Summary { query: text::cut(&review.summary.query, 400).into(), ..review.summary }),
+            summary: Some(ReviewSummary { query: text::cut(&review.summary.query, 400).into(), ..review.summary }),
             unreadable,
         }
     }
@@ -52,14 +52,14 @@ impl Row {
 /// One version of a file. The first thread that needs the row reads it, and the others wait.
 struct Slot {
     version: Option<(SystemTime, u64)>,
-    row: OnceLock<Arc<Row>>,
+    row: OnceLock<Arc<IndexRow>>,
 }
 
 #[derive(Default)]
-pub struct Index(Mutex<HashMap<String, Arc<Slot>>>);
+pub struct ReviewIndex(Mutex<HashMap<String, Arc<Slot>>>);
 
-impl Index {
-    pub fn row(&self, files: &ReviewFiles) -> Arc<Row> {
+impl ReviewIndex {
+    pub fn row(&self, files: &ReviewFiles) -> Arc<IndexRow> {
         let version = files.version();
         let slot = {
             let mut slots = self.lock();
@@ -73,11 +73,11 @@ impl Index {
                 },
             )
         };
-        slot.row.get_or_init(|| Arc::new(Row::read(files))).clone()
+        slot.row.get_or_init(|| Arc::new(IndexRow::read(files))).clone()
     }
 
     /// The rows of the whole folder, read on every core. Files that are gone are forgotten.
-    pub fn all_rows(&self, folder: &[ReviewFiles]) -> Vec<Arc<Row>> {
+    pub fn all_rows(&self, folder: &[ReviewFiles]) -> Vec<Arc<IndexRow>> {
         let listed: HashSet<&str> = folder.iter().map(|files| files.id.as_str()).collect();
         self.lock().retain(|id, _| listed.contains(id.as_str()));
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);

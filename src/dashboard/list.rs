@@ -10,8 +10,8 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::debate::DebateView;
-use super::filter::{Filter, OUTCOMES};
-use super::index::{Index, Row};
+use super::filter::{OUTCOMES, ReviewFilter};
+use super::index::{IndexRow, ReviewIndex};
 use super::models::Models;
 use super::pages::{self, PageError};
 use crate::debate::Debate;
@@ -32,7 +32,7 @@ struct Pager {
 }
 
 impl Pager {
-    fn new(filter: &Filter, total: usize) -> Self {
+    fn new(filter: &ReviewFilter, total: usize) -> Self {
         let pages = total.div_ceil(PAGE_SIZE).max(1);
         let page = filter.page().clamp(1, pages);
         let newer = (page > 1).then(|| filter.address_of_page(page - 1));
@@ -44,7 +44,7 @@ impl Pager {
     }
 }
 
-pub fn reviews(store: &Store, index: &Index, filter: &Filter) -> Result<String, PageError> {
+pub fn reviews(store: &Store, index: &ReviewIndex, filter: &ReviewFilter) -> Result<String, PageError> {
     let mut unreadable = Vec::new();
     let folder = store.review_files(&mut unreadable);
     let (rows, pager) = if filter.is_set() {
@@ -56,7 +56,7 @@ pub fn reviews(store: &Store, index: &Index, filter: &Filter) -> Result<String, 
         let rows = store::newest(&folder, pager.shown().end, |files| Some(index.row(files)).map(|it| (it.created, it)));
         (rows, pager)
     };
-    let row_view = |row: &Arc<Row>| {
+    let row_view = |row: &Arc<IndexRow>| {
         let query = row.summary.as_ref().map_or("", |summary| &summary.query);
         context! { review => Serde(row.as_ref()), subject => subject(query, &row.searchable, &filter.search) }
     };
@@ -74,14 +74,14 @@ pub fn reviews(store: &Store, index: &Index, filter: &Filter) -> Result<String, 
 }
 
 /// Newest first.
-fn matching(rows: &[Arc<Row>], filter: &Filter) -> Vec<Arc<Row>> {
+fn matching(rows: &[Arc<IndexRow>], filter: &ReviewFilter) -> Vec<Arc<IndexRow>> {
     let models = Models::in_rows(rows);
-    let mut found: Vec<Arc<Row>> = rows.iter().filter(|row| filter.matches(row, &models)).cloned().collect();
+    let mut found: Vec<Arc<IndexRow>> = rows.iter().filter(|row| filter.matches(row, &models)).cloned().collect();
     found.sort_by_key(|row| Reverse(row.created));
     found
 }
 
-pub fn debates(store: &Store, filter: &Filter) -> Result<String, PageError> {
+pub fn debates(store: &Store, filter: &ReviewFilter) -> Result<String, PageError> {
     let mut unreadable = Vec::new();
     let mut debates = store.all_debates(&mut unreadable);
     let empty_folder = debates.is_empty().then(|| store.debates_dir().display().to_string());

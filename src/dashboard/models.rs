@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::index::Row;
+use super::index::IndexRow;
 use super::stats::ReviewerStats;
 
 /// The first and the last time at which a model answered, in seconds.
@@ -17,7 +17,7 @@ type Period = (i64, i64);
 pub struct Models<'a>(HashMap<(&'a str, &'a str), BTreeMap<&'a str, Period>>);
 
 impl<'a> Models<'a> {
-    pub fn in_rows(rows: &'a [Arc<Row>]) -> Self {
+    pub fn in_rows(rows: &'a [Arc<IndexRow>]) -> Self {
         let mut models = Self::default();
         for row in rows {
             let time = row.created.timestamp();
@@ -30,7 +30,7 @@ impl<'a> Models<'a> {
         models
     }
 
-    pub fn of(&self, row: &Row, run: &'a ReviewerStats) -> &'a str {
+    pub fn of(&self, row: &IndexRow, run: &'a ReviewerStats) -> &'a str {
         let named = Some(run.answered_model.as_str()).filter(|model| !model.is_empty());
         let asked = if run.asked_model.is_empty() { &run.name } else { &run.asked_model };
         named.or_else(|| self.likeliest(row.created.timestamp(), run)).unwrap_or(asked)

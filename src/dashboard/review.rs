@@ -10,7 +10,7 @@ use super::pages::{self, PageError};
 use super::{diff, direction, markdown, stats};
 use crate::claims::{Claim, Verdict};
 use crate::record::Record;
-use crate::store::{SavedReview, Summary};
+use crate::store::{ReviewSummary, SavedReview};
 use crate::text::Span;
 
 /// A review in numbers.
@@ -52,7 +52,7 @@ fn render(review: &SavedReview, standalone: Value) -> Result<String, PageError> 
     let broken = review.unreadable.iter().map(ToString::to_string);
     let Some(record) = &review.record else {
         let markdown = review.markdown.as_deref().unwrap_or_default();
-        let summary = Summary::of_markdown(&review.id, markdown, &review.path);
+        let summary = ReviewSummary::of_markdown(&review.id, markdown, &review.path);
         let failures = Serde(broken.collect::<Vec<_>>());
         return pages::render("markdown.html", context! { standalone, markdown, summary => Serde(summary), failures });
     };

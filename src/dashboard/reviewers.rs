@@ -8,8 +8,8 @@ use minijinja::context;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use super::filter::Filter;
-use super::index::Row;
+use super::filter::ReviewFilter;
+use super::index::IndexRow;
 use super::models::Models;
 use super::pages::{self, PageError};
 use super::stats::{Measure, Rate, ReviewerStats};
@@ -36,7 +36,7 @@ struct ModelTotals<'a> {
 }
 
 impl<'a> ModelTotals<'a> {
-    fn of(name: &'a str, runs: &[&'a ReviewerStats], filter: &Filter) -> Self {
+    fn of(name: &'a str, runs: &[&'a ReviewerStats], filter: &ReviewFilter) -> Self {
         let rate = |measure| runs.iter().map(|run| run.rate(measure)).sum::<Rate>();
         let whole = runs.iter().filter(|run| run.is_whole);
         let counted_tokens = whole.clone().map(|run| tokens(run.usage)).filter(|tokens| *tokens > 0);
@@ -68,9 +68,9 @@ fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
     Some(values.get(values.len().checked_sub(1)? / 2)?.midpoint(values[values.len() / 2]))
 }
 
-pub fn page(rows: &[Arc<Row>], filter: &Filter) -> Result<String, PageError> {
+pub fn page(rows: &[Arc<IndexRow>], filter: &ReviewFilter) -> Result<String, PageError> {
     let models = Models::in_rows(rows);
-    let chosen: Vec<&Arc<Row>> = rows.iter().filter(|row| row.tally.is_some() && filter.has_day(row)).collect();
+    let chosen: Vec<&Arc<IndexRow>> = rows.iter().filter(|row| row.tally.is_some() && filter.has_day(row)).collect();
     let mut runs: BTreeMap<&str, Vec<&ReviewerStats>> = BTreeMap::new();
     for row in &chosen {
         for run in &row.reviewers {

@@ -11,8 +11,8 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use tokio::net::TcpListener;
 
-use super::filter::{Filter, Form};
-use super::index::Index;
+use super::filter::{Form, ReviewFilter};
+use super::index::ReviewIndex;
 use super::pages::{self, PageError};
 use super::{debate, list, review, reviewers};
 use crate::store::{Store, StoreError};
@@ -31,14 +31,14 @@ const HEADERS: [(&str, &str); 5] = [
 
 struct Dashboard {
     store: Store,
-    index: Index,
+    index: ReviewIndex,
 }
 
 type Shared = State<Arc<Dashboard>>;
 
 /// Answers on `listener` until the process ends.
 pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
-    let dashboard = Arc::new(Dashboard { store, index: Index::default() });
+    let dashboard = Arc::new(Dashboard { store, index: ReviewIndex::default() });
     let ahead = dashboard.clone();
     // One thread reads ahead for the first search, which leaves the other cores to the first page.
     std::thread::spawn(move || {
@@ -122,8 +122,8 @@ fn as_download(mut response: Response) -> Response {
     response
 }
 
-fn filter(form: Form) -> Result<Filter, ErrorPage> {
-    Filter::try_from(form).map_err(|message| ErrorPage(StatusCode::BAD_REQUEST, message))
+fn filter(form: Form) -> Result<ReviewFilter, ErrorPage> {
+    ReviewFilter::try_from(form).map_err(|message| ErrorPage(StatusCode::BAD_REQUEST, message))
 }
 
 /// Makes a page away from the async threads, since it reads files.

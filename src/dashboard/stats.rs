@@ -79,7 +79,7 @@ pub struct ReviewerStats {
 }
 
 /// A claim's verdict, and the votes on it.
-type Ballot<'a> = (Verdict, Vec<&'a Finding>);
+type ClaimVotes<'a> = (Verdict, Vec<&'a Finding>);
 
 impl ReviewerStats {
     pub fn of_each(record: &Record) -> Vec<Self> {
@@ -97,7 +97,7 @@ impl ReviewerStats {
         record.reviewers.iter().flat_map(of_reviewer).collect()
     }
 
-    fn of(reviewer: &ReviewerReport, record: &Record, ballots: &[Ballot]) -> Self {
+    fn of(reviewer: &ReviewerReport, record: &Record, ballots: &[ClaimVotes]) -> Self {
         let own_votes = ballots.iter().filter_map(|(council, votes)| {
             let own = votes.iter().find(|vote| vote.reviewer == reviewer.name)?.verdict;
             Some((own == *council, votes.iter().filter(|vote| vote.verdict == own).count() == 1))

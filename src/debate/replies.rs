@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Ballot, Member, Vote};
-use crate::reply::{Exchange, Node, list_schema, object_schema, text_schema};
+use crate::reply::{Exchange, JsonNode, list_schema, object_schema, text_schema};
 use crate::text;
 
 pub(super) const OWN_OPINION: &str = "voted for their own opinion";
@@ -36,7 +36,7 @@ pub fn read_opinions(exchange: Exchange<'_>, asked: &[Member]) -> Vec<Result<Str
     let read = |member: &Member| {
         let opinion = match &entries {
             Some(entries) => entry_of(entries, *member, asked).map(|entry| match entry {
-                Node::Text(_) => entry.text(),
+                JsonNode::Text(_) => entry.text(),
                 _ => entry.text_of(&["opinion"]),
             }),
             None => plain_prose(exchange).filter(|_| asked.len() == 1),
@@ -55,7 +55,7 @@ pub fn read_opinions_of_draft(exchange: Exchange<'_>, asked: &[Member]) -> Vec<R
     let raises_nothing = |member: &Member| {
         let said = entry_of(&entries, *member, asked).and_then(|entry| entry.get("opinion"));
         let is_nothing = |text: String| NOTHING.contains(&text.trim_matches(['[', ']', '.']).to_lowercase().as_str());
-        said.is_some_and(|said| matches!(said, Node::Text(_)) && is_nothing(said.text()))
+        said.is_some_and(|said| matches!(said, JsonNode::Text(_)) && is_nothing(said.text()))
     };
     let read = asked.iter().zip(read_opinions(exchange, asked));
     read.map(|(member, opinion)| if raises_nothing(member) { Ok(String::new()) } else { opinion }).collect()
@@ -83,7 +83,7 @@ pub fn read_synthesis(exchange: Exchange<'_>) -> Result<String, String> {
     Ok(text::cut(&synthesis.ok_or_else(|| missing(exchange, "synthesis"))?, SYNTHESIS_CHARS).into_owned())
 }
 
-fn entry_of<'a>(entries: &'a [Node], member: Member, asked: &[Member]) -> Option<&'a Node> {
+fn entry_of<'a>(entries: &'a [JsonNode], member: Member, asked: &[Member]) -> Option<&'a JsonNode> {
     entries.iter().find(|entry| match entry.text_of(&["member", "member_id"]) {
         named if named.is_empty() => asked.len() == 1,
         named => member.is_named_by(&named),

@@ -45,7 +45,7 @@ impl<'a> PatternWords<'a> {
     /// Whether any pattern of the list matches anywhere.
     pub fn has(&self, patterns: &str) -> bool {
         patterns.split([';', '\n']).any(|pattern| {
-            let elements: Vec<Element<'_>> = pattern.split_whitespace().map(Element::parse).collect();
+            let elements: Vec<PatternElement<'_>> = pattern.split_whitespace().map(PatternElement::parse).collect();
             !elements.is_empty() && (0..self.0.len()).any(|start| starts_with(&self.0[start..], &elements))
         })
     }
@@ -61,12 +61,12 @@ pub fn is_misuse_error(token: &Token) -> bool {
     token.is_code && text::identifiers(&token.text).next().is_some_and(|name| is_among(name, MISUSE_ERRORS))
 }
 
-enum Element<'a> {
+enum PatternElement<'a> {
     Gap(usize),
     Word { alternatives: Vec<&'a str>, is_optional: bool },
 }
 
-impl<'a> Element<'a> {
+impl<'a> PatternElement<'a> {
     fn parse(element: &'a str) -> Self {
         match element.strip_prefix('~').and_then(|most| most.parse().ok()) {
             Some(most) => Self::Gap(most),
@@ -78,11 +78,13 @@ impl<'a> Element<'a> {
     }
 }
 
-fn starts_with(words: &[&str], elements: &[Element<'_>]) -> bool {
+fn starts_with(words: &[&str], elements: &[PatternElement<'_>]) -> bool {
     match elements {
         [] => true,
-        [Element::Gap(most), rest @ ..] => (0..=words.len().min(*most)).any(|gap| starts_with(&words[gap..], rest)),
-        [Element::Word { alternatives, is_optional }, rest @ ..] => {
+        [PatternElement::Gap(most), rest @ ..] => {
+            (0..=words.len().min(*most)).any(|gap| starts_with(&words[gap..], rest))
+        }
+        [PatternElement::Word { alternatives, is_optional }, rest @ ..] => {
             let fits = words.first().is_some_and(|word| alternatives.iter().any(|it| is_match(word, it)));
             (fits && starts_with(&words[1..], rest)) || (*is_optional && starts_with(words, rest))
         }

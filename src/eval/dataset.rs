@@ -11,7 +11,7 @@ use crate::text;
 
 /// One draft, and what is known of its claims.
 #[derive(Debug, Deserialize)]
-pub struct Row {
+pub struct DatasetRow {
     #[serde(default, deserialize_with = "or_default")]
     pub query: String,
     pub draft: String,
@@ -34,11 +34,11 @@ pub struct Labelled {
     #[serde(default)]
     pub sentence: Option<String>,
     #[serde(default, deserialize_with = "or_default")]
-    passages: Vec<Excerpt>,
+    passages: Vec<RowPassage>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Excerpt {
+struct RowPassage {
     #[serde(default)]
     source: Option<String>,
     text: String,
@@ -50,10 +50,10 @@ impl Labelled {
     }
 }
 
-impl Row {
+impl DatasetRow {
     /// Every claim's passages, as the caller's own sources.
     pub fn passages(&self) -> Vec<Passage> {
-        let passage = |excerpt: &Excerpt| {
+        let passage = |excerpt: &RowPassage| {
             Passage::new(excerpt.source.as_deref().unwrap_or("context"), &excerpt.text, Origin::Given)
         };
         self.claims.iter().flat_map(|claim| &claim.passages).map(passage).collect()
@@ -61,7 +61,7 @@ impl Row {
 }
 
 pub struct Dataset {
-    pub rows: Vec<Row>,
+    pub rows: Vec<DatasetRow>,
     /// Tells this file's content from any other.
     pub digest: String,
 }
@@ -77,7 +77,7 @@ impl Dataset {
 
     /// Takes JSON Lines, and also what tools make of it: indented objects, or one array.
     fn parse(content: &str) -> Result<Self, String> {
-        let rows: Result<Vec<Row>, _> = if content.trim_start().starts_with('[') {
+        let rows: Result<Vec<DatasetRow>, _> = if content.trim_start().starts_with('[') {
             serde_json::from_str(content)
         } else {
             serde_json::Deserializer::from_str(content).into_iter().collect()

@@ -1,6 +1,6 @@
 //! Takes the drafts through the council one at a time, so that a quota is not spent in a burst and the times are true.
 
-use super::dataset::{Dataset, Row};
+use super::dataset::{Dataset, DatasetRow};
 use super::journal::Journal;
 use super::score::Scorecard;
 use crate::config::Depth;
@@ -8,7 +8,7 @@ use crate::pipeline::{Council, Save, Submission};
 use crate::record::{Record, ReviewerStatus, WarningCode};
 use crate::reviewers::RequestOptions;
 
-pub struct Run<'a> {
+pub struct EvalRun<'a> {
     pub council: &'a Council,
     pub dataset: &'a Dataset,
     /// How many drafts to take from the top of the file.
@@ -19,15 +19,15 @@ pub struct Run<'a> {
 }
 
 /// Something that the user should be told while the run goes on.
-pub enum Event<'a> {
+pub enum EvalEvent<'a> {
     Resumed { done: usize, total: usize },
     Reviewed { number: usize, total: usize, record: &'a Record },
     CannotResume(std::io::Error),
 }
 
-impl Run<'_> {
+impl EvalRun<'_> {
     /// The error names a draft that the council refuses, or for which the daily budget did not last.
-    pub async fn score(&self, options: &RequestOptions, notify: impl Fn(Event)) -> Result<Scorecard, String> {
+    pub async fn score(&self, options: &RequestOptions, notify: impl Fn(EvalEvent)) -> Result<Scorecard, String> {
         let rows = &self.dataset.rows[..self.limit.min(self.dataset.rows.len())];
         let journal = Journal::new(self.council.config(), self.dataset, self.depth);
         if self.is_fresh {
@@ -35,7 +35,7 @@ impl Run<'_> {
         }
         let (mut earlier, total) = (journal.read(), rows.len());
         if let done @ 1.. = earlier.range(..total).count() {
-            notify(Event::Resumed { done, total });
+            notify(EvalEvent::Resumed { done, total });
         }
         let (mut records, mut is_writable) = (Vec::new(), true);
         for (index, row) in rows.iter().enumerate() {
@@ -53,9 +53,9 @@ impl Run<'_> {
                 && let Err(error) = journal.add(index, &record)
             {
                 is_writable = false;
-                notify(Event::CannotResume(error));
+                notify(EvalEvent::CannotResume(error));
             }
-            notify(Event::Reviewed { number: index + 1, total, record: &record });
+            notify(EvalEvent::Reviewed { number: index + 1, total, record: &record });
             records.push(record);
         }
         if total == self.dataset.rows.len() && records.iter().all(is_complete) {
@@ -65,7 +65,7 @@ impl Run<'_> {
     }
 
     /// The file may be a stranger's, so its sources get no more access than an assistant's.
-    fn submission(&self, row: &Row) -> Submission {
+    fn submission(&self, row: &DatasetRow) -> Submission {
         let submission = Submission::new(&row.draft).query(&row.query).depth(self.depth);
         Submission { sources: row.sources.clone(), given: row.passages(), save: Save::Never, ..submission }
     }

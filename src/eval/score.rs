@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::align::matches;
-use super::dataset::{Labelled, Row};
+use super::dataset::{DatasetRow, Labelled};
 use super::estimate::Estimate;
 use crate::claims::{Basis, Claim, Verdict, Votes, probability};
 use crate::record::{Outcome, Record, ReviewerReport};
@@ -77,7 +77,7 @@ struct Pairing<'a> {
 }
 
 /// A labelled claim, and what one reviewer or the council said of it.
-struct Answer<'a> {
+struct ScoredClaim<'a> {
     labelled: &'a Labelled,
     verdict: Option<Verdict>,
     probability: Option<f64>,
@@ -91,7 +91,7 @@ struct Cost<'a> {
 
 impl Scorecard {
     /// `records` are the reviews of `rows`, in the same order.
-    pub fn new(rows: &[Row], records: &[Record]) -> Self {
+    pub fn new(rows: &[DatasetRow], records: &[Record]) -> Self {
         let mut pairings = Vec::new();
         for (draft, (row, record)) in (1..).zip(rows.iter().zip(records)) {
             let paired = row.claims.iter().zip(matches(&row.claims, record));
@@ -135,11 +135,11 @@ impl Scores {
         Self::new(name, &answers, &costs)
     }
 
-    fn new(name: &str, answers: &[Answer], costs: &[Cost]) -> Self {
+    fn new(name: &str, answers: &[ScoredClaim], costs: &[Cost]) -> Self {
         let labelled = |truth| answers.iter().filter(move |answer| answer.labelled.label == Some(truth));
         let scored = || answers.iter().filter(|answer| answer.labelled.has_right_answer());
         let disputes = answers.iter().filter(|answer| answer.is_dispute());
-        let recall = Estimate::share(labelled(false).map(Answer::is_dispute));
+        let recall = Estimate::share(labelled(false).map(ScoredClaim::is_dispute));
         let specificity = Estimate::share(labelled(true).map(|answer| !answer.is_dispute()));
         let spent = |amount: fn(&ReviewerReport) -> u64| {
             let total = |cost: &Cost| cost.reports.iter().map(|report| amount(report) as f64).sum();
@@ -148,13 +148,13 @@ impl Scores {
         Self {
             name: name.into(),
             claims_found: Estimate::share(answers.iter().map(|answer| answer.verdict.is_some())),
-            right: Estimate::share(scored().map(Answer::is_right)),
+            right: Estimate::share(scored().map(ScoredClaim::is_right)),
             wrong: Estimate::share(scored().map(|answer| answer.side().is_some() && !answer.is_right())),
             precision: Estimate::share(disputes.filter_map(|answer| Some(!answer.labelled.label?))),
             recall,
-            false_alarms: Estimate::share(labelled(true).map(Answer::is_dispute)),
+            false_alarms: Estimate::share(labelled(true).map(ScoredClaim::is_dispute)),
             balanced_accuracy: recall.zip(specificity).map(|(recall, specificity)| recall.average(specificity)),
-            brier: Estimate::mean(answers.iter().filter_map(Answer::squared_error), 1.0),
+            brier: Estimate::mean(answers.iter().filter_map(ScoredClaim::squared_error), 1.0),
             calls: spent(|report| report.calls.into()),
             input_tokens: spent(|report| report.input_tokens),
             output_tokens: spent(|report| report.output_tokens),
@@ -164,14 +164,14 @@ impl Scores {
 }
 
 impl Pairing<'_> {
-    fn of_council(&self) -> Answer<'_> {
+    fn of_council(&self) -> ScoredClaim<'_> {
         let claim = self.candidates.first();
         let (verdict, probability) = (claim.map(|claim| claim.verdict), claim.and_then(|claim| claim.probability));
-        Answer { labelled: self.labelled, verdict, probability }
+        ScoredClaim { labelled: self.labelled, verdict, probability }
     }
 
     /// Its final verdict on the claim, with the probability that a council of it alone would give.
-    fn of_reviewer(&self, name: &str) -> Answer<'_> {
+    fn of_reviewer(&self, name: &str) -> ScoredClaim<'_> {
         let mut findings = self.candidates.iter().flat_map(|claim| claim.final_findings());
         let finding = findings.find(|finding| finding.reviewer == name);
         let verdict = finding.map(|finding| finding.verdict);
@@ -179,7 +179,7 @@ impl Pairing<'_> {
             let basis = if finding.is_proved() { Basis::Evidence } else { Basis::Memory };
             probability(Votes::count([(name, finding.verdict)]), finding.verdict, basis)
         });
-        Answer { labelled: self.labelled, verdict, probability }
+        ScoredClaim { labelled: self.labelled, verdict, probability }
     }
 
     fn labelled_verdict(&self) -> Option<LabelledVerdict> {
@@ -194,7 +194,7 @@ impl Pairing<'_> {
     }
 }
 
-impl Answer<'_> {
+impl ScoredClaim<'_> {
     /// Whether the claim was called true or false, if either.
     fn side(&self) -> Option<bool> {
         match self.verdict? {

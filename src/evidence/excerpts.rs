@@ -29,7 +29,7 @@ pub fn select_excerpts(excerpts: &[Excerpt], spans: &[Span], budget_chars: usize
     }
     queue.sort_by_key(|(rank, turn, _)| (*rank, *turn));
 
-    let (mut selection, mut left) = (Selection::default(), budget_chars);
+    let (mut selection, mut left) = (ExcerptSelection::default(), budget_chars);
     for (_, _, passage) in queue {
         if let Some(rest) = left.checked_sub(selection.added_cost(passage)) {
             selection.add(passage);
@@ -44,13 +44,13 @@ fn frame_chars(passage: &Passage) -> usize {
 }
 
 #[derive(Default)]
-struct Selection<'a> {
+struct ExcerptSelection<'a> {
     /// By source and number: the line, and the passage that it came with.
     lines: BTreeMap<(&'a str, usize), (&'a str, &'a Passage)>,
     unnumbered: Vec<&'a Passage>,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> ExcerptSelection<'a> {
     fn added_cost(&self, passage: &'a Passage) -> usize {
         let Some(first) = passage.line else {
             return if self.unnumbered.contains(&passage) {

@@ -22,7 +22,7 @@ pub use excerpts::Excerpt;
 #[cfg(feature = "embedded")]
 pub use ranking::PassageIndex;
 #[cfg(feature = "embedded")]
-pub use read::Layout;
+pub use read::TextLayout;
 pub use read::{Document, fragment_text, isolate_parsers, normalize};
 pub use research::{SearchTopic, WebSearch, is_plainly_private};
 pub use room::cost as prompt_chars_of;

@@ -5,7 +5,7 @@ use rmcp::ErrorData;
 use rmcp::model::{ListResourcesResult, ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
 
 use crate::pipeline::Council;
-use crate::store::Summary;
+use crate::store::ReviewSummary;
 use crate::text;
 
 const PREFIX: &str = "council://reviews/";
@@ -24,7 +24,7 @@ pub async fn list(council: &Council, cursor: Option<&str>) -> Result<ListResourc
     let listed: usize = cursor.unwrap_or("0").parse().map_err(|_| ErrorData::invalid_params("unknown cursor", None))?;
     let end = listed.saturating_add(PAGE);
     let reviews = council.on_disk(move |store| store.list_reviews(None, Some(end.saturating_add(1)))).await.reviews;
-    let resource = |review: &Summary| {
+    let resource = |review: &ReviewSummary| {
         let uri = format!("{PREFIX}{}", utf8_percent_encode(&review.id, RESERVED));
         Resource::new(uri, &review.id)
             .with_description(text::cut(&text::one_line(&review.query), 200))

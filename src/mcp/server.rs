@@ -16,7 +16,7 @@ use super::council_of_mine::{self, ActiveDebates, prompts};
 use super::job::{Job, SuspendedJobs};
 use super::open_files::OpenFiles;
 use super::queue::Queue;
-use super::tools::{self, Call, error_result};
+use super::tools::{self, ToolCall, error_result};
 use super::{caller, catalogue, resources};
 use crate::config::ConfigError;
 use crate::pipeline::Council;
@@ -24,7 +24,7 @@ use crate::reviewers::RequestOptions;
 use crate::text;
 use crate::workspace::Access;
 
-type Context = RequestContext<RoleServer>;
+type ServerContext = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 
 /// The tools that ask models.
@@ -77,7 +77,7 @@ impl Server {
         let answer = async {
             let council = self.council().map_err(|error| error.message)?;
             let _permit = if calls_models { Some(queue.acquire(&options.progress).await?) } else { None };
-            let call = Call { council, id, arguments, options, access: *access };
+            let call = ToolCall { council, id, arguments, options, access: *access };
             match tool.as_str() {
                 "council_review" => tools::review(call).await,
                 "council_status" => tools::status(call).await,
@@ -108,12 +108,16 @@ impl ServerHandler for Server {
             .with_instructions(catalogue::INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(&self, _: Page, _: ServerContext) -> Result<ListToolsResult, ErrorData> {
         let tools = catalogue::tools().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(ListToolsResult::with_all_items(tools))
     }
 
-    async fn call_tool(&self, call: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: ServerContext,
+    ) -> Result<CallToolResponse, ErrorData> {
         let job = match &call.request_state {
             Some(handle) => self.0.suspended.resume(handle, &call.name, call.input_responses.unwrap_or_default()),
             None => {
@@ -133,15 +137,19 @@ impl ServerHandler for Server {
         })
     }
 
-    async fn list_prompts(&self, _: Page, _: Context) -> Result<ListPromptsResult, ErrorData> {
+    async fn list_prompts(&self, _: Page, _: ServerContext) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::with_all_items(prompts::list()))
     }
 
-    async fn get_prompt(&self, request: GetPromptRequestParams, _: Context) -> Result<GetPromptResponse, ErrorData> {
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        _: ServerContext,
+    ) -> Result<GetPromptResponse, ErrorData> {
         prompts::get(&request.name, &Arguments(request.arguments.unwrap_or_default())).map(Into::into)
     }
 
-    async fn list_resources(&self, page: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(&self, page: Page, _: ServerContext) -> Result<ListResourcesResult, ErrorData> {
         match self.council() {
             Ok(council) => resources::list(council, page.and_then(|page| page.cursor).as_deref()).await,
             // Clients list resources as they connect, and some give up on a server that fails then.
@@ -149,14 +157,18 @@ impl ServerHandler for Server {
         }
     }
 
-    async fn list_resource_templates(&self, _: Page, _: Context) -> Result<ListResourceTemplatesResult, ErrorData> {
+    async fn list_resource_templates(
+        &self,
+        _: Page,
+        _: ServerContext,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
         Ok(ListResourceTemplatesResult::with_all_items(vec![resources::template()]))
     }
 
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        _: Context,
+        _: ServerContext,
     ) -> Result<ReadResourceResponse, ErrorData> {
         resources::read(self.council()?, &request.uri).await.map(Into::into)
     }

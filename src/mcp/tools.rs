@@ -23,7 +23,7 @@ const DO_NOT_RETRY: &str = "Do not retry: the same call would fail the same way.
 pub type ToolResult = Result<CallToolResult, Box<dyn std::error::Error + Send + Sync>>;
 
 /// One call of a tool.
-pub struct Call<'a> {
+pub struct ToolCall<'a> {
     pub council: &'a Council,
     /// The id that the call has in the client's transcript, if the client gives it.
     pub id: Option<String>,
@@ -47,7 +47,7 @@ fn with_json(text: String, wanted: bool, value: impl FnOnce() -> Value) -> CallT
     result
 }
 
-pub async fn review(Call { council, id, arguments, options, access }: Call<'_>) -> ToolResult {
+pub async fn review(ToolCall { council, id, arguments, options, access }: ToolCall<'_>) -> ToolResult {
     let wants_json = arguments.wants_json()?;
     let mut submission = Submission {
         query: arguments.required("user_query")?,
@@ -99,13 +99,13 @@ fn no_reviewer_notice(is_plugin: bool) -> String {
     )
 }
 
-pub async fn status(call: Call<'_>) -> ToolResult {
+pub async fn status(call: ToolCall<'_>) -> ToolResult {
     let wants_json = call.arguments.wants_json()?;
     let status = call.council.status(&call.options).await;
     Ok(with_json(status.show(Style::Markdown), wants_json, || json!(status)))
 }
 
-pub async fn history(Call { council, arguments, .. }: Call<'_>) -> ToolResult {
+pub async fn history(ToolCall { council, arguments, .. }: ToolCall<'_>) -> ToolResult {
     if let Some(id) = arguments.optional("id")? {
         return Ok(text_result(review_within_limit(&council.on_disk(move |store| store.read_review(&id)).await?)));
     }
@@ -133,7 +133,7 @@ fn review_within_limit(saved: &SavedReview) -> String {
     }
 }
 
-pub async fn debate(call: Call<'_>) -> ToolResult {
+pub async fn debate(call: ToolCall<'_>) -> ToolResult {
     let state = call.council.start_debate(&call.arguments.required("prompt")?, Stage::Results, &call.options).await?;
     Ok(text_result(debate_within_limit(&state, |state| state.show(Style::Markdown))))
 }

@@ -11,7 +11,7 @@ use crate::checks::RemoteServices;
 use crate::claims::Families;
 use crate::config::{Config, ConfigError};
 use crate::evidence::Clearance;
-use crate::prompts::{Material, Prompts};
+use crate::prompts::{PromptBlocks, Prompts};
 use crate::record::Totals;
 use crate::reviewers::{Destination, Meter, Progress, Question, ReplyValidator, Step};
 
@@ -83,7 +83,7 @@ impl<'a> ReviewContext<'a> {
         &self,
         step: Step,
         variables: Value,
-        material: &Material,
+        material: &PromptBlocks,
         schema: Value,
         accepts: ReplyValidator,
     ) -> Result<Question, ConfigError> {

@@ -4,12 +4,13 @@
 use super::first_pass::FirstPass;
 use super::prepare::ReviewInput;
 use crate::claims::{
-    CodeCheck, Concern, Gap, MergedClaim, MergedConcern, QuotationIndex, find_gaps, merge_claims, merge_concerns,
+    CodeCheck, Concern, CoverageGap, MergedClaim, MergedConcern, QuotationIndex, find_gaps, merge_claims,
+    merge_concerns,
 };
 
 pub struct Merged {
     pub claims: Vec<MergedClaim>,
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<CoverageGap>,
     pub concerns: Vec<MergedConcern>,
     pub concerns_by_code: Vec<Concern>,
 }

@@ -4,7 +4,7 @@ use super::context::ReviewContext;
 use super::first_pass::FirstPass;
 use super::merge::Merged;
 use super::prepare::ReviewInput;
-use crate::claims::{Gap, MergedClaim, Origin, Passage, Verdict};
+use crate::claims::{CoverageGap, MergedClaim, Origin, Passage, Verdict};
 use crate::config::Depth;
 use crate::evidence::{Clearance, Corpus, SearchTopic};
 use crate::record::{Problem, WarningCode};
@@ -20,7 +20,7 @@ pub const EXCERPT_CHARS: usize = 20_000;
 #[derive(Default)]
 pub struct RecheckBatch {
     pub claims: Vec<MergedClaim>,
-    pub gaps: Vec<Gap>,
+    pub gaps: Vec<CoverageGap>,
     /// Whether the first pass lacked one of the passages from the caller's sources, and one of those from the web.
     pub has_new_given: bool,
     pub has_new_from_web: bool,
@@ -56,7 +56,7 @@ pub async fn run(
     claims.extend(covered_by_linked_pages(others, &corpus).await);
     let mut problems = Vec::from_iter(over_the_limit(claims.len()));
     claims.truncate(MAX_CLAIMS);
-    let gaps: Vec<Gap> = merged.gaps.iter().filter(|gap| !gap.was_waived).take(MAX_GAPS).cloned().collect();
+    let gaps: Vec<CoverageGap> = merged.gaps.iter().filter(|gap| !gap.was_waived).take(MAX_GAPS).cloned().collect();
     if claims.is_empty() && gaps.is_empty() {
         return ((corpus, RecheckBatch::default()), problems);
     }

@@ -7,7 +7,7 @@ use super::debate::{Briefing, ReviewDebate};
 use super::record::StageResults;
 use super::schedule::{FIRST_ROUND, LAST_ROUND};
 use super::submission::{Reviewed, Submission};
-use super::{brief, clearance, decide, first_pass, load, merge, observe, prepare, record, retrieve, second_pass};
+use super::{brief, clearance, decide, first_pass, load, local_checks, merge, prepare, record, retrieve, second_pass};
 use crate::checks;
 use crate::config::Depth;
 use crate::draft::InputError;
@@ -34,7 +34,7 @@ impl Council {
         context.reviewers.retain(|_| input.depth != Depth::Checks);
         clearance::assign(&mut context.reviewers, &input.work, &self.config).await;
 
-        let (observed, loaded) = join!(observe::run(&context, &input), load::run(&context, &input));
+        let (observed, loaded) = join!(local_checks::run(&context, &input), load::run(&context, &input));
         let observed = problems.keep(observed);
         input.briefings = problems.keep(brief::run(&context, &input, &observed).await);
         let corpus = problems.keep(loaded).with(observed.passages).await.with_excerpts(observed.excerpts);

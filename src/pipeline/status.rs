@@ -10,14 +10,14 @@ use super::failure::CallError;
 use super::schedule::{LAST_ROUND, Schedule};
 use crate::clients::Client;
 use crate::config::{Config, Depth};
-use crate::report::{HookStatus, ReviewerHealth, Status};
+use crate::report::{HookStatus, ReviewerHealth, StatusReport};
 use crate::reviewers::{Destination, Download, RequestOptions};
 use crate::{blocking, clients};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 impl Council {
-    pub(crate) async fn status(&self, options: &RequestOptions) -> Status {
+    pub(crate) async fn status(&self, options: &RequestOptions) -> StatusReport {
         // A model that has yet to be downloaded is reported as missing.
         let options = &RequestOptions { download: Download::Never, ..options.clone() };
         let context = self.context(options);
@@ -36,7 +36,7 @@ impl Council {
             let installed = Client::ALL.into_iter().zip(&hooks).find(|(_, hook)| hook.installed == Some(true));
             advice.extend(installed.map_or(Client::Claude, |(client, _)| client).subscription_offer());
         }
-        Status {
+        StatusReport {
             reviewers,
             search,
             advice,

@@ -8,16 +8,16 @@ const MAX_NODES: usize = 200_000;
 
 /// A value as a model wrote it. Numbers and words such as `True` are text.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Node {
+pub enum JsonNode {
     Null,
     Text(String),
-    List { items: Vec<Node>, closed: bool },
-    Object { fields: Vec<(String, Node)>, closed: bool },
+    List { items: Vec<JsonNode>, closed: bool },
+    Object { fields: Vec<(String, JsonNode)>, closed: bool },
 }
 
-impl Node {
+impl JsonNode {
     /// The last field of that name, whatever its letter case and separators.
-    pub fn get(&self, name: &str) -> Option<&Node> {
+    pub fn get(&self, name: &str) -> Option<&JsonNode> {
         let Self::Object { fields, .. } = self else { return None };
         let letters = |key: &'_ str| key.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
         let name = letters(name);
@@ -56,7 +56,7 @@ impl Node {
     }
 
     /// The list or object that this text holds, where JSON was encoded twice; otherwise the value itself.
-    pub fn decoded(self) -> Node {
+    pub fn decoded(self) -> JsonNode {
         let inner = match &self {
             Self::Text(text) if text.trim_start().starts_with(['{', '[']) => values(text).next(),
             _ => None,
@@ -66,30 +66,30 @@ impl Node {
 }
 
 /// Every outermost list and object in the text, in order. Takes linear time.
-pub fn values(text: &str) -> impl Iterator<Item = Node> {
-    let mut reader = Reader { rest: text, nodes: 0 };
+pub fn values(text: &str) -> impl Iterator<Item = JsonNode> {
+    let mut reader = JsonReader { rest: text, nodes: 0 };
     std::iter::from_fn(move || {
         reader.rest = &reader.rest[reader.rest.find(['{', '['])?..];
         reader.nodes = 0;
-        reader.value(0, Place::Item)
+        reader.value(0, StringPosition::Item)
     })
 }
 
 /// Where a string stands, which tells what may follow its closing quote.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum StringPosition {
     Key,
     Field,
     Item,
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     rest: &'a str,
     nodes: usize,
 }
 
-impl Reader<'_> {
-    fn value(&mut self, depth: usize, place: Place) -> Option<Node> {
+impl JsonReader<'_> {
+    fn value(&mut self, depth: usize, place: StringPosition) -> Option<JsonNode> {
         self.skip_filler(false);
         self.nodes += 1;
         if depth > MAX_DEPTH || self.nodes > MAX_NODES {
@@ -100,15 +100,15 @@ impl Reader<'_> {
         } else if self.take('[') {
             Some(self.list(depth))
         } else if self.rest.starts_with(is_quote) {
-            self.string(place).map(Node::Text)
+            self.string(place).map(JsonNode::Text)
         } else {
             let word = self.bare(|c| ",{}[]\n".contains(c))?;
             let is_null = ["null", "none", "undefined"].iter().any(|null| word.eq_ignore_ascii_case(null));
-            Some(if is_null { Node::Null } else { Node::Text(word) })
+            Some(if is_null { JsonNode::Null } else { JsonNode::Text(word) })
         }
     }
 
-    fn object(&mut self, depth: usize) -> Node {
+    fn object(&mut self, depth: usize) -> JsonNode {
         let mut fields = Vec::new();
         let closed = loop {
             self.skip_filler(true);
@@ -122,28 +122,36 @@ impl Reader<'_> {
                 break false;
             }
         };
-        Node::Object { fields, closed }
+        JsonNode::Object { fields, closed }
     }
 
-    fn field(&mut self, depth: usize) -> Option<(String, Node)> {
-        let key = if self.rest.starts_with(is_quote) { self.string(Place::Key) } else { self.bare(|c| !is_word(c)) }?;
+    fn field(&mut self, depth: usize) -> Option<(String, JsonNode)> {
+        let key = if self.rest.starts_with(is_quote) {
+            self.string(StringPosition::Key)
+        } else {
+            self.bare(|c| !is_word(c))
+        }?;
         self.skip_filler(false);
         self.take(':').then_some(())?;
         self.skip_filler(false);
-        let value = if self.rest.starts_with([',', '}']) { Node::Null } else { self.value(depth + 1, Place::Field)? };
+        let value = if self.rest.starts_with([',', '}']) {
+            JsonNode::Null
+        } else {
+            self.value(depth + 1, StringPosition::Field)?
+        };
         Some((key, value))
     }
 
-    fn list(&mut self, depth: usize) -> Node {
+    fn list(&mut self, depth: usize) -> JsonNode {
         let mut items = Vec::new();
         let closed = loop {
             self.skip_filler(true);
             if self.take(']') {
                 break true;
             }
-            let Some(mut item) = self.value(depth + 1, Place::Item) else { break false };
+            let Some(mut item) = self.value(depth + 1, StringPosition::Item) else { break false };
             // An entry that lacks only its brace is whole if the list goes on.
-            if let Node::Object { closed, .. } = &mut item {
+            if let JsonNode::Object { closed, .. } = &mut item {
                 *closed |= depth + 2 < MAX_DEPTH && self.nodes < MAX_NODES && self.rest.starts_with([']', '{']);
             }
             let closed = item.is_closed();
@@ -152,11 +160,11 @@ impl Reader<'_> {
                 break false;
             }
         };
-        Node::List { items, closed }
+        JsonNode::List { items, closed }
     }
 
     /// `None` where the text ends inside the string.
-    fn string(&mut self, place: Place) -> Option<String> {
+    fn string(&mut self, place: StringPosition) -> Option<String> {
         let closer = match self.next()? {
             '“' => '”',
             quote => quote,
@@ -232,11 +240,11 @@ fn is_word(c: char) -> bool {
 }
 
 /// Models leave quotes inside strings unescaped, so a quote closes one only before what JSON would have next.
-fn ends_string(after: &str, place: Place) -> bool {
+fn ends_string(after: &str, place: StringPosition) -> bool {
     let after = after.trim_start_matches([' ', '\t']);
     match after.strip_prefix(',').map(str::trim_start) {
-        _ if place == Place::Key => true,
-        Some(next) if place == Place::Field => {
+        _ if place == StringPosition::Key => true,
+        Some(next) if place == StringPosition::Field => {
             next.is_empty()
                 || next.starts_with(|c| is_quote(c) || "{}]/".contains(c))
                 || next.trim_start_matches(is_word).starts_with(':')

@@ -5,7 +5,7 @@ mod entries;
 mod json;
 
 pub use entries::Entries;
-pub use json::Node;
+pub use json::JsonNode;
 use serde_json::{Value, json};
 
 /// A model's reply, beside the prompt that it answers.
@@ -32,24 +32,25 @@ impl Exchange<'_> {
     }
 
     /// The last of the reply's [answers](Self::answers).
-    pub fn answer(&self, key: &str, entry_key: &str) -> Option<Node> {
+    pub fn answer(&self, key: &str, entry_key: &str) -> Option<JsonNode> {
         self.answers(key, entry_key).pop()
     }
 
     /// The objects in the reply that have the field `key`. A bare list of objects with the field `entry_key` stands for
     /// that field. Whatever the prompt holds too, such as our example, is never an answer.
-    pub fn answers(&self, key: &str, entry_key: &str) -> Vec<Node> {
+    pub fn answers(&self, key: &str, entry_key: &str) -> Vec<JsonNode> {
         let prose = self.prose();
-        let wrap = |list: Node| Node::Object { fields: vec![(key.to_string(), list)], closed: true };
-        let find = |value: Node| match &value {
-            Node::List { items, .. } if items.iter().any(|item| item.get(entry_key).is_some()) => Some(wrap(value)),
+        let wrap = |list: JsonNode| JsonNode::Object { fields: vec![(key.to_string(), list)], closed: true };
+        let find = |value: JsonNode| match &value {
+            JsonNode::List { items, .. } if items.iter().any(|item| item.get(entry_key).is_some()) => Some(wrap(value)),
             _ => object_with_field(value, key),
         };
         let bare = prose.trim_matches('`').trim_start_matches("json").split_whitespace().collect::<String>();
         if bare == "[]" {
-            return vec![wrap(Node::List { items: Vec::new(), closed: true })];
+            return vec![wrap(JsonNode::List { items: Vec::new(), closed: true })];
         }
-        let in_prompt: Vec<Node> = json::values(self.system).chain(json::values(self.user)).filter_map(find).collect();
+        let in_prompt: Vec<JsonNode> =
+            json::values(self.system).chain(json::values(self.user)).filter_map(find).collect();
         // A prompt may well spell out the empty answer, and a reply of nothing else is no echo.
         let is_empty_answer = bare == format!("{{\"{key}\":[]}}");
         self.values(&prose)
@@ -64,9 +65,9 @@ impl Exchange<'_> {
     pub fn all_entries(&self, key: &str, entry_key: &str) -> Entries {
         let in_prompt = Entries::collect(json::values(self.system).chain(json::values(self.user)), entry_key).current;
         let mut values = self.values(&self.prose());
-        let is_answer = |value: &Node| object_with_field(value.clone(), key).is_some();
+        let is_answer = |value: &JsonNode| object_with_field(value.clone(), key).is_some();
         let last_answer = values.iter().rposition(is_answer).unwrap_or(0);
-        let earlier: Vec<Node> = values.extract_if(..last_answer, |value| is_answer(value)).collect();
+        let earlier: Vec<JsonNode> = values.extract_if(..last_answer, |value| is_answer(value)).collect();
         let mut entries = Entries::collect(values, entry_key);
         entries.earlier = Entries::collect(earlier, entry_key).current;
         entries.current.retain(|entry| !in_prompt.contains(entry));
@@ -78,32 +79,34 @@ impl Exchange<'_> {
         entries
     }
 
-    fn values(&self, prose: &str) -> Vec<Node> {
+    fn values(&self, prose: &str) -> Vec<JsonNode> {
         json::values(&backslashes::double_literal_backslashes(prose, self.user)).collect()
     }
 
     /// The whole entries of the list `key`, or the one entry that a model sent in its place.
-    pub fn entries(&self, key: &str, entry_key: &str) -> Option<Vec<Node>> {
-        match self.answer(key, entry_key).and_then(|answer| answer.get(key).cloned()).map(Node::decoded) {
-            Some(list @ Node::List { .. }) => Some(whole_items(list)),
-            Some(entry @ Node::Object { .. }) => Some(vec![entry]),
+    pub fn entries(&self, key: &str, entry_key: &str) -> Option<Vec<JsonNode>> {
+        match self.answer(key, entry_key).and_then(|answer| answer.get(key).cloned()).map(JsonNode::decoded) {
+            Some(list @ JsonNode::List { .. }) => Some(whole_items(list)),
+            Some(entry @ JsonNode::Object { .. }) => Some(vec![entry]),
             _ => self.answer(entry_key, entry_key).map(|entry| vec![entry]),
         }
     }
 }
 
 /// The items of a list that the reply did not end in the middle of.
-pub fn whole_items(list: Node) -> Vec<Node> {
-    let Node::List { items, .. } = list else { return Vec::new() };
-    items.into_iter().map(Node::decoded).filter(Node::is_closed).collect()
+pub fn whole_items(list: JsonNode) -> Vec<JsonNode> {
+    let JsonNode::List { items, .. } = list else { return Vec::new() };
+    items.into_iter().map(JsonNode::decoded).filter(JsonNode::is_closed).collect()
 }
 
 /// The object with the field `key`, which may be wrapped in others.
-fn object_with_field(value: Node, key: &str) -> Option<Node> {
+fn object_with_field(value: JsonNode, key: &str) -> Option<JsonNode> {
     match value {
         _ if value.get(key).is_some() => Some(value),
-        Node::Object { fields, .. } => fields.into_iter().rev().find_map(|(_, inner)| object_with_field(inner, key)),
-        Node::List { items, .. } => items.into_iter().rev().find_map(|inner| object_with_field(inner, key)),
+        JsonNode::Object { fields, .. } => {
+            fields.into_iter().rev().find_map(|(_, inner)| object_with_field(inner, key))
+        }
+        JsonNode::List { items, .. } => items.into_iter().rev().find_map(|inner| object_with_field(inner, key)),
         _ => None,
     }
 }

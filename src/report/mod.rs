@@ -17,7 +17,7 @@ pub use concern::concern_item;
 pub use debate::{tally, whole_debate};
 pub use file::review_file;
 pub use listing::listed;
-pub use status::{HookStatus, ReviewerHealth, SearchHealth, Status};
+pub use status::{HookStatus, ReviewerHealth, SearchHealth, StatusReport};
 pub use style::Style;
 pub use summary::{TOOL_RESULT_CHARS, problem, summary};
 pub use usage::{BudgetUse, UsageReport, dollars};

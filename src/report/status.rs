@@ -8,7 +8,7 @@ use crate::config::Depth;
 use crate::text::count;
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Status {
+pub struct StatusReport {
     pub reviewers: Vec<ReviewerHealth>,
     pub search: Vec<SearchHealth>,
     pub hooks: Vec<HookStatus>,
@@ -60,7 +60,7 @@ pub struct HookStatus {
     pub reviewers: Vec<ReviewerHealth>,
 }
 
-impl Status {
+impl StatusReport {
     pub fn show(&self, style: Style) -> String {
         let online = self.reviewers.iter().filter(|reviewer| reviewer.online).count();
         let lead = format!("Council {}: {online} of {} online.", self.version, count(self.reviewers.len(), "reviewer"));

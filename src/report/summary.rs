@@ -23,7 +23,7 @@ pub fn summary(record: &Record, path: Option<&Path>, style: Style) -> String {
     let checks = record.check_counts().into_iter().chain(notes.map(|check| check.detail.clone()));
     let resources = record.missed_resources.iter().map(|missed| format!("- {}", resource(missed, style)));
 
-    let mut page = Page { blocks: vec![first_line(record, style)], style };
+    let mut page = SummaryPage { blocks: vec![first_line(record, style)], style };
     if record.outcome == Outcome::NotReviewed {
         page.blocks.push("The draft has neither passed nor failed.".into());
     }
@@ -58,12 +58,12 @@ pub(super) fn first_line(record: &Record, style: Style) -> String {
     format!("{outcome} {}", style.inline(&cut(&record.headline(), 800)))
 }
 
-struct Page {
+struct SummaryPage {
     blocks: Vec<String>,
     style: Style,
 }
 
-impl Page {
+impl SummaryPage {
     fn section(&mut self, title: &str, entries: impl Iterator<Item = String>, limit: usize) {
         let mut length: usize = self.blocks.iter().map(|block| block.chars().count() + 2).sum();
         let (mut shown, mut left_out) = (Vec::new(), 0);

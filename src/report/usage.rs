@@ -83,13 +83,13 @@ impl fmt::Display for BudgetUse {
 pub struct UsageReport {
     since: NaiveDate,
     /// One for each day and model.
-    rows: Vec<Row>,
+    rows: Vec<UsageRow>,
     total: Sum,
     budget: Option<BudgetUse>,
 }
 
 #[derive(Debug, Serialize)]
-struct Row {
+struct UsageRow {
     day: NaiveDate,
     model: String,
     #[serde(flatten)]
@@ -124,7 +124,7 @@ impl UsageReport {
             calls.iter().for_each(|call| groups.entry((*day, &call.model)).or_default().push(call));
         }
         let rows =
-            groups.into_iter().map(|((day, model), calls)| Row { day, model: model.into(), sum: Sum::of(calls) });
+            groups.into_iter().map(|((day, model), calls)| UsageRow { day, model: model.into(), sum: Sum::of(calls) });
         Self { since, rows: rows.collect(), total: Sum::of(days.values().flatten()), budget }
     }
 

@@ -28,7 +28,7 @@ pub struct Cache {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct CachedReply {
     model: String,
     text: String,
     /// The address and the text of each of the provider's own search results.
@@ -45,14 +45,14 @@ impl Cache {
         let path = self.path(digest);
         let metadata = fs::metadata(&path).ok()?;
         age(&metadata).filter(|_| metadata.len() <= MAX_ENTRY_BYTES as u64)?;
-        let entry: Entry = serde_json::from_slice(&read_file(&path).ok()?).ok()?;
+        let entry: CachedReply = serde_json::from_slice(&read_file(&path).ok()?).ok()?;
         let passages = entry.found.into_iter().map(|(url, text)| Passage::new(url, text, Origin::Search)).collect();
         Some((Reply { text: entry.text, cut: false, passages }, entry.model))
     }
 
     pub async fn put(&self, digest: &str, reply: &Reply, model: &str) {
         let found = reply.passages.iter().map(|passage| (passage.source.clone(), passage.text.clone())).collect();
-        let entry = serde_json::to_vec(&Entry { model: model.into(), text: reply.text.clone(), found });
+        let entry = serde_json::to_vec(&CachedReply { model: model.into(), text: reply.text.clone(), found });
         let Some(entry) = entry.ok().filter(|entry| entry.len() <= MAX_ENTRY_BYTES) else { return };
         let is_eviction_due = self.writes.fetch_add(1, Ordering::Relaxed).is_multiple_of(WRITES_PER_EVICTION);
         let (path, folder) = (self.path(digest), self.folder.clone());

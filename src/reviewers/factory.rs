@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::embedded::ModelCache;
 use super::http::{self, ProfileCache};
-use super::kinds::{ENABLED_BY_KEY, KINDS, WebSearch};
+use super::kinds::{ENABLED_BY_KEY, KINDS, ProviderSearch};
 use super::misconfigured::{DefaultReviewer, MisconfiguredReviewer};
 use super::model::{ModelReviewer, ProviderSetup, SharedState};
 use super::{RequestOptions, Reviewer, ReviewerError, advice, command, family, sampling};
@@ -132,7 +132,7 @@ pub fn check_kind(settings: &ReviewerConfig) -> Result<(), String> {
 }
 
 fn check_web_search(settings: &ReviewerConfig) -> Result<(), String> {
-    let kinds = KINDS.iter().filter(|kind| kind.web_search != WebSearch::Unavailable);
+    let kinds = KINDS.iter().filter(|kind| kind.web_search != ProviderSearch::Unavailable);
     let kinds: Vec<&str> = kinds.map(|kind| kind.name).collect();
     if settings.web_search != Some(true) || kinds.contains(&settings.kind.as_str()) {
         return Ok(());

@@ -1,6 +1,6 @@
 //! The providers that are reached over HTTP. One that speaks a known format is one entry of [`KINDS`].
 
-use super::http::profile::{Format, RequestProfile};
+use super::http::profile::{ReplyFormat, RequestProfile};
 use super::http::wire::{Anthropic, Completions, Gemini, Ollama, OpenRouter, Perplexity, Responses, Wire, XAi};
 use super::reviewer::DEFAULT_PROMPT_CHARS;
 
@@ -27,12 +27,12 @@ pub struct Kind {
     pub url_variable: &'static str,
     pub model_variable: &'static str,
     pub max_prompt_chars: usize,
-    pub web_search: WebSearch,
+    pub web_search: ProviderSearch,
 }
 
 /// Whether the provider's own search is used where the settings do not say.
 #[derive(Clone, Copy, PartialEq)]
-pub enum WebSearch {
+pub enum ProviderSearch {
     /// It has none that returns the sources' text, or, like Gemini's, none whose terms allow caching the results.
     Unavailable,
     Off,
@@ -56,7 +56,7 @@ const COMPATIBLE: Kind = Kind {
     url_variable: "",
     model_variable: "",
     max_prompt_chars: DEFAULT_PROMPT_CHARS,
-    web_search: WebSearch::Unavailable,
+    web_search: ProviderSearch::Unavailable,
 };
 
 pub const GEMINI: Kind = Kind {
@@ -71,7 +71,7 @@ pub const GEMINI: Kind = Kind {
 
 const OPENAI: Kind = Kind {
     wire: &Responses,
-    web_search: WebSearch::Off,
+    web_search: ProviderSearch::Off,
     legacy_wire: Some(&Completions),
     vendor: Some("openai"),
     url_variable: "OPENAI_BASE_URL",
@@ -94,7 +94,7 @@ pub static KINDS: &[Kind] = &[
     OPENAI,
     Kind {
         wire: &Anthropic,
-        web_search: WebSearch::Off,
+        web_search: ProviderSearch::Off,
         version: "v1",
         vendor: Some(super::family::CLAUDE),
         url_variable: "ANTHROPIC_BASE_URL",
@@ -102,7 +102,7 @@ pub static KINDS: &[Kind] = &[
     },
     Kind {
         wire: &Perplexity,
-        web_search: WebSearch::On,
+        web_search: ProviderSearch::On,
         profile: RequestProfile::PLAIN,
         version: "v1",
         url_variable: "PERPLEXITY_BASE_URL",
@@ -111,13 +111,13 @@ pub static KINDS: &[Kind] = &[
     Kind { wire: &XAi, price_id: "x-ai", ..hosted("xai", "https://api.x.ai/v1", "XAI_API_KEY", "grok-4.3") },
     Kind {
         wire: &OpenRouter,
-        web_search: WebSearch::Off,
+        web_search: ProviderSearch::Off,
         // It finds no route to DeepSeek's models for `max_completion_tokens`.
         profile: RequestProfile { low_effort: true, ..RequestProfile::PLAIN },
         ..hosted("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "")
     },
     Kind {
-        profile: RequestProfile { format: Format::Json, low_effort: true, ..RequestProfile::PLAIN },
+        profile: RequestProfile { format: ReplyFormat::Json, low_effort: true, ..RequestProfile::PLAIN },
         url_variable: "DEEPSEEK_BASE_URL",
         ..hosted("deepseek", "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash")
     },

@@ -11,12 +11,12 @@ const LIMIT_TTL: Duration = Duration::from_secs(120);
 /// Limits one account's requests. There is no limit until the first 429.
 #[derive(Default)]
 pub struct Limiter {
-    state: Mutex<State>,
+    state: Mutex<LimiterState>,
     changed: Notify,
 }
 
 #[derive(Default)]
-struct State {
+struct LimiterState {
     in_flight: usize,
     /// Fact-check requests that are queued, or sleeping before a retry.
     fact_checks_waiting: usize,
@@ -43,7 +43,7 @@ impl Limiter {
         Permit { limiter: self, is_fact_check, is_acquired: false }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, LimiterState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -91,7 +91,7 @@ impl Permit<'_> {
         })
     }
 
-    fn release_with<T>(&mut self, then: impl FnOnce(&mut State) -> T) -> T {
+    fn release_with<T>(&mut self, then: impl FnOnce(&mut LimiterState) -> T) -> T {
         let mut state = self.limiter.lock();
         state.in_flight -= 1;
         state.fact_checks_waiting += usize::from(self.is_fact_check);

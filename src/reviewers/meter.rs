@@ -12,7 +12,7 @@ use crate::text;
 /// One reviewer's running costs in one review. Counting happens as it goes, so a call that is cut off still shows.
 #[derive(Debug, Clone, Default)]
 pub struct Meter {
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<MeterState>>,
     log: Arc<UsageLog>,
     step: &'static str,
     /// Tells the calls for this question from those for others that are asked at the same time.
@@ -20,8 +20,8 @@ pub struct Meter {
 }
 
 #[derive(Debug, Default)]
-struct State {
-    entries: Vec<Entry>,
+struct MeterState {
+    entries: Vec<MeteredCall>,
     questions: usize,
     /// Stands for a model that has no name.
     default_model: String,
@@ -30,7 +30,7 @@ struct State {
 }
 
 #[derive(Debug)]
-struct Entry {
+struct MeteredCall {
     question: usize,
     started: Instant,
     logged: LoggedCall,
@@ -72,7 +72,7 @@ impl Meter {
     }
 
     pub(crate) fn new(log: Arc<UsageLog>, default_model: &str) -> Self {
-        let state = State { default_model: model_name(default_model), ..State::default() };
+        let state = MeterState { default_model: model_name(default_model), ..MeterState::default() };
         Self { state: Arc::new(Mutex::new(state)), log, ..Self::default() }
     }
 
@@ -97,7 +97,7 @@ impl Meter {
     /// An empty `model` stands for the one that was asked.
     pub(crate) fn end_call(&self, id: CallId, outcome: CallOutcome, model: &str, usage: &Usage, prices: PriceList<'_>) {
         let mut state = self.lock();
-        let Entry { started, logged, .. } = &mut state.entries[id.0];
+        let MeteredCall { started, logged, .. } = &mut state.entries[id.0];
         let model = if model.is_empty() { logged.call.model.clone() } else { model_name(model) };
         // Providers do not charge for a request that they turn down.
         let is_unused = outcome == CallOutcome::Failed && *usage == Usage::default();
@@ -138,7 +138,7 @@ impl Meter {
 
     /// In the order in which they started.
     pub(crate) fn calls(&self) -> Vec<Call> {
-        let so_far = |Entry { started, logged, .. }: &Entry| match logged.call.outcome {
+        let so_far = |MeteredCall { started, logged, .. }: &MeteredCall| match logged.call.outcome {
             CallOutcome::Unfinished => Call { millis: started.elapsed().as_millis() as u64, ..logged.call.clone() },
             _ => logged.call.clone(),
         };
@@ -165,14 +165,15 @@ impl Meter {
 
     fn push(&self, logged: LoggedCall) -> CallId {
         let mut state = self.lock();
-        state.entries.push(Entry { question: self.question, started: Instant::now(), logged });
+        state.entries.push(MeteredCall { question: self.question, started: Instant::now(), logged });
         CallId(state.entries.len() - 1)
     }
 
     /// This question's calls that have not ended.
     fn running(&self) -> Vec<CallId> {
-        let is_running =
-            |entry: &Entry| entry.question == self.question && entry.logged.call.outcome == CallOutcome::Unfinished;
+        let is_running = |entry: &MeteredCall| {
+            entry.question == self.question && entry.logged.call.outcome == CallOutcome::Unfinished
+        };
         self.lock()
             .entries
             .iter()
@@ -188,7 +189,7 @@ impl Meter {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, MeterState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use async_trait::async_trait;
 
 use super::cache::Cache;
-use super::kinds::{KINDS, WebSearch};
+use super::kinds::{KINDS, ProviderSearch};
 use super::limiter::Limiter;
 use super::provider::{ErrorKind, Provider, ProviderError};
 use super::quota::Quotas;
@@ -86,7 +86,9 @@ impl ModelReviewer {
         let usual_chars = kind.map_or(DEFAULT_PROMPT_CHARS, |kind| kind.max_prompt_chars);
         Self {
             max_prompt_chars: settings.max_prompt_chars.map_or(usual_chars, |chars| chars.get() as usize),
-            searches_the_web: settings.web_search.unwrap_or(kind.is_some_and(|kind| kind.web_search == WebSearch::On)),
+            searches_the_web: settings
+                .web_search
+                .unwrap_or(kind.is_some_and(|kind| kind.web_search == ProviderSearch::On)),
             name: settings.name(),
             models: std::iter::once(model).chain(fallbacks.filter(|model| !model.is_empty())).collect(),
             family: family.map(OnceLock::from).unwrap_or_default(),

@@ -22,5 +22,5 @@ pub use error::{StoreError, Unreadable};
 pub use order::newest;
 pub use project::Store;
 pub use reviews::{ReviewFiles, SavedReview};
-pub use summary::Summary;
+pub use summary::ReviewSummary;
 pub use usage_log::{BudgetError, LoggedCall, UsageLog};

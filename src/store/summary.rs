@@ -14,14 +14,14 @@ use crate::text::{self, Search, SearchText};
 
 /// Saved reviews, newest first, and the broken files that were met among them.
 #[derive(Debug, Clone, Default)]
-pub struct Listing {
-    pub reviews: Vec<Summary>,
+pub struct ReviewListing {
+    pub reviews: Vec<ReviewSummary>,
     pub unreadable: Vec<Unreadable>,
 }
 
 /// One line of a listing.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Summary {
+pub struct ReviewSummary {
     pub id: String,
     pub created: DateTime<FixedOffset>,
     pub query: String,
@@ -35,14 +35,14 @@ pub struct Summary {
 /// A review read from one file: its record, or else its Markdown.
 #[derive(Debug)]
 pub struct LoadedReview {
-    pub summary: Summary,
+    pub summary: ReviewSummary,
     pub record: Option<Record>,
     markdown: String,
 }
 
 impl Store {
     /// The newest `limit` reviews that have all the words of `search`. Reads little further than that.
-    pub fn list_reviews(&self, search: Option<&str>, limit: Option<usize>) -> Listing {
+    pub fn list_reviews(&self, search: Option<&str>, limit: Option<usize>) -> ReviewListing {
         let search = Search::new(search.unwrap_or_default());
         let mut unreadable = Vec::new();
         let folder = self.review_files(&mut unreadable);
@@ -50,7 +50,7 @@ impl Store {
             let summary = files.load(&mut unreadable)?.summary_if_found(&search)?;
             Some((summary.created, summary))
         });
-        Listing { reviews, unreadable }
+        ReviewListing { reviews, unreadable }
     }
 }
 
@@ -67,7 +67,7 @@ impl ReviewFiles {
             Some(Ok(record)) => {
                 let query = text::clean(&record.query);
                 let (created, outcome) = (record.created, Some(record.outcome));
-                let summary = Summary { id, created, query, outcome, matches: Vec::new() };
+                let summary = ReviewSummary { id, created, query, outcome, matches: Vec::new() };
                 return Some(LoadedReview { summary, record: Some(record), markdown: String::new() });
             }
             Some(Err(broken)) => unreadable.push(broken),
@@ -75,12 +75,12 @@ impl ReviewFiles {
         }
         let path = self.markdown_path()?;
         let markdown = read::text(&path).map_err(|broken| unreadable.push(broken)).ok()?;
-        let summary = Summary::of_markdown(&id, &markdown, &path);
+        let summary = ReviewSummary::of_markdown(&id, &markdown, &path);
         Some(LoadedReview { summary, record: None, markdown })
     }
 }
 
-impl Summary {
+impl ReviewSummary {
     /// Takes the query from the text or else the name, and the time from the name or else the file.
     pub fn of_markdown(id: &str, markdown: &str, path: &Path) -> Self {
         /// A heading or a label such as `**User Query:**`, and the first words after it.
@@ -116,8 +116,8 @@ impl LoadedReview {
         texts
     }
 
-    fn summary_if_found(self, search: &Search) -> Option<Summary> {
+    fn summary_if_found(self, search: &Search) -> Option<ReviewSummary> {
         let texts = if search.is_empty() { Vec::new() } else { self.searchable() };
-        search.matches(&texts).then(|| Summary { matches: search.excerpts(&texts), ..self.summary })
+        search.matches(&texts).then(|| ReviewSummary { matches: search.excerpts(&texts), ..self.summary })
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::summary::Listing;
+use super::summary::ReviewListing;
 use super::*;
 use crate::config::Config;
 use crate::debate::Debate;
@@ -41,7 +41,7 @@ fn put(folder: &Path, name: &str, content: impl AsRef<[u8]>) {
     fs::write(folder.join(name), content).unwrap();
 }
 
-fn queries(listing: Listing) -> Vec<String> {
+fn queries(listing: ReviewListing) -> Vec<String> {
     listing.reviews.into_iter().map(|summary| summary.query).collect()
 }
 
@@ -55,7 +55,7 @@ fn writers_in_one_second_never_share_a_name() {
     });
     let reviews = store.list_reviews(None, None).reviews;
     assert_eq!(reviews.len(), 80);
-    for Summary { id, .. } in reviews {
+    for ReviewSummary { id, .. } in reviews {
         let saved = store.read_review(&id).unwrap();
         assert_eq!((saved.markdown.unwrap(), &saved.json.unwrap()["id"]), (format!("# {id}"), &json!(id)));
     }

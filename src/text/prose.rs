@@ -26,11 +26,11 @@ pub fn plain(markdown: &str) -> String {
 #[derive(Default)]
 pub struct Prose {
     words: String,
-    runs: Vec<Run>,
+    runs: Vec<WordRun>,
     open_images: usize,
 }
 
-struct Run {
+struct WordRun {
     words: Range<usize>,
     source: Range<usize>,
     /// The source has the same bytes, so a sentence may end inside the run.
@@ -58,7 +58,7 @@ impl Prose {
     fn push(&mut self, words: &str, is_borrowed: bool, source: Range<usize>) {
         let (start, is_literal) = (self.words.len(), is_borrowed && words.len() == source.len());
         self.words.push_str(words);
-        self.runs.push(Run { words: start..self.words.len(), source, is_literal });
+        self.runs.push(WordRun { words: start..self.words.len(), source, is_literal });
     }
 
     /// Each sentence's range in the source, and its plain text.
@@ -77,7 +77,7 @@ impl Prose {
     }
 }
 
-impl Run {
+impl WordRun {
     fn source_offset(&self, offset: usize) -> Option<usize> {
         self.is_literal.then(|| self.source.start + offset.saturating_sub(self.words.start))
     }

@@ -18,7 +18,7 @@ const KEYWORDS: &str = "class const def enum fn fun func function interface let 
 
 /// From the most to the least likely to be what a name means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum DefinitionKind {
     Type,
     Function,
     /// A constant, a variable of a module, a field or a variant.
@@ -33,7 +33,7 @@ pub enum Kind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Definition {
     pub name: String,
-    pub kind: Kind,
+    pub kind: DefinitionKind,
     /// The type or function that it belongs to.
     pub container: Option<String>,
     pub name_line: usize,
@@ -53,7 +53,7 @@ pub fn definitions(language: Language, source: &str, deadline: Instant) -> Vec<D
     while let Some((node, mut outer, is_local)) = pending.pop().filter(|_| Instant::now() < deadline) {
         if let Some((name, kind)) = defined_by(node, is_local) {
             let container = receiver(node, source).or_else(|| Some(found[outer?].name.clone()));
-            if kind != Kind::Local {
+            if kind != DefinitionKind::Local {
                 outer = Some(found.len());
             }
             let (name_line, name) = (name.start_position().row, source[name.byte_range()].to_string());
@@ -75,12 +75,12 @@ pub fn definitions(language: Language, source: &str, deadline: Instant) -> Vec<D
 }
 
 /// The node that holds the name, if this node defines one.
-fn defined_by(node: Node<'_>, is_local: bool) -> Option<(Node<'_>, Kind)> {
+fn defined_by(node: Node<'_>, is_local: bool) -> Option<(Node<'_>, DefinitionKind)> {
     let field = |name: &str| node.child_by_field_name(name);
     let assigned = |value: &str| match field(value) {
-        Some(value) if is_function(value) => Kind::Function,
-        _ if is_local => Kind::Local,
-        _ => Kind::Value,
+        Some(value) if is_function(value) => DefinitionKind::Function,
+        _ if is_local => DefinitionKind::Local,
+        _ => DefinitionKind::Value,
     };
     let (name, kind) = match node.kind() {
         "function_definition"
@@ -94,7 +94,7 @@ fn defined_by(node: Node<'_>, is_local: bool) -> Option<(Node<'_>, Kind)> {
         | "function_signature_item"
         | "macro_definition"
         | "method_declaration"
-        | "method_elem" => (field("name")?, Kind::Function),
+        | "method_elem" => (field("name")?, DefinitionKind::Function),
         "class_definition"
         | "class_declaration"
         | "abstract_class_declaration"
@@ -107,15 +107,15 @@ fn defined_by(node: Node<'_>, is_local: bool) -> Option<(Node<'_>, Kind)> {
         | "trait_item"
         | "type_item"
         | "type_spec"
-        | "type_alias" => (field("name")?, Kind::Type),
+        | "type_alias" => (field("name")?, DefinitionKind::Type),
         "const_item" | "static_item" | "mod_item" | "field_declaration" | "enum_variant" | "const_spec"
-        | "property_signature" | "enum_assignment" => (field("name")?, Kind::Value),
+        | "property_signature" | "enum_assignment" => (field("name")?, DefinitionKind::Value),
         "variable_declarator" | "public_field_definition" | "var_spec" => (field("name")?, assigned("value")),
         "assignment" | "assignment_expression" => (field("left")?, assigned("right")),
         "pair" => (field("key")?, assigned("value")),
-        "impl_item" => (field("type")?, Kind::Implementation),
-        "default_parameter" | "typed_default_parameter" => (field("name")?, Kind::Local),
-        "field_initializer" => (field("field")?, Kind::Local),
+        "impl_item" => (field("type")?, DefinitionKind::Implementation),
+        "default_parameter" | "typed_default_parameter" => (field("name")?, DefinitionKind::Local),
+        "field_initializer" => (field("field")?, DefinitionKind::Local),
         "keyed_element" => (node.named_child(0)?.named_child(0)?, assigned("value")),
         _ => return None,
     };

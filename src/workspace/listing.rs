@@ -17,17 +17,17 @@ const MAX_FILES: usize = 400_000;
 const MAX_TIME: Duration = Duration::from_secs(4);
 
 /// An error stands for a part of the folder that could not be listed, and says why.
-pub type Files = Box<dyn Iterator<Item = Result<PathBuf, String>>>;
+pub type FileResults = Box<dyn Iterator<Item = Result<PathBuf, String>>>;
 
 /// What is left out, besides what git ignores.
-pub struct Filter {
+pub struct ListingFilter {
     pub excluded: Vec<PathBuf>,
     pub keeps_hidden: bool,
     /// Installed packages, caches and other worktrees, which a project may have failed to ignore.
     pub keeps_packages: bool,
 }
 
-impl Filter {
+impl ListingFilter {
     /// A forged index could hold `..` or `.git`.
     fn keeps_name(&self, name: &str) -> bool {
         !name.starts_with('.') || (self.keeps_hidden && !is_among(&name.to_lowercase(), ". .. .git .hg .svn"))
@@ -73,7 +73,7 @@ impl Listing {
 }
 
 /// The files as git lists them, by name.
-pub fn list(folder: &Path, filter: Arc<Filter>) -> Files {
+pub fn list(folder: &Path, filter: Arc<ListingFilter>) -> FileResults {
     match ask_git(folder, Subcommand::LsFiles, &["-z", "--cached", "--others", "--exclude-standard"]) {
         Ok(Some(output)) => from_git(folder, &output, filter),
         Ok(None) => list_without_git(folder, filter),
@@ -82,7 +82,7 @@ pub fn list(folder: &Path, filter: Arc<Filter>) -> Files {
 }
 
 /// The files as the ignore files alone allow, and then those of each repository within.
-pub fn list_without_git(folder: &Path, filter: Arc<Filter>) -> Files {
+pub fn list_without_git(folder: &Path, filter: Arc<ListingFilter>) -> FileResults {
     let (sender, repositories) = mpsc::channel();
     let entry_filter = filter.clone();
     let mut walker = walker_without_git(folder);
@@ -104,7 +104,7 @@ pub fn list_without_git(folder: &Path, filter: Arc<Filter>) -> Files {
     Box::new(files.map(DirEntry::into_path).map(Ok).chain(nested.flat_map(move |it| list(&it, filter.clone()))))
 }
 
-fn from_git(folder: &Path, output: &GitOutput, filter: Arc<Filter>) -> Files {
+fn from_git(folder: &Path, output: &GitOutput, filter: Arc<ListingFilter>) -> FileResults {
     let text = output.text();
     let is_visible = |name: &&str| !name.starts_with('/') && name.split('/').all(|part| filter.keeps_name(part));
     let mut names: Vec<String> = text.split_terminator('\0').filter(is_visible).map(Into::into).collect();
@@ -119,7 +119,7 @@ fn from_git(folder: &Path, output: &GitOutput, filter: Arc<Filter>) -> Files {
 /// Holds git's names against the disk, where a file may since have gone or a folder become a link.
 struct IndexEntries {
     folder: PathBuf,
-    filter: Arc<Filter>,
+    filter: Arc<ListingFilter>,
     /// The last folder that was found to be allowed. Sorted names mostly share it.
     checked_parent: PathBuf,
     /// The folders around the last name, from the outermost, each with the names of its regular files.
@@ -127,7 +127,7 @@ struct IndexEntries {
 }
 
 impl IndexEntries {
-    fn files_at(&mut self, name: &str) -> Files {
+    fn files_at(&mut self, name: &str) -> FileResults {
         let mut path = self.folder.clone();
         path.extend(name.split_terminator('/'));
         let is_allowed = path.parent().is_some_and(|parent| self.allows(parent));

@@ -15,7 +15,7 @@ mod source_file;
 pub mod syntax;
 mod worktrees;
 
-pub use definitions::{Definition, Kind, looks_like_definition};
+pub use definitions::{Definition, DefinitionKind, looks_like_definition};
 pub use key_files::holds_keys;
 pub use project::{Access, Located, MAX_SOURCE_BYTES, Project, read_file, remove_unless_regular};
 pub use role::Role;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::ignored::is_ignored;
 use super::key_files::{self, holds_keys};
-use super::listing::{self, Filter, Listing};
+use super::listing::{self, Listing, ListingFilter};
 use super::role::Role;
 use super::worktrees;
 use crate::config::{Config, Env};
@@ -181,8 +181,11 @@ impl Project {
     /// The project's files. Not links, ignored files, keys, installed packages or Council's own output.
     pub fn files(&self) -> &Listing {
         let list = |root: &Path| {
-            let filter =
-                Filter { excluded: self.own_folders(), keeps_hidden: self.is_searchable(), keeps_packages: false };
+            let filter = ListingFilter {
+                excluded: self.own_folders(),
+                keeps_hidden: self.is_searchable(),
+                keeps_packages: false,
+            };
             Listing::of(self.allowed(listing::list(root, Arc::new(filter))))
         };
         self.listing.get_or_init(|| self.root().filter(|_| self.is_open()).map(list).unwrap_or_default())
@@ -235,7 +238,8 @@ impl Project {
     /// The regular files under a folder, by name. Not links, hidden or ignored files, keys, or Council's own output.
     /// An error stands for a part that could not be listed.
     pub fn walk(&self, folder: &Path) -> impl Iterator<Item = Result<PathBuf, String>> + use<> {
-        let filter = Arc::new(Filter { excluded: self.own_folders(), keeps_hidden: false, keeps_packages: true });
+        let filter =
+            Arc::new(ListingFilter { excluded: self.own_folders(), keeps_hidden: false, keeps_packages: true });
         let is_named = self.access == Access::Named && self.root() != Some(folder);
         // Git lists nothing in a folder that it ignores, but the user may name one.
         let files = match is_named && is_ignored(folder, folder) == Ok(true) {
@@ -245,7 +249,7 @@ impl Project {
         self.allowed(files)
     }
 
-    fn allowed(&self, files: listing::Files) -> impl Iterator<Item = Result<PathBuf, String>> + use<> {
+    fn allowed(&self, files: listing::FileResults) -> impl Iterator<Item = Result<PathBuf, String>> + use<> {
         let draft_file = self.draft_file.clone();
         let is_draft = move |file: &Path| draft_file.as_ref().is_some_and(|it| it.as_os_str() == file.as_os_str());
         files.filter(move |file| !file.as_deref().is_ok_and(|file| holds_keys(file) || is_draft(file)))

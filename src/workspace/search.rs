@@ -116,7 +116,7 @@ pub fn search_files(project: &Project, paths: &[PathBuf], terms: &[String], mode
     let Some(patterns) = Patterns::new(terms, mode) else {
         return Matches { gap: Some("the names are too many or too long to search for".into()), ..Matches::default() };
     };
-    let job = Job { project, paths, terms, patterns, next: AtomicUsize::new(0), deadline };
+    let job = ProjectSearch { project, paths, terms, patterns, next: AtomicUsize::new(0), deadline };
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let threads = cores.min(MAX_THREADS).min(paths.len().div_ceil(FILES_PER_THREAD));
     let mut matches = thread::scope(|scope| {
@@ -159,7 +159,7 @@ impl Patterns {
         })
     }
 
-    fn count(&self, number: u64, line: &str, tallies: &mut [Tally]) {
+    fn count(&self, number: u64, line: &str, tallies: &mut [TermCount]) {
         for found in self.terms.find_overlapping_iter(line) {
             let (before, after) = (&line[..found.start()], &line[found.end()..]);
             let is_whole = !before.ends_with(is_identifier_char) && !after.starts_with(is_identifier_char);
@@ -179,13 +179,13 @@ fn defines(before: &str, after: &str) -> bool {
 
 /// One term in one file.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct TermCount {
     lines: usize,
     last_line: u64,
     defines: bool,
 }
 
-struct Job<'a> {
+struct ProjectSearch<'a> {
     project: &'a Project,
     paths: &'a [PathBuf],
     terms: &'a [String],
@@ -195,19 +195,19 @@ struct Job<'a> {
     deadline: Instant,
 }
 
-impl Job<'_> {
+impl ProjectSearch<'_> {
     fn work(&self) -> Matches {
         let mut matches = Matches { found: vec![TermMatches::default(); self.terms.len()], ..Matches::default() };
         let mut searcher = SearcherBuilder::new().binary_detection(BinaryDetection::quit(0)).build();
         // A clone has a cache of its own, so the threads do not wait for each other.
         let lines = self.patterns.lines.clone();
-        let mut tallies = vec![Tally::default(); self.terms.len()];
+        let mut tallies = vec![TermCount::default(); self.terms.len()];
         while let Some(path) = self.paths.get(self.next.fetch_add(1, Ordering::Relaxed)) {
             if Instant::now() >= self.deadline {
                 matches.gap = Some("the time for searching the project ran out".into());
                 break;
             }
-            tallies.fill(Tally::default());
+            tallies.fill(TermCount::default());
             if let Err(error) = self.search_file(&mut searcher, &lines, path, &mut tallies) {
                 matches.gap = self.gap_left_by(path, &error).or(matches.gap);
             }
@@ -222,7 +222,7 @@ impl Job<'_> {
         searcher: &mut Searcher,
         lines: &RegexMatcher,
         path: &Path,
-        tallies: &mut [Tally],
+        tallies: &mut [TermCount],
     ) -> io::Result<()> {
         let mut file = File::open(path)?.take(MAX_SOURCE_BYTES as u64);
         let count = sinks::Lossy(|number, line| {
@@ -243,7 +243,7 @@ impl Job<'_> {
         }
     }
 
-    fn record(&self, path: &Path, tallies: &[Tally], found: &mut [TermMatches]) {
+    fn record(&self, path: &Path, tallies: &[TermCount], found: &mut [TermMatches]) {
         let weighted = tallies.iter().zip(&self.patterns.weights);
         let relevance = weighted.filter(|(tally, _)| tally.lines > 0).map(|(_, weight)| weight).sum();
         if relevance == 0 {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Instant;
 
-use super::definitions::{Definition, Kind, definitions, looks_like_definition};
+use super::definitions::{Definition, DefinitionKind, definitions, looks_like_definition};
 use super::role::Role;
 use super::syntax::Language;
 use crate::text::find_name;
@@ -95,7 +95,7 @@ impl SourceFile {
         };
         let definition = |name_line: usize| Definition {
             name: name.into(),
-            kind: Kind::Value,
+            kind: DefinitionKind::Value,
             container: None,
             name_line,
             lines: name_line..self.end_of_indented(name_line),
@@ -106,7 +106,9 @@ impl SourceFile {
 
     /// The innermost function or type that the line is in.
     pub fn enclosing(&self, line: usize) -> Option<&Definition> {
-        let encloses = |it: &&Definition| !matches!(it.kind, Kind::Value | Kind::Local) && it.lines.contains(&line);
+        let encloses = |it: &&Definition| {
+            !matches!(it.kind, DefinitionKind::Value | DefinitionKind::Local) && it.lines.contains(&line)
+        };
         self.definitions().iter().rfind(encloses)
     }
 

@@ -9,7 +9,7 @@ use crate::claims::{CheckResult, CodeCheck, Origin, Passage};
 use crate::draft::references::Mention;
 use crate::evidence::Excerpt;
 use crate::text::Span;
-use crate::workspace::api::{Finding, PackageReader, Status};
+use crate::workspace::api::{ApiLookup, ApiStatus, PackageReader};
 use crate::workspace::packages::Package;
 
 /// Each name is searched for in each package.
@@ -21,7 +21,7 @@ const MAX_CHANGELOG_NAMES: usize = 30;
 pub fn for_draft(
     input: &CheckInput,
     dependencies: &PackageReader<'_>,
-    findings: &[Finding],
+    findings: &[ApiLookup],
     checks: &[CodeCheck],
     used: &[(Arc<Package>, Span)],
 ) -> Vec<Excerpt> {
@@ -32,14 +32,14 @@ pub fn for_draft(
         excerpts.extend(ranked(vec![remark(package, package.statement())], whole_draft, 0));
     }
     for finding in findings {
-        let is_missing = finding.status > Status::Undecided;
+        let is_missing = finding.status > ApiStatus::Undecided;
         let observed = observation(finding, checks).map(|words| remark(&finding.package, words));
         excerpts.extend(ranked(Vec::from_iter(observed), finding.span, if is_missing { 0 } else { 1 }));
         excerpts.extend(ranked(finding.passages.clone(), finding.span, if is_missing { 0 } else { 1 }));
     }
-    let members: Vec<&Finding> = findings.iter().filter(|finding| finding.owner.is_some()).collect();
+    let members: Vec<&ApiLookup> = findings.iter().filter(|finding| finding.owner.is_some()).collect();
     for finding in distinct(&members, |it| (&it.package, &it.name)).into_iter().take(MAX_CHANGELOG_NAMES) {
-        let rank = if finding.status == Status::Exists { 4 } else { 1 };
+        let rank = if finding.status == ApiStatus::Exists { 4 } else { 1 };
         excerpts.extend(ranked(dependencies.changelog(&finding.package, &finding.name), finding.span, rank));
     }
     for (name, span) in unresolved_names(input, findings) {
@@ -52,12 +52,12 @@ pub fn for_draft(
 }
 
 /// The names in prose and in calls that no import leads to, such as `Client.send` or `follow_redirects`.
-fn unresolved_names(input: &CheckInput, findings: &[Finding]) -> Vec<(String, Span)> {
-    let is_shown = |finding: &&Finding| {
-        !finding.passages.is_empty() && finding.status == Status::Exists || finding.owner.is_none()
+fn unresolved_names(input: &CheckInput, findings: &[ApiLookup]) -> Vec<(String, Span)> {
+    let is_shown = |finding: &&ApiLookup| {
+        !finding.passages.is_empty() && finding.status == ApiStatus::Exists || finding.owner.is_none()
     };
     let mut seen: HashSet<&str> = findings.iter().filter(is_shown).map(|finding| finding.name.as_str()).collect();
-    let undecided = findings.iter().filter(|finding| finding.status == Status::Undecided);
+    let undecided = findings.iter().filter(|finding| finding.status == ApiStatus::Undecided);
     let mut names: Vec<(&str, Option<&String>, Span)> = undecided.map(|it| (it.name.as_str(), None, it.span)).collect();
     let in_prose = input.draft.references().names.iter().filter(|name| name.mention <= Mention::InlineCode);
     names.extend(in_prose.map(|name| (name.text.as_str(), name.qualifier.as_ref(), name.span)));
@@ -69,8 +69,8 @@ fn unresolved_names(input: &CheckInput, findings: &[Finding]) -> Vec<(String, Sp
 }
 
 /// A declaration cannot be quoted for what it lacks.
-fn observation(finding: &Finding, checks: &[CodeCheck]) -> Option<String> {
-    if finding.status > Status::Undecided {
+fn observation(finding: &ApiLookup, checks: &[CodeCheck]) -> Option<String> {
+    if finding.status > ApiStatus::Undecided {
         let check = checks.iter().find(|check| check.span == finding.span && check.result != CheckResult::Undecided);
         return check.map(|check| check.detail.clone());
     }

@@ -5,7 +5,7 @@ use crate::draft::phrase::Phrase;
 use crate::draft::references::Registry;
 use crate::draft::{Draft, Referent, Stance, cues, version_numbers};
 use crate::text::{Span, find_name, is_among};
-use crate::workspace::api::{Finding, Mention};
+use crate::workspace::api::{ApiLookup, PackageMention};
 use crate::workspace::packages::Package;
 
 /// Code that expects a name to be missing.
@@ -29,7 +29,7 @@ const FILE_ENDINGS: &str = "cfg conf csv db html ini js jsonl log md pid py rs s
 const MAX_MENTIONS: usize = 50;
 
 /// The draft's stance on a missing name. One place that speaks of the name as missing exempts all the others.
-pub fn stance_on(finding: &Finding, draft: &Draft, mentions: &[Mention]) -> Stance {
+pub fn stance_on(finding: &ApiLookup, draft: &Draft, mentions: &[PackageMention]) -> Stance {
     if is_file_name(finding, draft) || wants_another_version(&finding.package, draft, mentions) {
         return Stance::NotAsserted;
     }
@@ -54,22 +54,22 @@ fn stance_at(place: Span, package: &Package, draft: &Draft) -> Stance {
 }
 
 /// In prose, `express.js` and `httpx.log` are not members, even where a block imports the package.
-fn is_file_name(finding: &Finding, draft: &Draft) -> bool {
+fn is_file_name(finding: &ApiLookup, draft: &Draft) -> bool {
     let code = draft.outline().inline_code.iter().find(|it| Span::locate(it, draft.text()).overlap(finding.span) > 0);
     let parts = code.and_then(|code| code.split_once('.'));
     parts.is_some_and(|(_, ending)| ending == finding.name.as_str() && is_among(ending, FILE_ENDINGS))
 }
 
 /// Whether the draft names another version of the package, or tells the user to install or upgrade it.
-fn wants_another_version(package: &Package, draft: &Draft, mentions: &[Mention]) -> bool {
+fn wants_another_version(package: &Package, draft: &Draft, mentions: &[PackageMention]) -> bool {
     let is_package = |name: &str| Registry::Pypi.canonical(name) == Registry::Pypi.canonical(&package.name);
-    let is_own = |mention: &&Mention| mention.packages.iter().any(|other| is_package(&other.name));
-    let has_other_number = |mention: &Mention| {
+    let is_own = |mention: &&PackageMention| mention.packages.iter().any(|other| is_package(&other.name));
+    let has_other_number = |mention: &PackageMention| {
         version_numbers::number_after(draft.text(), mention.span.end).is_some_and(|it| !it.covers(&package.version))
     };
     let tells_to_get_it = |(sentence, phrase): (Span, &Phrase)| {
         let later = mentions[mentions.partition_point(|it| it.span.start < sentence.start)..].iter();
-        let named: Vec<&Mention> = later.take_while(|it| it.span.start < sentence.end).collect();
+        let named: Vec<&PackageMention> = later.take_while(|it| it.span.start < sentence.end).collect();
         let own = named.iter().copied().find(is_own);
         let words = PatternWords::new(&phrase.tokens, own.map(|it| it.span));
         // An upgrade of something else says nothing of this package.

@@ -9,20 +9,25 @@ use crate::checks::limits::MAX_LOCAL_CHECKS;
 use crate::checks::unasserted::downgraded;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::Stance;
-use crate::workspace::api::{Finding, Mention, Status};
+use crate::workspace::api::{ApiLookup, ApiStatus, PackageMention};
 use crate::workspace::search::{Matches, Mode, search};
 
 /// One check for each name and result, at the first place that has it.
-pub fn checks(input: &CheckInput, findings: &[Finding], mentions: &[Mention], deadline: Instant) -> Vec<CodeCheck> {
-    let extensible = findings.iter().filter(|finding| finding.status > Status::Undecided && finding.is_extensible);
+pub fn checks(
+    input: &CheckInput,
+    findings: &[ApiLookup],
+    mentions: &[PackageMention],
+    deadline: Instant,
+) -> Vec<CodeCheck> {
+    let extensible = findings.iter().filter(|finding| finding.status > ApiStatus::Undecided && finding.is_extensible);
     let names: Vec<String> = extensible.map(|finding| finding.name.clone()).collect();
     let in_project = (!names.is_empty()).then(|| search(&input.project, &names, Mode::Exact, deadline));
 
     let (mut checks, mut seen) = (Vec::new(), HashSet::new());
     for finding in findings {
         let observation = match finding.status {
-            Status::Exists => existing(finding),
-            Status::Undecided => {
+            ApiStatus::Exists => existing(finding),
+            ApiStatus::Undecided => {
                 Observation::undecided(&format!("{} does not show whether it exists", finding.package.title()))
             }
             _ if in_project.as_ref().is_some_and(|matches| is_the_projects(finding, matches)) => {
@@ -42,13 +47,13 @@ pub fn checks(input: &CheckInput, findings: &[Finding], mentions: &[Mention], de
 
 /// That the project merely uses the name is no excuse, since the assistant may have just written that code. It is
 /// where nothing is known of the object, which may be the project's own.
-fn is_the_projects(finding: &Finding, matches: &Matches) -> bool {
+fn is_the_projects(finding: &ApiLookup, matches: &Matches) -> bool {
     let Some(found) = matches.of(&finding.name).filter(|_| finding.is_extensible) else { return false };
     matches.gap.is_some() || (found.is_defined() && !finding.is_keyword) || (finding.is_untyped && found.file_count > 0)
 }
 
-fn existing(finding: &Finding) -> Observation {
-    let Finding { name, package, .. } = finding;
+fn existing(finding: &ApiLookup) -> Observation {
+    let ApiLookup { name, package, .. } = finding;
     match (&finding.deprecation, &finding.owner) {
         (Some(words), _) => Observation(CheckResult::Note, format!("{} deprecates `{name}`: {words}", package.title())),
         (None, Some(owner)) => {
@@ -58,19 +63,21 @@ fn existing(finding: &Finding) -> Observation {
     }
 }
 
-fn missing(finding: &Finding, stance: Stance) -> Observation {
+fn missing(finding: &ApiLookup, stance: Stance) -> Observation {
     let (name, title) = (&finding.name, finding.package.title());
     let mut detail = match (&finding.owner, finding.status) {
         (None, _) => format!("The installed {title} has no module `{name}`."),
-        (Some(owner), Status::Missing) => format!("In the installed {title}, `{owner}` {} no `{name}`.", verb(finding)),
-        (Some(owner), Status::Undeclared) => format!("The installed {title} declares no `{name}` for `{owner}`."),
+        (Some(owner), ApiStatus::Missing) => {
+            format!("In the installed {title}, `{owner}` {} no `{name}`.", verb(finding))
+        }
+        (Some(owner), ApiStatus::Undeclared) => format!("The installed {title} declares no `{name}` for `{owner}`."),
         (Some(owner), _) => format!("`{name}`, used with `{owner}`, is nowhere in the code of the installed {title}."),
     };
     detail.extend(finding.nearest.as_ref().map(|nearest| format!(" The nearest name is `{nearest}`.")));
-    let result = if finding.status == Status::Missing { CheckResult::Failed } else { CheckResult::Doubtful };
+    let result = if finding.status == ApiStatus::Missing { CheckResult::Failed } else { CheckResult::Doubtful };
     Observation(downgraded(result, stance), detail)
 }
 
-fn verb(finding: &Finding) -> &'static str {
+fn verb(finding: &ApiLookup) -> &'static str {
     if finding.is_keyword { "takes" } else { "has" }
 }

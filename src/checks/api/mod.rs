@@ -12,7 +12,7 @@ use super::interface::{CheckInput, CheckOutput, LocalCheck};
 use crate::claims::PackageUse;
 use crate::record::Problem;
 use crate::text::Span;
-use crate::workspace::api::Status;
+use crate::workspace::api::ApiStatus;
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
@@ -24,7 +24,7 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
     let deadline = installed::reading_deadline(deadline);
     let dependencies = installed::reader(input, deadline);
     let (findings, mut used) = dependencies.examine(input.draft.outline());
-    used.extend(findings.iter().filter(|it| it.status == Status::Exists).map(|it| (it.package.clone(), it.span)));
+    used.extend(findings.iter().filter(|it| it.status == ApiStatus::Exists).map(|it| (it.package.clone(), it.span)));
     let mentions = dependencies.mentions(input.draft.text());
     used.extend(mentions.iter().flat_map(|mention| mention.packages.iter().map(|it| (it.clone(), mention.span))));
 

@@ -11,13 +11,15 @@ use super::interface::{CheckInput, Observation};
 use super::limits::{OUT_OF_TIME, bounded, cut_off, distinct};
 use crate::blocking::{detach, until};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
-use crate::draft::references::{Package, Registry, Version};
+use crate::draft::references::{PackageReference, Registry, Version};
 use crate::workspace::packages::{PackageOrigin, package_origins};
 
 pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instant) -> Vec<CodeCheck> {
-    let key =
-        |package: &Package| (package.registry, package.registry.canonical(&package.name), package.version.clone());
-    let mut packages: Vec<Package> = distinct(&input.draft.references().packages, key).into_iter().cloned().collect();
+    let key = |package: &PackageReference| {
+        (package.registry, package.registry.canonical(&package.name), package.version.clone())
+    };
+    let mut packages: Vec<PackageReference> =
+        distinct(&input.draft.references().packages, key).into_iter().cloned().collect();
     if packages.is_empty() {
         return Vec::new();
     }
@@ -52,13 +54,17 @@ pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instan
     join_all(checks.collect::<Vec<_>>()).await.into_iter().chain(others).collect()
 }
 
-fn reported(package: &Package, observation: Observation) -> CodeCheck {
+fn reported(package: &PackageReference, observation: Observation) -> CodeCheck {
     let version = package.version.as_ref().map(|version| format!(" {}", version.number)).unwrap_or_default();
     observation.about(CheckKind::Package, format!("{}{version}", package.name), package.span)
 }
 
-async fn look_up(registries: &Registries, package: &Package, origin: PackageOrigin) -> Result<Observation, String> {
-    let Package { registry, name, .. } = package;
+async fn look_up(
+    registries: &Registries,
+    package: &PackageReference,
+    origin: PackageOrigin,
+) -> Result<Observation, String> {
+    let PackageReference { registry, name, .. } = package;
     let (title, noun) = (registries.title(*registry), if *registry == Registry::Crates { "crate" } else { "package" });
     let absent = |finding: String, is_certain: bool| match origin {
         PackageOrigin::Declared => {

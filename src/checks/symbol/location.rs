@@ -12,7 +12,7 @@ use crate::draft::references::{Mention, Name, PathReference};
 use crate::draft::{Referent, Stance};
 use crate::text::Span;
 use crate::workspace::search::Matches;
-use crate::workspace::{Kind, SourceFile};
+use crate::workspace::{DefinitionKind, SourceFile};
 
 /// Lines shift a little with every edit.
 const NEAR_LINES: usize = 10;
@@ -116,7 +116,7 @@ fn is_near(file: &SourceFile, name: &Name, cited: Option<(usize, usize)>) -> boo
     let lines = file.lines_with(&name.text);
     let Some((first, last)) = cited else { return !lines.is_empty() };
     let near = first.saturating_sub(NEAR_LINES)..=last.saturating_add(NEAR_LINES);
-    let function = file.enclosing(first).filter(|definition| definition.kind == Kind::Function);
+    let function = file.enclosing(first).filter(|definition| definition.kind == DefinitionKind::Function);
     lines.iter().any(|line| near.contains(line) || function.is_some_and(|it| it.lines.contains(line)))
         || file.definitions_of(&name.text).iter().any(|definition| definition.lines.contains(&first))
 }

@@ -16,11 +16,11 @@ struct Element {
     depth: usize,
     is_inline: bool,
     span: Span,
-    link: Option<Link>,
+    link: Option<MarkdownLink>,
 }
 
 #[derive(PartialEq)]
-struct Link {
+struct MarkdownLink {
     address: String,
     label: String,
 }
@@ -34,7 +34,7 @@ impl Structure {
                 Event::Code(_) => elements.push(Element { kind: None, depth, is_inline: true, span, link: None }),
                 Event::Start(tag) => {
                     let is_inline = matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Link { .. });
-                    let link = Link::of(&tag, span.of(markdown));
+                    let link = MarkdownLink::of(&tag, span.of(markdown));
                     elements.push(Element {
                         kind: Some(discriminant(&tag.into_static())),
                         depth,
@@ -63,12 +63,12 @@ impl Structure {
         (is_same_inside || is_same_around) && !after.links().any(|link| self.has_under_another_label(link))
     }
 
-    fn links(&self) -> impl Iterator<Item = &Link> {
+    fn links(&self) -> impl Iterator<Item = &MarkdownLink> {
         self.0.iter().filter_map(|element| element.link.as_ref())
     }
 
     /// An address that keeps its place under a new name would send the reader to the old thing.
-    fn has_under_another_label(&self, link: &Link) -> bool {
+    fn has_under_another_label(&self, link: &MarkdownLink) -> bool {
         self.links().any(|old| old.address == link.address) && !self.links().any(|old| old == link)
     }
 }
@@ -83,7 +83,7 @@ impl Element {
     }
 }
 
-impl Link {
+impl MarkdownLink {
     fn of(tag: &Tag<'_>, source: &str) -> Option<Self> {
         let Tag::Link { dest_url, .. } = tag else { return None };
         Some(Self { address: dest_url.to_string(), label: text::plain(source) })

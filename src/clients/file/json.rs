@@ -7,7 +7,7 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use regex::Regex;
 use serde_json::{Map, Value};
 
-type Object = Map<String, Value>;
+type JsonObject = Map<String, Value>;
 
 /// JavaScript may write half of a surrogate pair, which the parser refuses. This stands for its `\u` meanwhile.
 const HIDDEN_ESCAPE: &str = "\\/\u{10fffd}";
@@ -26,9 +26,9 @@ fn tree(text: &str) -> Result<CstRootNode, String> {
     CstRootNode::parse(&text, &options).map_err(|error| error.to_string())
 }
 
-pub fn parse(text: &str) -> Result<Object, String> {
+pub fn parse(text: &str) -> Result<JsonObject, String> {
     match tree(text)?.to_serde_value() {
-        None => Ok(Object::new()),
+        None => Ok(JsonObject::new()),
         Some(Value::Object(object)) => Ok(object),
         Some(_) => Err("it holds no JSON object".into()),
     }
@@ -42,13 +42,13 @@ pub fn source_of(text: &str, keys: &[&str]) -> Option<String> {
     Some(parent.get(last)?.to_string())
 }
 
-pub fn update(text: &str, old: &Object, new: &Object) -> Option<String> {
+pub fn update(text: &str, old: &JsonObject, new: &JsonObject) -> Option<String> {
     let root = tree(text).ok()?;
     update_object(&root.object_value_or_create()?, old, new)?;
     Some(root.to_string().replace(HIDDEN_ESCAPE, "\\u"))
 }
 
-fn update_object(node: &CstObject, old: &Object, new: &Object) -> Option<()> {
+fn update_object(node: &CstObject, old: &JsonObject, new: &JsonObject) -> Option<()> {
     for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(*value)) {
         match (old.get(key), value) {
             (None, _) => drop(node.append(key, input(value))),

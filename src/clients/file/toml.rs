@@ -3,9 +3,9 @@
 use serde_json::{Map, Value};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
 
-type Object = Map<String, Value>;
+type TomlObject = Map<String, Value>;
 
-pub fn parse(text: &str) -> Result<Object, String> {
+pub fn parse(text: &str) -> Result<TomlObject, String> {
     // The line is not quoted, since it may hold a key.
     toml::from_str(text).map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
@@ -13,7 +13,7 @@ pub fn parse(text: &str) -> Result<Object, String> {
     })
 }
 
-pub fn update(text: &str, old: &Object, new: &Object) -> Option<String> {
+pub fn update(text: &str, old: &TomlObject, new: &TomlObject) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
     update_table(document.as_item_mut(), old, new)?;
     let after = document.to_string();
@@ -21,7 +21,7 @@ pub fn update(text: &str, old: &Object, new: &Object) -> Option<String> {
     Some(if text.contains("\r\n") { after.replace("\r\n", "\n").replace('\n', "\r\n") } else { after })
 }
 
-fn update_table(node: &mut Item, old: &Object, new: &Object) -> Option<()> {
+fn update_table(node: &mut Item, old: &TomlObject, new: &TomlObject) -> Option<()> {
     let is_inline = node.is_inline_table();
     let table = node.as_table_like_mut()?;
     for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(*value)) {
@@ -31,7 +31,7 @@ fn update_table(node: &mut Item, old: &Object, new: &Object) -> Option<()> {
                 let mut section = Table::new();
                 section.set_implicit(true);
                 let mut section = Item::Table(section);
-                update_table(&mut section, &Object::new(), new)?;
+                update_table(&mut section, &TomlObject::new(), new)?;
                 table.insert(key, section);
             }
             (Some(_), _) => *table.get_mut(key)? = Item::Value(inline(value)?),

@@ -1,7 +1,7 @@
 //! Packages in install commands.
 
 use super::outline::{Outline, Zone};
-use super::packages::{Package, Registry};
+use super::packages::{PackageReference, Registry};
 use crate::text::{Span, is_among, is_stop_word};
 
 /// The programs, the words that may follow them, and the registry that they then install from.
@@ -29,7 +29,7 @@ const SWITCHES: &str = "-U -D -g -S -E -O -P -q -y -v -d -f --upgrade --user --d
     --pre --build --exact --yes --verbose --frozen --offline --debug --all-features --legacy-peer-deps --ignore-scripts \
     --force-reinstall --break-system-packages --system --save-dev --save-exact --save-optional --save-peer --save-prod";
 
-pub fn find(outline: &Outline<'_>) -> Vec<Package> {
+pub fn find(outline: &Outline<'_>) -> Vec<PackageReference> {
     let draft = outline.draft;
     let mut packages = Vec::new();
     for block in &outline.blocks {
@@ -60,7 +60,7 @@ fn shell_words(line: &str) -> Vec<&str> {
     words.take_while(|word| !word.starts_with('#') && *word != "//").collect()
 }
 
-fn in_line(words: &[&str], draft: &str) -> Vec<Package> {
+fn in_line(words: &[&str], draft: &str) -> Vec<PackageReference> {
     let commands = words.split_inclusive(|word| is_among(word, "&& || |") || word.ends_with(';'));
     let in_command = |command: &[&str]| {
         let leads = command.iter().take_while(|word| may_lead(word)).count();
@@ -108,7 +108,7 @@ fn split_verb<'v, 'w, 'a>(mut words: &'w [&'a str], verbs: &[&'v str]) -> Option
 }
 
 /// Nothing marks the end of a command in a sentence, so only a first word that looks like a package counts.
-fn in_prose(line: &str, outline: &Outline<'_>) -> Vec<Package> {
+fn in_prose(line: &str, outline: &Outline<'_>) -> Vec<PackageReference> {
     let is_prose = |word: &&str| outline.zone(Span::locate(word, outline.draft).start) == Zone::Prose;
     let words: Vec<&str> = line.split_whitespace().collect();
     let is_sentence = words.iter().skip(2).any(|word| is_stop_word(word) || word.ends_with(['.', ',', ':', '?', '!']));
@@ -131,7 +131,7 @@ fn in_prose(line: &str, outline: &Outline<'_>) -> Vec<Package> {
 }
 
 /// The package that the command ends in, if it is the only one and no ordinary word.
-fn last_word(command: &[&str], draft: &str) -> Option<Package> {
+fn last_word(command: &[&str], draft: &str) -> Option<PackageReference> {
     let (last, before) = command.split_last()?;
     let name = last.trim_end_matches(['.', ',', ')', ':', '?', '!']);
     if !name.contains(|c: char| c.is_ascii_digit() || "-_@=".contains(c)) {
@@ -142,7 +142,7 @@ fn last_word(command: &[&str], draft: &str) -> Option<Package> {
 }
 
 /// The packages of one command. `None` if it installs none from a public registry.
-fn installed(command: &[&str], draft: &str) -> Option<Vec<Package>> {
+fn installed(command: &[&str], draft: &str) -> Option<Vec<PackageReference>> {
     let (program, rest) = command.split_first()?;
     let program = program_name(program);
     let (_, verbs, registry) = INSTALLERS.iter().find(|(programs, ..)| is_among(program, programs))?;
@@ -184,7 +184,11 @@ fn installed(command: &[&str], draft: &str) -> Option<Vec<Package>> {
         let written = version.map_or(word.into(), |version| format!("{word}@{version}"));
         let pins =
             is_pinning && written.split_once('@').is_some_and(|(_, version)| version.starts_with(char::is_numeric));
-        Package::parse(*registry, &if pins { written.replace('@', "@=") } else { written }, Span::locate(word, draft))
+        PackageReference::parse(
+            *registry,
+            &if pins { written.replace('@', "@=") } else { written },
+            Span::locate(word, draft),
+        )
     };
     Some(names.into_iter().filter_map(package).collect())
 }

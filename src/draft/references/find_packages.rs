@@ -1,10 +1,10 @@
 //! The packages that a draft installs or depends on.
 
 use super::outline::Outline;
-use super::packages::{Package, Registry};
+use super::packages::{PackageReference, Registry};
 use super::{commands, manifests};
 
-pub fn find_packages(outline: &Outline<'_>) -> Vec<Package> {
+pub fn find_packages(outline: &Outline<'_>) -> Vec<PackageReference> {
     let mut packages = commands::find(outline);
     packages.extend(manifests::find(outline));
     let defined = manifests::defined_names(outline);
@@ -37,7 +37,7 @@ mod tests {
 
     fn check(cases: &[(&str, &str)]) {
         for (draft, expected) in cases {
-            let show = |package: Package| {
+            let show = |package: PackageReference| {
                 assert!(package.span.of(draft).contains(&package.name), "{draft}");
                 let version = package.version.map(|v| format!("{}{}", if v.is_exact { "=" } else { "^" }, v.number));
                 format!("{:?}:{}{}", package.registry, package.name, version.unwrap_or_default())

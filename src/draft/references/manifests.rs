@@ -7,13 +7,13 @@ use std::collections::HashSet;
 use toml::{Table, Value};
 
 use super::outline::{Block, Outline};
-use super::packages::{Package, Registry};
+use super::packages::{PackageReference, Registry};
 use super::paths::{PathReference, paths_in};
 use crate::text::{Span, is_among};
 
 const MAX_ENTRY_LINES: usize = 60;
 
-pub fn find(outline: &Outline<'_>) -> Vec<Package> {
+pub fn find(outline: &Outline<'_>) -> Vec<PackageReference> {
     let draft = outline.draft;
     // These have a `[dependencies]` table of their own.
     let is_other_tool = ["gleam.toml", "pixi.toml", "Move.toml", "foundry.toml", "Scarb.toml", "fpm.toml"]
@@ -58,7 +58,7 @@ pub fn defined_names(outline: &Outline<'_>) -> HashSet<String> {
     names.flat_map(|name| [name.to_string(), Registry::Crates.canonical(name)]).collect()
 }
 
-fn in_toml(block: &Block<'_>, draft: &str, is_about_cargo: bool) -> Vec<Package> {
+fn in_toml(block: &Block<'_>, draft: &str, is_about_cargo: bool) -> Vec<PackageReference> {
     let is_header = |line: &str| line.trim_start().starts_with('[');
     if block
         .lines
@@ -135,26 +135,26 @@ fn entries(mut lines: &[&str], draft: &str) -> Vec<(String, Value, Span)> {
     entries
 }
 
-fn dependency(registry: Registry, name: &str, value: &Value, span: Span) -> Option<Package> {
+fn dependency(registry: Registry, name: &str, value: &Value, span: Span) -> Option<PackageReference> {
     if ["path", "git", "registry", "workspace", "source", "url"].iter().any(|key| value.get(key).is_some()) {
         return None;
     }
     let name = value.get("package").and_then(Value::as_str).unwrap_or(name);
-    Package::new(registry, name, value.get("version").unwrap_or(value).as_str()?, span)
+    PackageReference::new(registry, name, value.get("version").unwrap_or(value).as_str()?, span)
 }
 
 /// A list of Python requirements.
-fn listed(list: &Value, span: Span, draft: &str) -> Vec<Package> {
+fn listed(list: &Value, span: Span, draft: &str) -> Vec<PackageReference> {
     let mut from = span.start;
     let requirement = |text: &str| {
         let at = from + draft[from..span.end].find(text)?;
         from = at + text.len();
-        Package::parse(Registry::Pypi, text, (at..at + text.len()).into())
+        PackageReference::parse(Registry::Pypi, text, (at..at + text.len()).into())
     };
     list.as_array().into_iter().flatten().filter_map(Value::as_str).filter_map(requirement).collect()
 }
 
-fn in_package_json(block: &Block<'_>, draft: &str) -> Vec<Package> {
+fn in_package_json(block: &Block<'_>, draft: &str) -> Vec<PackageReference> {
     let (Some(first), Some(last)) = (block.lines.first(), block.lines.last()) else { return Vec::new() };
     let json = &draft[Span::locate(first, draft).start..Span::locate(last, draft).end];
     let keys = ["\"dependencies\"", "\"devDependencies\"", "\"peerDependencies\"", "\"optionalDependencies\""];
@@ -168,7 +168,7 @@ fn in_package_json(block: &Block<'_>, draft: &str) -> Vec<Package> {
             if colon.trim() == ":" && !name.starts_with("com.") && !requirement.starts_with("~>") =>
         {
             let span = Span::locate(name, draft).start - 1..Span::locate(requirement, draft).end + 1;
-            Package::new(Registry::Npm, name, requirement, span.into())
+            PackageReference::new(Registry::Npm, name, requirement, span.into())
         }
         _ => None,
     };
@@ -176,7 +176,7 @@ fn in_package_json(block: &Block<'_>, draft: &str) -> Vec<Package> {
 }
 
 /// `None` unless every line is a requirement, and one of them has a version.
-fn in_requirements(block: &Block<'_>, draft: &str) -> Option<Vec<Package>> {
+fn in_requirements(block: &Block<'_>, draft: &str) -> Option<Vec<PackageReference>> {
     let lines = block.lines.iter().filter_map(|line| line.split(['#', ';']).next()).map(str::trim);
     let lines: Vec<&str> = lines.filter(|line| !line.is_empty() && *line != "...").collect();
     if lines.iter().any(|line| line.contains([' ', '(', ':']) || line.starts_with('-')) {
@@ -187,6 +187,7 @@ fn in_requirements(block: &Block<'_>, draft: &str) -> Option<Vec<Package>> {
             .iter()
             .any(|sign| line.split_once(sign).is_some_and(|(name, version)| name.len() > 2 && version.contains('.')))
     };
-    let packages = lines.iter().filter_map(|line| Package::parse(Registry::Pypi, line, Span::locate(line, draft)));
+    let packages =
+        lines.iter().filter_map(|line| PackageReference::parse(Registry::Pypi, line, Span::locate(line, draft)));
     lines.iter().any(is_pinned).then(|| packages.collect())
 }

@@ -18,14 +18,14 @@ use find_packages::find_packages;
 pub use links::{Link, is_placeholder};
 pub use names::{Mention, Name, names_in};
 pub use outline::Outline;
-pub use packages::{Package, Registry, Version};
+pub use packages::{PackageReference, Registry, Version};
 pub use paths::{PathReference, find as find_paths, paths_in};
 
 /// Each list is in the draft's order.
 #[derive(Debug, Default)]
 pub struct References {
     pub links: Vec<Link>,
-    pub packages: Vec<Package>,
+    pub packages: Vec<PackageReference>,
     pub citations: Vec<Citation>,
     pub paths: Vec<PathReference>,
     pub names: Vec<Name>,

@@ -10,7 +10,7 @@ pub enum Registry {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Package {
+pub struct PackageReference {
     pub registry: Registry,
     pub name: String,
     pub version: Option<Version>,
@@ -46,7 +46,7 @@ impl Registry {
     }
 }
 
-impl Package {
+impl PackageReference {
     /// `None` for a placeholder, a file, and anything else that is not a name in a public registry.
     pub fn new(registry: Registry, name: &str, requirement: &str, span: Span) -> Option<Self> {
         let is_file =

@@ -12,14 +12,14 @@ use crate::evidence::room::shares;
 use crate::text::identifiers;
 use crate::workspace::packages::Package;
 use crate::workspace::search::{Mode, search};
-use crate::workspace::{Kind, Role, SourceFile};
+use crate::workspace::{DefinitionKind, Role, SourceFile};
 
 const MAX_DEFINITIONS: usize = 4;
 /// Only so many of the files that have the name are parsed. Those in which it looks defined come first.
 const MAX_PARSED_FILES: usize = 12;
 
 /// A file, and the lines of a definition in it, counted from 0.
-type Place = (Rc<SourceFile>, Range<usize>);
+type DefinitionPlace = (Rc<SourceFile>, Range<usize>);
 
 impl Answerer<'_> {
     /// The name may be qualified, as in `Pool.close` or `httpx.Client.send`.
@@ -43,7 +43,7 @@ impl Answerer<'_> {
         Ok(passages(&places, origin, max_chars))
     }
 
-    fn in_project(&self, name: &str, qualifier: Option<&str>) -> Vec<Place> {
+    fn in_project(&self, name: &str, qualifier: Option<&str>) -> Vec<DefinitionPlace> {
         if !self.project.is_searchable() {
             return Vec::new();
         }
@@ -58,8 +58,8 @@ impl Answerer<'_> {
         if found.iter().any(|(_, definition)| qualifier.is_some() && definition.container.as_deref() == qualifier) {
             found.retain(|(_, definition)| definition.container.as_deref() == qualifier);
         }
-        if found.iter().any(|(_, definition)| definition.kind != Kind::Local) {
-            found.retain(|(_, definition)| definition.kind != Kind::Local);
+        if found.iter().any(|(_, definition)| definition.kind != DefinitionKind::Local) {
+            found.retain(|(_, definition)| definition.kind != DefinitionKind::Local);
         }
         let is_changed = |file: &SourceFile| self.work.changes().iter().any(|change| change.path == file.label);
         found.sort_by_key(|(file, it)| (file.role_at(it.name_line), !is_changed(file), it.kind));
@@ -75,7 +75,7 @@ impl Answerer<'_> {
     }
 
     /// The definitions in the first of these packages that has any.
-    fn in_packages(&self, packages: impl Iterator<Item = Arc<Package>>, name: &[&str]) -> Vec<Place> {
+    fn in_packages(&self, packages: impl Iterator<Item = Arc<Package>>, name: &[&str]) -> Vec<DefinitionPlace> {
         let in_time = packages.take_while(|_| Instant::now() < self.deadline);
         let mut definitions = in_time.map(|package| self.packages.whole_definitions(&package, &name.join(".")));
         let found = definitions.find(|found| !found.is_empty()).unwrap_or_default();
@@ -84,7 +84,7 @@ impl Answerer<'_> {
 }
 
 /// The first few definitions, and a note on where the others are.
-fn passages(places: &[Place], origin: Origin, max_chars: usize) -> Vec<Passage> {
+fn passages(places: &[DefinitionPlace], origin: Origin, max_chars: usize) -> Vec<Passage> {
     let (shown, others) = places.split_at(places.len().min(MAX_DEFINITIONS).min(max_chars / MIN_ANSWER_CHARS));
     let sizes: Vec<usize> =
         shown.iter().map(|(file, lines)| file.lines(lines.clone()).len() + OVERHEAD_CHARS).collect();
@@ -92,7 +92,7 @@ fn passages(places: &[Place], origin: Origin, max_chars: usize) -> Vec<Passage> 
     let mut passages: Vec<Passage> =
         with_shares.map(|((file, lines), share)| lines_of(file, lines.clone(), origin, share)).collect();
     if !others.is_empty() {
-        let cite = |(file, lines): &Place| format!("{}:{}", file.label, lines.start + 1);
+        let cite = |(file, lines): &DefinitionPlace| format!("{}:{}", file.label, lines.start + 1);
         let cited: Vec<String> = others.iter().take(MAX_DEFINITIONS).map(cite).collect();
         let text = format!("The name has more definitions, such as those at {}.", cited.join(", "));
         passages.push(Passage::new("project search", text, origin));

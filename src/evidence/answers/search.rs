@@ -24,7 +24,7 @@ const CONTEXT_LINES: usize = 3;
 const PATTERN_SIGNS: [&str; 5] = ["|", ".*", "\\", "^", ".+"];
 
 /// What one search found.
-struct Found {
+struct SearchFindings {
     /// What was searched, in words.
     scope: String,
     origin: Origin,
@@ -59,7 +59,7 @@ impl Answerer<'_> {
     }
 
     /// `None` if the project has no file at the place.
-    fn search_project(&self, wanted: &str, place: &str) -> Option<Found> {
+    fn search_project(&self, wanted: &str, place: &str) -> Option<SearchFindings> {
         let paths = self.project_files_at(place).filter(|paths| !paths.is_empty())?;
         let matches = search_files(self.project, &paths, &[wanted.to_owned()], Mode::Substring, self.deadline);
         let hits = matches.of(wanted).cloned().unwrap_or_default();
@@ -67,7 +67,7 @@ impl Answerer<'_> {
         let files: Vec<SourceFile> =
             read.map(|(path, text)| self.source_file(self.project.label(path), &text)).collect();
         let name = if place.is_empty() { "the project".into() } else { format!("`{}`", text::one_line(place)) };
-        Some(Found {
+        Some(SearchFindings {
             scope: format!("{name} ({}, without ignored files and installed packages)", count(paths.len(), "file")),
             origin: Origin::Project,
             unread_files: hits.file_count - files.len(),
@@ -90,7 +90,7 @@ impl Answerer<'_> {
         Some(matching(&|label| pattern.is_match(label)))
     }
 
-    fn search_package(&self, wanted: &str, place: &str) -> Option<Found> {
+    fn search_package(&self, wanted: &str, place: &str) -> Option<SearchFindings> {
         let (package, paths) = self.packages.files_at(place)?;
         let (mut files, mut gap) = (Vec::new(), None);
         for path in &paths {
@@ -106,7 +106,7 @@ impl Answerer<'_> {
         }
         let scope =
             format!("`{}` ({} of {})", text::one_line(place), count(paths.len(), "source file"), package.title());
-        Some(Found { scope, origin: Origin::Package, files, unread_files: 0, gap })
+        Some(SearchFindings { scope, origin: Origin::Package, files, unread_files: 0, gap })
     }
 }
 
@@ -115,8 +115,8 @@ fn lines_with<'a>(file: &'a SourceFile, wanted: &'a str) -> impl Iterator<Item =
     (0..file.line_count()).filter(move |line| file.line(*line).contains(wanted))
 }
 
-fn summary(wanted: &str, found: &Found, matches: &[(&SourceFile, usize)], is_cut: bool) -> String {
-    let Found { scope, gap, unread_files, .. } = found;
+fn summary(wanted: &str, found: &SearchFindings, matches: &[(&SourceFile, usize)], is_cut: bool) -> String {
+    let SearchFindings { scope, gap, unread_files, .. } = found;
     let files = matches.chunk_by(|(a, _), (b, _)| a.label == b.label).count();
     let extent = format!("`{wanted}` is on {} in {} of {scope}", count(matches.len(), "line"), count(files, "file"));
     match gap {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::claims::{Origin, Passage};
 use crate::transcript::ChangeKind;
 use crate::work::{Change, Work};
-use crate::workspace::{Kind, Role, SourceFile};
+use crate::workspace::{DefinitionKind, Role, SourceFile};
 
 const MAX_FILES: usize = 12;
 const MAX_LINES: usize = 120;
@@ -39,7 +39,7 @@ fn functions_in(file: &SourceFile, diff: &str) -> Vec<Passage> {
     let changed_lines =
         added.filter(|line| line.trim().len() >= MIN_ANCHOR_BYTES).filter_map(|it| only_place(file, it));
     let mut functions: Vec<_> = changed_lines.filter_map(|line| file.enclosing(line)).collect();
-    functions.retain(|it| it.kind == Kind::Function && it.lines.len() <= MAX_LINES);
+    functions.retain(|it| it.kind == DefinitionKind::Function && it.lines.len() <= MAX_LINES);
     functions.sort_by_key(|it| (it.lines.start, std::cmp::Reverse(it.lines.end)));
     functions.dedup_by(|inner, outer| inner.lines.end <= outer.lines.end);
     functions.retain(|it| !file.lines(it.lines.clone()).lines().all(|line| diff.contains(line)));

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::files::Files;
+use super::files::ReadFiles;
 use crate::evidence::ranking::Index;
 use crate::text::terms;
-use crate::workspace::{Kind, Role, SourceFile};
+use crate::workspace::{DefinitionKind, Role, SourceFile};
 
 const MAX_DEFINITION_LINES: usize = 40;
 const MAX_PARAGRAPH_LINES: usize = 20;
@@ -25,7 +25,7 @@ pub struct Chunks {
 }
 
 impl Chunks {
-    pub fn of(files: &Files<'_>) -> Self {
+    pub fn of(files: &ReadFiles<'_>) -> Self {
         let mut chunks = Self { list: Vec::new(), weights: Vec::new(), index: Index::default() };
         let mut fields = Vec::new();
         for (number, file) in files.list.iter().enumerate() {
@@ -40,22 +40,22 @@ impl Chunks {
         chunks
     }
 
-    pub fn scores(&self, text: &str) -> Scores<'_> {
+    pub fn scores(&self, text: &str) -> ChunkScores<'_> {
         let mut values = vec![0.0; self.list.len()];
         for hit in self.index.search(&terms(text)) {
             values[hit.passage] = hit.score * self.weights[hit.passage];
         }
-        Scores { chunks: &self.list, values }
+        ChunkScores { chunks: &self.list, values }
     }
 }
 
 /// How well each chunk matches one text.
-pub struct Scores<'a> {
+pub struct ChunkScores<'a> {
     chunks: &'a [Chunk],
     values: Vec<f32>,
 }
 
-impl<'a> Scores<'a> {
+impl<'a> ChunkScores<'a> {
     /// Favours the chunks that also match a wider text, by up to the given share.
     pub fn leaning_towards(mut self, wider: &Self, share: f32) -> Self {
         let best = wider.values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
@@ -103,7 +103,7 @@ pub fn is_comment(line: &str) -> bool {
 fn split(file: &SourceFile) -> Vec<Range<usize>> {
     let (mut chunks, mut next) = (Vec::new(), 0);
     for definition in file.definitions() {
-        let is_short = definition.lines.len() <= MAX_DEFINITION_LINES && definition.kind <= Kind::Function;
+        let is_short = definition.lines.len() <= MAX_DEFINITION_LINES && definition.kind <= DefinitionKind::Function;
         let whole = definition.docstring.clone().or(is_short.then(|| definition.lines.clone()));
         if let Some(lines) = whole.filter(|lines| lines.start >= next) {
             chunks.extend(paragraphs(file, next..lines.start));

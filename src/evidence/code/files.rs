@@ -22,7 +22,7 @@ const MIN_FOCUS: f32 = 0.2;
 const MAX_CONSTANTS: usize = 40;
 
 /// The files that were read, the most relevant first.
-pub struct Files<'a> {
+pub struct ReadFiles<'a> {
     project: &'a Project,
     pub list: Vec<SourceFile>,
     /// For each of them, how central it is to the draft, from 0 to 1.
@@ -32,7 +32,7 @@ pub struct Files<'a> {
     deadline: Instant,
 }
 
-impl<'a> Files<'a> {
+impl<'a> ReadFiles<'a> {
     /// The files that the topics name, then each name's best file, then its second best, and so on.
     pub fn read(project: &'a Project, topics: &[Topic], matches: &Matches, deadline: Instant) -> Self {
         let mut files =

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::time::Instant;
 
-use super::chunks::{Chunks, Scores, is_comment};
-use super::files::Files;
+use super::chunks::{ChunkScores, Chunks, is_comment};
+use super::files::ReadFiles;
 use super::reports;
 use super::topic::Topic;
 use crate::claims::{Origin, Passage};
@@ -13,7 +13,7 @@ use crate::draft::references::{Mention, Name};
 use crate::evidence::excerpts::Excerpt;
 use crate::text::{self, identifiers, is_compound};
 use crate::workspace::search::Matches;
-use crate::workspace::{Definition, Kind, Project, Role, SourceFile};
+use crate::workspace::{Definition, DefinitionKind, Project, Role, SourceFile};
 
 const ESSENTIAL: u8 = 0;
 const LIKELY: u8 = 1;
@@ -62,7 +62,7 @@ pub fn excerpts(
     picking: Picking,
     deadline: Instant,
 ) -> Vec<Excerpt> {
-    let mut files = Files::read(project, topics, matches, deadline);
+    let mut files = ReadFiles::read(project, topics, matches, deadline);
     if files.list.iter().all(|file| file.role == Role::Document) && topics.iter().all(|topic| topic.paths.is_empty()) {
         return Vec::new();
     }
@@ -103,7 +103,7 @@ struct Picker<'a> {
     picking: Picking,
     /// Each with the line that the topic cites, from 1.
     named_files: Vec<(usize, Option<usize>)>,
-    scores: Scores<'a>,
+    scores: ChunkScores<'a>,
     picks: Vec<Pick>,
 }
 
@@ -160,7 +160,9 @@ impl Picker<'_> {
             found.extend(source.definitions_of(&name.text).into_iter().map(|definition| (file, definition)));
         }
         // Examples are full of names such as `result`, which any function may have for a variable.
-        found.retain(|(_, it)| it.kind != Kind::Local || name.mention != Mention::Block || is_compound(&name.text));
+        found.retain(|(_, it)| {
+            it.kind != DefinitionKind::Local || name.mention != Mention::Block || is_compound(&name.text)
+        });
         found.sort_by(|a, b| self.score(b.0, b.1.name_line).total_cmp(&self.score(a.0, a.1.name_line)));
         found.sort_by_key(|(file, definition)| {
             let is_qualified = definition.container.is_some() && definition.container == name.qualifier;
@@ -184,7 +186,7 @@ impl Picker<'_> {
 
     fn pick_body(&mut self, file: usize, definition: &Definition, rank: u8) {
         let Definition { lines, docstring, name_line, .. } = definition.clone();
-        if definition.kind == Kind::Local {
+        if definition.kind == DefinitionKind::Local {
             self.add(file, around(name_line, CONTEXT_LINES), rank);
             let chunk = self.scores.at(file, name_line).map(|(chunk, _)| chunk.lines.clone());
             return self.add(file, chunk.unwrap_or(lines), rank + 2);
@@ -264,7 +266,7 @@ fn says_little(file: &SourceFile, line: usize) -> bool {
         || ["import ", "from ", "use "].iter().any(|start| text.starts_with(start))
 }
 
-fn search_reports(topic: &Topic, matches: &Matches, files: &Files<'_>) -> Vec<(Passage, u8)> {
+fn search_reports(topic: &Topic, matches: &Matches, files: &ReadFiles<'_>) -> Vec<(Passage, u8)> {
     let mut ranked = Vec::new();
     for name in distinct_names(topic).into_iter().filter(|name| name.mention == Mention::Subject && !topic.is_query) {
         let is_missing = matches.of(&name.text).is_some_and(|found| found.files.is_empty());
@@ -300,7 +302,9 @@ type Defined<'a> = HashMap<&'a str, Option<(usize, &'a Definition)>>;
 fn unambiguous_definitions(files: &[SourceFile]) -> Defined<'_> {
     let mut defined = Defined::new();
     for (file, source) in files.iter().enumerate().filter(|(_, source)| source.role == Role::Source) {
-        for definition in source.definitions().iter().filter(|it| matches!(it.kind, Kind::Value | Kind::Function)) {
+        for definition in
+            source.definitions().iter().filter(|it| matches!(it.kind, DefinitionKind::Value | DefinitionKind::Function))
+        {
             defined.entry(&definition.name).and_modify(|known| *known = None).or_insert(Some((file, definition)));
         }
     }
@@ -313,7 +317,7 @@ fn referenced_definitions(files: &[SourceFile], defined: &Defined<'_>, picks: &[
     for pick in picks.iter().filter(|pick| pick.rank <= LIKELY) {
         for name in identifiers_in(files, pick).filter(|name| is_compound(name) && seen.insert(*name)) {
             let Some((file, definition)) = defined.get(name).copied().flatten() else { continue };
-            let later = if definition.kind == Kind::Value && definition.lines.len() <= OPENING_LINES {
+            let later = if definition.kind == DefinitionKind::Value && definition.lines.len() <= OPENING_LINES {
                 LIKELY
             } else {
                 USEFUL + 1

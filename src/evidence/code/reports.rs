@@ -1,7 +1,7 @@
 //! What a search found as a whole, in words that a reviewer can quote: that a name is nowhere, or all its uses.
 
 use super::chunks::is_comment;
-use super::files::Files;
+use super::files::ReadFiles;
 use crate::claims::{Origin, Passage};
 use crate::text::count;
 use crate::workspace::SourceFile;
@@ -12,7 +12,7 @@ const LEFT_OUT: &str = "but not its history, its installed packages or what git 
 const MAX_LISTED_LINES_PER_FILE: usize = 12;
 
 /// `None` if the name was not searched for.
-pub fn occurrences(name: &str, matches: &Matches, files: &Files<'_>) -> Option<Passage> {
+pub fn occurrences(name: &str, matches: &Matches, files: &ReadFiles<'_>) -> Option<Passage> {
     let found = matches.of(name)?;
     let searched = count(matches.files_searched, "file");
     let extent = format!("`{name}` is on {} in {}", count(found.line_count, "line"), count(found.file_count, "file"));
@@ -30,7 +30,7 @@ pub fn occurrences(name: &str, matches: &Matches, files: &Files<'_>) -> Option<P
 }
 
 /// Each line where the file was read and has few, and otherwise their number.
-fn places(name: &str, found: &FileMatch, files: &Files<'_>) -> Vec<String> {
+fn places(name: &str, found: &FileMatch, files: &ReadFiles<'_>) -> Vec<String> {
     let read = files.index_of(&found.path).map(|index| &files.list[index]);
     let listed = read.map(|file| (file, file.lines_with(name)));
     match listed.filter(|(_, lines)| lines.len() == found.line_count && lines.len() <= MAX_LISTED_LINES_PER_FILE) {

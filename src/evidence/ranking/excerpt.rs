@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use crate::claims::Passage;
-use crate::evidence::read::{Layout, sentence_units};
+use crate::evidence::read::{TextLayout, sentence_units};
 use crate::text::terms;
 
 /// The line or sentence that shares most with the claim, and as many of its neighbours as fit.
 pub fn excerpt(passage: &Passage, claim: &str, max_chars: usize) -> Passage {
-    let layout = Layout::of(&passage.source);
+    let layout = TextLayout::of(&passage.source);
     let (units, headers): (Vec<&str>, Vec<&str>) =
         sentence_units(&passage.text, layout).map(|unit| (unit.text, unit.table_header)).unzip();
     let query = terms(claim);
@@ -24,7 +24,7 @@ pub fn excerpt(passage: &Passage, claim: &str, max_chars: usize) -> Passage {
     }
     start += units[start..best].iter().take_while(|unit| unit.trim().is_empty()).count();
     let lines_before = units[..start].iter().map(|unit| unit.matches('\n').count()).sum::<usize>();
-    let is_in_first_table = layout == Layout::Delimited || units[..=start].iter().all(|unit| unit.contains('|'));
+    let is_in_first_table = layout == TextLayout::Delimited || units[..=start].iter().all(|unit| unit.contains('|'));
     let table_header = if is_in_first_table { &passage.table_header } else { headers[start] }.to_string();
     let text = units[start..end].concat().trim_end().to_string();
     Passage { text, table_header, line: passage.line.map(|first| first + lines_before), ..passage.clone() }

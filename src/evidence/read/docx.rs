@@ -8,7 +8,7 @@ use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ZipArchive};
 use roxmltree::{Document, Node};
 
-use super::markup::{Break, MAX_REPEATED_CHARS, MAX_SPAN, Markup, Style, grouped};
+use super::markup::{Break, MAX_REPEATED_CHARS, MAX_SPAN, Markup, TextStyle, grouped};
 use super::metadata::Metadata;
 use super::output::{Failure, MAX_DEPTH, Output};
 use crate::text::{self, is_among};
@@ -25,13 +25,14 @@ const SYMBOL_FONT: [(usize, &str); 4] = [
     (0xA2, "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…"),
 ];
 
-type Runs = Vec<(Style, String)>;
+type Runs = Vec<(TextStyle, String)>;
 
 pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
     let properties = part(bytes, "docProps/core.xml")?.unwrap_or_default();
     output.describe(Document::parse(&properties).map(|it| metadata(&it)).unwrap_or_default());
     let styles = part(bytes, "word/styles.xml")?.unwrap_or_default();
-    let reader = Reader { heading_styles: Document::parse(&styles).map(|it| heading_styles(&it)).unwrap_or_default() };
+    let reader =
+        DocxReader { heading_styles: Document::parse(&styles).map(|it| heading_styles(&it)).unwrap_or_default() };
     let body = part(bytes, "word/document")?.ok_or_else(unreadable)?;
     output.titled("", &reader.text(&body)?)?;
     for (name, title) in [("word/footnotes.xml", "Footnotes"), ("word/endnotes.xml", "Endnotes")] {
@@ -99,11 +100,11 @@ fn heading_styles(styles: &Document<'_>) -> HashSet<String> {
     headings.filter_map(|style| attribute(style, "styleId")).map(String::from).collect()
 }
 
-struct Reader {
+struct DocxReader {
     heading_styles: HashSet<String>,
 }
 
-impl Reader {
+impl DocxReader {
     fn text(&self, xml: &str) -> Result<String, Failure> {
         let document = Document::parse(xml).map_err(|_| unreadable())?;
         Ok(self.content(document.root_element()).finish())
@@ -162,12 +163,12 @@ impl Reader {
 
 fn line(parent: Node<'_, '_>) -> String {
     let (mut runs, mut markup) = (Runs::new(), Markup::default());
-    collect_runs(parent, Style::Plain, &mut runs);
+    collect_runs(parent, TextStyle::Plain, &mut runs);
     markup.runs(&runs);
     markup.finish()
 }
 
-fn collect_runs(parent: Node<'_, '_>, style: Style, runs: &mut Runs) {
+fn collect_runs(parent: Node<'_, '_>, style: TextStyle, runs: &mut Runs) {
     for node in parent.children() {
         let operand = |name| child(node, &[name]).map(|part| grouped(&line(part))).unwrap_or_default();
         match node.tag_name().name() {
@@ -179,17 +180,17 @@ fn collect_runs(parent: Node<'_, '_>, style: Style, runs: &mut Runs) {
             // A paragraph in a text box.
             "p" => runs.push((style, format!(" {} ", line(node)))),
             "footnoteReference" | "endnoteReference" => {
-                runs.push((Style::Plain, format!("[{}]", attribute(node, "id").unwrap_or_default())));
+                runs.push((TextStyle::Plain, format!("[{}]", attribute(node, "id").unwrap_or_default())));
             }
             "footnoteRef" | "endnoteRef" => {
                 let id = node.ancestors().find_map(|note| attribute(note, "id"));
-                runs.push((Style::Plain, format!("[{}] ", id.unwrap_or_default())));
+                runs.push((TextStyle::Plain, format!("[{}] ", id.unwrap_or_default())));
             }
             // The parts of an equation.
-            "sup" => runs.push((Style::Superscript, line(node))),
-            "sub" => runs.push((Style::Subscript, line(node))),
+            "sup" => runs.push((TextStyle::Superscript, line(node))),
+            "sub" => runs.push((TextStyle::Subscript, line(node))),
             "f" => runs.push((style, format!(" {}/{}", operand("num"), operand("den")))),
-            "rad" => runs.extend([(Style::Superscript, operand("deg")), (style, format!("√{}", operand("e")))]),
+            "rad" => runs.extend([(TextStyle::Superscript, operand("deg")), (style, format!("√{}", operand("e")))]),
             "d" => runs.push((style, format!("({})", line(node)))),
             name if is_among(name, NEVER_TEXT) => {}
             _ => collect_runs(node, style, runs),
@@ -204,13 +205,13 @@ fn symbol(node: Node<'_, '_>) -> Option<char> {
     found.filter(|_| attribute(node, "font") == Some("Symbol"))
 }
 
-fn run_style(run: Node<'_, '_>) -> Option<Style> {
+fn run_style(run: Node<'_, '_>) -> Option<TextStyle> {
     let is_on =
         |name| child(run, &["rPr", name]).is_some_and(|it| !matches!(attribute(it, "val"), Some("0" | "false")));
     match value(run, &["rPr", "vertAlign"]) {
-        _ if is_on("strike") || is_on("dstrike") => Some(Style::Struck),
-        Some("superscript") => Some(Style::Superscript),
-        Some("subscript") => Some(Style::Subscript),
+        _ if is_on("strike") || is_on("dstrike") => Some(TextStyle::Struck),
+        Some("superscript") => Some(TextStyle::Superscript),
+        Some("subscript") => Some(TextStyle::Subscript),
         _ => None,
     }
 }

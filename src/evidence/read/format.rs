@@ -14,14 +14,14 @@ const HEAD_BYTES: usize = 2048;
 /// The formats whose text has to be extracted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Format {
+pub enum DocumentFormat {
     Pdf,
     Docx,
     Html,
     Notebook,
 }
 
-impl Format {
+impl DocumentFormat {
     /// By the content where that tells, and else by the name of the file or the URL.
     pub fn of(name: &str, bytes: &[u8]) -> Option<Self> {
         if head(bytes).trim_start().starts_with("%pdf-") {

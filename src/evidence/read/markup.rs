@@ -12,7 +12,7 @@ pub const MAX_REPEATED_CHARS: usize = 200;
 const WORD_ENDINGS: &str = "st nd rd th er re ème º ª ® ™ ©";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Style {
+pub enum TextStyle {
     Plain,
     Superscript,
     Subscript,
@@ -78,20 +78,20 @@ impl Markup {
     }
 
     /// Adds `2^64`, `101_2`, `H2O` or `~~8~~`.
-    pub fn styled(&mut self, style: Style, part: Self) {
+    pub fn styled(&mut self, style: TextStyle, part: Self) {
         self.separate(part.leading);
         let trailing = part.pending;
         match style {
             _ if part.text.is_empty() => {}
-            Style::Plain => self.verbatim(&part.text),
-            Style::Struck => self.verbatim(&format!("~~{}~~", part.into_line())),
-            Style::Superscript | Style::Subscript => self.script(style, &part.into_line()),
+            TextStyle::Plain => self.verbatim(&part.text),
+            TextStyle::Struck => self.verbatim(&format!("~~{}~~", part.into_line())),
+            TextStyle::Superscript | TextStyle::Subscript => self.script(style, &part.into_line()),
         }
         self.separate(trailing);
     }
 
     /// Adds runs of text. Neighbours of one style are marked as one.
-    pub fn runs<T: AsRef<str>>(&mut self, runs: &[(Style, T)]) {
+    pub fn runs<T: AsRef<str>>(&mut self, runs: &[(TextStyle, T)]) {
         for same in runs.chunk_by(|left, right| left.0 == right.0) {
             let mut part = Self::default();
             same.iter().for_each(|(_, text)| part.words(text.as_ref()));
@@ -99,14 +99,14 @@ impl Markup {
         }
     }
 
-    fn script(&mut self, style: Style, script: &str) {
+    fn script(&mut self, style: TextStyle, script: &str) {
         let last = self.text.chars().next_back().filter(|_| self.pending <= Break::BeforeDigit);
         let is_ordinal = is_among(script, WORD_ENDINGS);
         let is_plain = match style {
-            Style::Superscript => is_ordinal || script.starts_with(['[', '*', '†', '‡']),
+            TextStyle::Superscript => is_ordinal || script.starts_with(['[', '*', '†', '‡']),
             _ => last.is_some_and(char::is_alphabetic) && script.chars().all(|c| c.is_ascii_digit()),
         };
-        let mark = if style == Style::Superscript { '^' } else { '_' };
+        let mark = if style == TextStyle::Superscript { '^' } else { '_' };
         self.verbatim(&if is_plain { script.into() } else { format!("{mark}{}", grouped(script)) });
         self.separate(Break::BeforeDigit);
     }

@@ -19,7 +19,7 @@ mod units;
 
 use encoding_rs::Encoding;
 
-use self::format::{Format, is_html, meta_charset};
+use self::format::{DocumentFormat, is_html, meta_charset};
 use self::output::{Extract, Failure};
 use self::piece::{Piece, pieces};
 use crate::claims::{Origin, Passage};
@@ -28,7 +28,7 @@ use crate::text;
 pub use html::{fragment_text, title};
 pub use isolation::isolate_parsers;
 pub use stop::{Stop, TOO_SLOW};
-pub use units::{Layout, sentence_units};
+pub use units::{TextLayout, sentence_units};
 
 pub const BLANK: &str = "it holds no text";
 pub const BINARY: &str = "it is binary data, not text; save it as text, PDF or DOCX and pass that";
@@ -45,10 +45,10 @@ pub struct Document {
 /// Reads a file. The passages of plain text and code know their lines.
 pub fn file(name: &str, bytes: &[u8], origin: Origin, stop: &Stop) -> Result<Document, String> {
     let whole = Passage::new(name, "", origin);
-    match Format::of(name, bytes) {
+    match DocumentFormat::of(name, bytes) {
         // A draft that names an HTML file of the project speaks of its markup.
-        Some(Format::Html) if origin != Origin::Project => page(name, bytes, "text/html", origin, stop),
-        Some(Format::Html) | None => plain(&Passage { line: Some(1), ..whole }, &decode(bytes, None)?),
+        Some(DocumentFormat::Html) if origin != Origin::Project => page(name, bytes, "text/html", origin, stop),
+        Some(DocumentFormat::Html) | None => plain(&Passage { line: Some(1), ..whole }, &decode(bytes, None)?),
         Some(format) => parsed(&whole, format, bytes, stop),
     }
 }
@@ -57,30 +57,30 @@ pub fn file(name: &str, bytes: &[u8], origin: Origin, stop: &Stop) -> Result<Doc
 pub fn page(url: &str, bytes: &[u8], content_type: &str, origin: Origin, stop: &Stop) -> Result<Document, String> {
     let whole = Passage::new(url, "", origin);
     let is_html = is_html(content_type, bytes);
-    match Format::of(url, bytes) {
-        Some(format @ (Format::Pdf | Format::Docx)) => return parsed(&whole, format, bytes, stop),
-        Some(Format::Notebook) if !is_html => return parsed(&whole, Format::Notebook, bytes, stop),
+    match DocumentFormat::of(url, bytes) {
+        Some(format @ (DocumentFormat::Pdf | DocumentFormat::Docx)) => return parsed(&whole, format, bytes, stop),
+        Some(DocumentFormat::Notebook) if !is_html => return parsed(&whole, DocumentFormat::Notebook, bytes, stop),
         _ => {}
     }
     let declared = format::charset(content_type).or_else(|| meta_charset(bytes).filter(|_| is_html));
     let content = decode(bytes, declared)?;
     match content_type.split(';').next().unwrap_or_default() {
-        _ if is_html => parsed(&whole, Format::Html, content.as_bytes(), stop),
-        "text/csv" | "text/tab-separated-values" => document(&whole, pieces(&content, Layout::Delimited), None),
+        _ if is_html => parsed(&whole, DocumentFormat::Html, content.as_bytes(), stop),
+        "text/csv" | "text/tab-separated-values" => document(&whole, pieces(&content, TextLayout::Delimited), None),
         _ => plain(&whole, &content),
     }
 }
 
 /// Makes a passage from outside like our own: clean, masked, and no longer than the others.
 pub fn normalize(whole: &Passage) -> Vec<Passage> {
-    passages(whole, pieces(&text::clean(&whole.text), Layout::Prose))
+    passages(whole, pieces(&text::clean(&whole.text), TextLayout::Prose))
 }
 
 fn plain(whole: &Passage, content: &str) -> Result<Document, String> {
-    document(whole, pieces(content, Layout::of(&whole.source)), None)
+    document(whole, pieces(content, TextLayout::of(&whole.source)), None)
 }
 
-fn parsed(whole: &Passage, format: Format, bytes: &[u8], stop: &Stop) -> Result<Document, String> {
+fn parsed(whole: &Passage, format: DocumentFormat, bytes: &[u8], stop: &Stop) -> Result<Document, String> {
     let (Extract { metadata, pieces }, outcome) = isolation::parse(format, bytes, stop);
     let gap = match outcome {
         Ok(()) => None,

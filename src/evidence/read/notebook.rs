@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::html::fragment_text;
 use super::markup::{Break, Markup};
 use super::output::{Failure, Output};
-use super::units::Layout;
+use super::units::TextLayout;
 use crate::text;
 
 const UNREADABLE: &str = "it is not a notebook in Jupyter's format 4; save it as text and pass that";
@@ -15,7 +15,7 @@ pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
     let cells = notebook.as_ref().and_then(|notebook| notebook["cells"].as_array());
     for (index, cell) in cells.ok_or(Failure::Unreadable(UNREADABLE.into()))?.iter().enumerate() {
         output.check_time()?;
-        output.placed(&format!("cell {}", index + 1), &cell_text(cell), Layout::Prose)?;
+        output.placed(&format!("cell {}", index + 1), &cell_text(cell), TextLayout::Prose)?;
     }
     Ok(())
 }

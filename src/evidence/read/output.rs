@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::metadata::Metadata;
 use super::piece::{Piece, pieces};
 use super::stop::{Stop, TOO_SLOW};
-use super::units::Layout;
+use super::units::TextLayout;
 use crate::draft::mask_secrets;
 use crate::text;
 
@@ -72,11 +72,11 @@ impl<'a> Output<'a> {
     /// Writes Markdown. The title is the heading of the text that has none of its own.
     pub fn titled(&mut self, title: &str, markdown: &str) -> Result<(), Failure> {
         let title = mask_secrets(&text::one_line(title)).into_owned();
-        self.write(markdown, Layout::Prose, |heading| if heading.is_empty() { title.clone() } else { heading })
+        self.write(markdown, TextLayout::Prose, |heading| if heading.is_empty() { title.clone() } else { heading })
     }
 
     /// Writes a page or a cell. Its place, such as `page 3`, starts every heading.
-    pub fn placed(&mut self, place: &str, content: &str, layout: Layout) -> Result<(), Failure> {
+    pub fn placed(&mut self, place: &str, content: &str, layout: TextLayout) -> Result<(), Failure> {
         self.write(
             content,
             layout,
@@ -88,7 +88,7 @@ impl<'a> Output<'a> {
         if self.stop.is_some_and(Stop::is_due) { Err(Failure::Limit(TOO_SLOW.into())) } else { Ok(()) }
     }
 
-    fn write(&mut self, content: &str, layout: Layout, heading: impl Fn(String) -> String) -> Result<(), Failure> {
+    fn write(&mut self, content: &str, layout: TextLayout, heading: impl Fn(String) -> String) -> Result<(), Failure> {
         for piece in pieces(&text::clean(content), layout) {
             let piece = Piece { heading: heading(piece.heading), ..piece };
             self.written_bytes += piece.text.len() + piece.heading.len() + piece.table_header.len();

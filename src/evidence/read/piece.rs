@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::split::split;
-use super::units::Layout;
+use super::units::TextLayout;
 use crate::draft::mask_secrets;
 use crate::text;
 
@@ -32,8 +32,8 @@ pub struct Piece {
 }
 
 /// Masks and splits clean text.
-pub fn pieces(content: &str, layout: Layout) -> Vec<Piece> {
-    let content = if layout == Layout::Code { Cow::Borrowed(content) } else { without_typesetting(content) };
+pub fn pieces(content: &str, layout: TextLayout) -> Vec<Piece> {
+    let content = if layout == TextLayout::Code { Cow::Borrowed(content) } else { without_typesetting(content) };
     let masked = mask_secrets(&content);
     let slices = split(&masked, layout).into_iter();
     slices

@@ -1,6 +1,6 @@
 //! Cuts a text into passages at its headings and paragraphs, and never inside a sentence.
 
-use super::units::{Layout, Unit, units};
+use super::units::{TextLayout, Unit, units};
 use crate::text::Span;
 
 /// About a paragraph or a short function: enough to quote from, and small enough that a budget serves many claims.
@@ -16,7 +16,7 @@ pub struct Slice<'a> {
 }
 
 /// Every word of the text is in exactly one slice.
-pub fn split(text: &str, layout: Layout) -> Vec<Slice<'_>> {
+pub fn split(text: &str, layout: TextLayout) -> Vec<Slice<'_>> {
     let mut units = units(text, layout).peekable();
     let (mut slices, mut held) = (Vec::new(), Vec::<Unit<'_>>::new());
     let (mut lines_before, mut counted_to) = (0, 0);
@@ -82,14 +82,14 @@ mod tests {
     fn pieces_keep_their_heading_and_line() {
         let text = "\nIntro.\n\n# Guide\n## Limits\nTen.\n```\n# comment\n```\n\nCosts\n-----\nNone.\n";
         let found: Vec<_> =
-            split(text, Layout::Prose).iter().map(|piece| (piece.lines_before, piece.heading)).collect();
+            split(text, TextLayout::Prose).iter().map(|piece| (piece.lines_before, piece.heading)).collect();
         assert_eq!(found, [(1, ""), (3, "Limits"), (10, "Costs")]);
     }
 
     #[test]
     fn the_middle_of_a_block_of_code_knows_its_opening() {
         let code = format!("impl Kiln {{\n{}}}\n", "    fn fire(&self) {}\n".repeat(60));
-        assert_eq!(split(&code, Layout::Code)[1].heading, "impl Kiln");
+        assert_eq!(split(&code, TextLayout::Code)[1].heading, "impl Kiln");
     }
 
     #[test]
@@ -98,10 +98,10 @@ mod tests {
             "The kiln of Dr. Ito takes a load of twelve kilograms when it is\ncold, and rather less\nlater. ";
         let long = format!("It holds {}\nand no more. ", "cups, plates, ".repeat(70));
         for (layout, text) in [
-            (Layout::Prose, sentence.repeat(60)),
-            (Layout::Prose, format!("# Loads\n{}", format!("{sentence}{long}").repeat(4))),
-            (Layout::Plain, sentence.replace('\n', " ").repeat(60)),
-            (Layout::Code, format!("/// {}", sentence.repeat(60).replace('\n', "\n/// "))),
+            (TextLayout::Prose, sentence.repeat(60)),
+            (TextLayout::Prose, format!("# Loads\n{}", format!("{sentence}{long}").repeat(4))),
+            (TextLayout::Plain, sentence.replace('\n', " ").repeat(60)),
+            (TextLayout::Code, format!("/// {}", sentence.repeat(60).replace('\n', "\n/// "))),
         ] {
             let pieces = split(&text, layout);
             assert!(pieces.len() > 3);
@@ -116,10 +116,10 @@ mod tests {
     #[test]
     fn a_row_deep_in_a_table_has_its_header() {
         for (layout, start, header, row) in [
-            (Layout::Prose, "Loads:\n| Kiln | Load |\n|---|--:|\n", "| Kiln | Load |", "| K1 | 12 |\n"),
-            (Layout::Prose, "Kiln | Load\n--- | ---\n", "Kiln | Load", "K1 | 12\n"),
-            (Layout::Delimited, "kiln,load\n", "kiln,load", "\"K1\nnew\",12\n"),
-            (Layout::Delimited, "Loads, 2020;;\n\nkiln;load;note\n", "kiln;load;note", "K1;1,5;\n"),
+            (TextLayout::Prose, "Loads:\n| Kiln | Load |\n|---|--:|\n", "| Kiln | Load |", "| K1 | 12 |\n"),
+            (TextLayout::Prose, "Kiln | Load\n--- | ---\n", "Kiln | Load", "K1 | 12\n"),
+            (TextLayout::Delimited, "kiln,load\n", "kiln,load", "\"K1\nnew\",12\n"),
+            (TextLayout::Delimited, "Loads, 2020;;\n\nkiln;load;note\n", "kiln;load;note", "K1;1,5;\n"),
         ] {
             let text = format!("{start}{}", row.repeat(300));
             let last = split(&text, layout).pop().unwrap();
@@ -127,7 +127,7 @@ mod tests {
             assert!(last.text.starts_with(row.trim_end()), "{last:?}");
         }
         let after = format!("| Kiln |\n|-|\n{}\n{}", "| K1 |\n".repeat(200), "It is hot.\n\n".repeat(200));
-        assert_eq!(split(&after, Layout::Prose).pop().unwrap().table_header, "");
+        assert_eq!(split(&after, TextLayout::Prose).pop().unwrap().table_header, "");
     }
 
     #[test]
@@ -151,7 +151,7 @@ mod tests {
             "1. ",
         ];
         let mut random = fastrand::Rng::with_seed(4);
-        for layout in [Layout::Prose, Layout::Code, Layout::Delimited, Layout::Plain].repeat(20) {
+        for layout in [TextLayout::Prose, TextLayout::Code, TextLayout::Delimited, TextLayout::Plain].repeat(20) {
             let text: String = (0..30)
                 .map(|_| atoms[random.usize(..atoms.len())].repeat(*random.choice(&[1, 1, 2, 400]).unwrap()))
                 .collect();

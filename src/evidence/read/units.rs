@@ -12,7 +12,7 @@ const MIN_PROSE_WORDS: usize = 8;
 
 /// How a text is built.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum TextLayout {
     /// Markdown. Each heading starts a new passage.
     Prose,
     /// A heading is the unindented line that opens a block, or a `[section]`.
@@ -23,7 +23,7 @@ pub enum Layout {
     Plain,
 }
 
-impl Layout {
+impl TextLayout {
     /// The layout of a source's text, once that is extracted.
     pub fn of(source: &str) -> Self {
         const PROSE: &str = "md markdown mdx txt text rst adoc org tex docx ipynb pdf";
@@ -47,22 +47,22 @@ pub struct Unit<'a> {
 }
 
 /// Units that cover the text. A short paragraph stays one unit, which saves looking for its sentences.
-pub fn units(text: &str, layout: Layout) -> impl Iterator<Item = Unit<'_>> {
+pub fn units(text: &str, layout: TextLayout) -> impl Iterator<Item = Unit<'_>> {
     Blocks::new(text, layout).flat_map(|block| block.units(PART_CHARS))
 }
 
 /// Like [`units`], with every paragraph cut into its sentences.
-pub fn sentence_units(text: &str, layout: Layout) -> impl Iterator<Item = Unit<'_>> {
+pub fn sentence_units(text: &str, layout: TextLayout) -> impl Iterator<Item = Unit<'_>> {
     Blocks::new(text, layout).flat_map(|block| block.units(0))
 }
 
 /// A paragraph, or a line that is whole by itself.
-struct Block<'a> {
+struct TextBlock<'a> {
     whole: Unit<'a>,
     has_sentences: bool,
 }
 
-impl<'a> Block<'a> {
+impl<'a> TextBlock<'a> {
     fn units(self, max_whole_bytes: usize) -> Vec<Unit<'a>> {
         let Self { whole, has_sentences } = self;
         if whole.text.len() <= max_whole_bytes {
@@ -75,28 +75,28 @@ impl<'a> Block<'a> {
 
 struct Blocks<'a> {
     rest: &'a str,
-    layout: Layout,
+    layout: TextLayout,
     heading: &'a str,
     table_header: &'a str,
     in_fence: bool,
 }
 
 impl<'a> Iterator for Blocks<'a> {
-    type Item = Block<'a>;
+    type Item = TextBlock<'a>;
 
-    fn next(&mut self) -> Option<Block<'a>> {
+    fn next(&mut self) -> Option<TextBlock<'a>> {
         let line = self.rest.split_inclusive('\n').next()?;
         let after = &self.rest[line.len()..];
         let mut opens_section = false;
         let (length, has_sentences) = match self.layout {
-            Layout::Delimited => (delimited::first_record(self.rest).len(), false),
-            Layout::Code => {
+            TextLayout::Delimited => (delimited::first_record(self.rest).len(), false),
+            TextLayout::Code => {
                 self.heading = code_heading(line).unwrap_or(self.heading);
                 let length = self.run_length(continues_in_code);
                 (length, length > line.len() || line.len() > PART_CHARS)
             }
-            Layout::Plain => (self.run_length(|_, next, _| !next.trim().is_empty()), true),
-            Layout::Prose => {
+            TextLayout::Plain => (self.run_length(|_, next, _| !next.trim().is_empty()), true),
+            TextLayout::Prose => {
                 let heading = self.track_markdown(line, after);
                 opens_section = heading.is_some();
                 self.heading = heading.unwrap_or(self.heading);
@@ -107,13 +107,13 @@ impl<'a> Iterator for Blocks<'a> {
         let text;
         (text, self.rest) = self.rest.split_at(length);
         let whole = Unit { text, heading: self.heading, opens_section, table_header: self.table_header };
-        Some(Block { whole, has_sentences })
+        Some(TextBlock { whole, has_sentences })
     }
 }
 
 impl<'a> Blocks<'a> {
-    fn new(text: &'a str, layout: Layout) -> Self {
-        let table_header = if layout == Layout::Delimited { delimited::header(text) } else { "" };
+    fn new(text: &'a str, layout: TextLayout) -> Self {
+        let table_header = if layout == TextLayout::Delimited { delimited::header(text) } else { "" };
         Self { rest: text, layout, heading: "", table_header, in_fence: false }
     }
 

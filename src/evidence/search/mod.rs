@@ -35,7 +35,7 @@ impl Searcher {
                 SearchService::Tavily => (Box::new(tavily::Tavily), &endpoints.tavily),
                 SearchService::Brave => (Box::new(brave::Brave), &endpoints.brave),
                 SearchService::Searxng => (Box::new(searxng::Searxng), &endpoints.searxng),
-                SearchService::Perplexity => (Box::new(perplexity::Perplexity), &endpoints.perplexity),
+                SearchService::Perplexity => (Box::new(perplexity::PerplexitySearch), &endpoints.perplexity),
             };
             let (key, key_problem) = match engine.key_variable().map(|variable| config.env.key(variable)).transpose() {
                 Ok(key) => (key, None),

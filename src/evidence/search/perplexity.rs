@@ -12,10 +12,10 @@ use crate::evidence::web::{Limits, Service};
 
 const ADVICE: &str = "check PERPLEXITY_API_KEY and its credit";
 
-pub struct Perplexity;
+pub struct PerplexitySearch;
 
 #[async_trait]
-impl Engine for Perplexity {
+impl Engine for PerplexitySearch {
     fn service(&self) -> Service {
         let limits = Limits { timeout: Duration::from_millis(3500), ..Limits::new(350, 3, 3) };
         Service { key: "perplexity", title: "Perplexity", base_url: "https://api.perplexity.ai", limits }

@@ -10,7 +10,7 @@ use rmcp::model::CallToolResult;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use super::tools::{Call, ToolResult, debate_within_limit, error_result, text_result};
+use super::tools::{ToolCall, ToolResult, debate_within_limit, error_result, text_result};
 use crate::pipeline::{DebateState, Stage};
 use crate::store::{SavedDebate, StoreError};
 use crate::workspace::Access;
@@ -30,7 +30,7 @@ pub struct ActiveDebates {
 }
 
 impl ActiveDebates {
-    pub async fn start(&self, call: Call<'_>) -> ToolResult {
+    pub async fn start(&self, call: ToolCall<'_>) -> ToolResult {
         let topic = call.arguments.required("prompt")?;
         Ok(as_text(
             async {
@@ -46,7 +46,7 @@ impl ActiveDebates {
         ))
     }
 
-    pub async fn vote(&self, call: Call<'_>) -> ToolResult {
+    pub async fn vote(&self, call: ToolCall<'_>) -> ToolResult {
         Ok(as_object(self.advance(&call, Stage::Votes).await.map(|DebateState { debate, .. }| {
             let named = debate.named_votes().into_iter();
             let votes =
@@ -64,11 +64,11 @@ impl ActiveDebates {
         })))
     }
 
-    pub async fn results(&self, call: Call<'_>) -> ToolResult {
+    pub async fn results(&self, call: ToolCall<'_>) -> ToolResult {
         Ok(as_text(self.advance(&call, Stage::Results).await.map(|state| debate_within_limit(&state, pages::results))))
     }
 
-    pub async fn status(&self, call: Call<'_>) -> ToolResult {
+    pub async fn status(&self, call: ToolCall<'_>) -> ToolResult {
         Ok(as_object(match self.requested(&call).await {
             Ok(None) => Ok(json!({"status": "no_active_debate", "message": no_debate(&call)})),
             Ok(Some(DebateState { debate, .. })) => Ok(json!({
@@ -83,7 +83,7 @@ impl ActiveDebates {
         }))
     }
 
-    async fn advance(&self, call: &Call<'_>, to: Stage) -> Result<DebateState, ToolError> {
+    async fn advance(&self, call: &ToolCall<'_>, to: Stage) -> Result<DebateState, ToolError> {
         let id = self.requested(call).await?.ok_or(no_debate(call))?.debate.debate_id;
         let lock = self.lock_for(&id).await;
         let _guard = lock.lock().await;
@@ -101,14 +101,14 @@ impl ActiveDebates {
     }
 
     /// The debate that the call names, or else the current one.
-    async fn requested(&self, call: &Call<'_>) -> Result<Option<DebateState>, ToolError> {
+    async fn requested(&self, call: &ToolCall<'_>) -> Result<Option<DebateState>, ToolError> {
         match call.arguments.optional("debate_id")? {
             Some(id) => self.find(call, id).await.map(Some),
             None => Ok(self.current.lock().await.clone()),
         }
     }
 
-    async fn find(&self, call: &Call<'_>, id: String) -> Result<DebateState, ToolError> {
+    async fn find(&self, call: &ToolCall<'_>, id: String) -> Result<DebateState, ToolError> {
         let current = self.current.lock().await.clone().filter(|state| state.debate.debate_id == id);
         match current {
             Some(state) => Ok(state),
@@ -129,17 +129,17 @@ impl ActiveDebates {
     }
 }
 
-pub async fn list(call: Call<'_>) -> ToolResult {
+pub async fn list(call: ToolCall<'_>) -> ToolResult {
     let debates = call.council.on_disk(|store| store.list_debates()).await;
     Ok(as_object(Ok(json!({"total_debates": debates.len(), "debates": debates}))))
 }
 
-pub async fn view(call: Call<'_>) -> ToolResult {
+pub async fn view(call: ToolCall<'_>) -> ToolResult {
     let id = call.arguments.required("debate_id")?;
     Ok(as_object(read(&call, id).await.map(|saved| saved.json)))
 }
 
-async fn read(call: &Call<'_>, id: String) -> Result<SavedDebate, ToolError> {
+async fn read(call: &ToolCall<'_>, id: String) -> Result<SavedDebate, ToolError> {
     call.council.on_disk(move |store| store.read_debate(&id)).await.map_err(|error| match error {
         StoreError::InvalidId => "Invalid debate_id format; use an id from list_past_debates".into(),
         StoreError::NotFound(id) => format!("Debate {id} not found; use an id from list_past_debates").into(),
@@ -147,7 +147,7 @@ async fn read(call: &Call<'_>, id: String) -> Result<SavedDebate, ToolError> {
     })
 }
 
-fn no_debate(call: &Call<'_>) -> &'static str {
+fn no_debate(call: &ToolCall<'_>) -> &'static str {
     if call.access == Access::Remote { NEEDS_ID } else { NO_DEBATE }
 }
 

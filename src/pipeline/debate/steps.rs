@@ -11,7 +11,7 @@ use crate::debate::{Ballot, Debate, MEMBERS, Member, NonResponse, Vote, replies}
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::failure::CallError;
 use crate::pipeline::schedule::{LAST_ROUND, Round};
-use crate::prompts::Material;
+use crate::prompts::PromptBlocks;
 use crate::reply::Exchange;
 use crate::reviewers::Step;
 use crate::text::{self, count};
@@ -160,7 +160,7 @@ impl Questions<'_> {
         &self,
         step: Step,
         members: Value,
-        material: &Material,
+        material: &PromptBlocks,
         schema: Value,
         parse: ReplyParser<T>,
     ) -> Result<MemberQuestion<T>, ConfigError> {
@@ -185,11 +185,11 @@ impl Questions<'_> {
         Ok(described.into())
     }
 
-    fn material(&self, draft_chars: usize) -> Material {
+    fn material(&self, draft_chars: usize) -> PromptBlocks {
         match self.subject {
-            Subject::Topic(topic) => Material::default().with("TOPIC", topic),
+            Subject::Topic(topic) => PromptBlocks::default().with("TOPIC", topic),
             Subject::Draft { query, draft } => {
-                Material::default().with("QUERY", query).with("DRAFT", &text::cut(draft, draft_chars))
+                PromptBlocks::default().with("QUERY", query).with("DRAFT", &text::cut(draft, draft_chars))
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::text::{self, Span, count};
 
 /// What one reviewer made of the whole draft.
 #[derive(Default)]
-pub struct Answer {
+pub struct FirstPassResult {
     pub reviewer: String,
     /// `None` if it judged no part at all.
     pub assessment: Option<String>,
@@ -47,7 +47,7 @@ pub async fn ask(
     input: &ReviewInput,
     requests: &[PartRequest],
     round: &Round,
-) -> Answer {
+) -> FirstPassResult {
     let replies = join_all(requests.iter().map(|part| run.review(&part.request, round))).await;
     if replies.iter().all(|reply| reply.as_ref().is_ok_and(|review| !review.requests.is_empty())) {
         round.mark_answered();
@@ -57,7 +57,7 @@ pub async fn ask(
         readings.push(async move { Ok(Reading::new(context, input, run, part, reply?).finish().await) });
     }
     let replies: Vec<Result<ReadingResult, CallError>> = join_all(readings).await;
-    let mut answer = Answer { reviewer: run.name.clone(), ..Answer::default() };
+    let mut answer = FirstPassResult { reviewer: run.name.clone(), ..FirstPassResult::default() };
     let mut assessments = Vec::new();
     for (request, reply) in requests.iter().zip(replies) {
         let added = match reply {
@@ -90,7 +90,7 @@ pub async fn ask(
     answer
 }
 
-impl Answer {
+impl FirstPassResult {
     pub fn failed(reviewer: &str, error: CallError) -> Self {
         Self { reviewer: reviewer.into(), errors: vec![error], ..Self::default() }
     }

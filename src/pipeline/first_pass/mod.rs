@@ -11,7 +11,7 @@ use futures::join;
 pub use requests::requests;
 pub use result::FirstPass;
 
-use self::answer::{Answer, ask};
+use self::answer::{FirstPassResult, ask};
 use self::requests::{Requests, evidence_only_requests};
 use super::anchoring;
 use super::call::ReviewerRun;
@@ -82,14 +82,14 @@ async fn split_by_availability<'a>(
     context: &ReviewContext<'_>,
     reviewers: Vec<&'a ReviewerRun>,
     round: &Round,
-) -> (Vec<&'a ReviewerRun>, Vec<Answer>) {
+) -> (Vec<&'a ReviewerRun>, Vec<FirstPassResult>) {
     let (mut ready, mut unavailable) = (Vec::new(), Vec::new());
     for run in reviewers {
         match run.call(run.reviewer.is_available(), round).await {
             Ok(()) => ready.push(run),
             Err(error) => {
                 context.report_progress(&format!("{} has failed", run.name));
-                unavailable.push(Answer::failed(&run.name, error));
+                unavailable.push(FirstPassResult::failed(&run.name, error));
             }
         }
     }
@@ -111,7 +111,7 @@ async fn search_if_no_sources(
 }
 
 /// The parts that no reviewer judged in full.
-fn incomplete_parts(draft: &Draft, answers: &[Answer]) -> Vec<Span> {
+fn incomplete_parts(draft: &Draft, answers: &[FirstPassResult]) -> Vec<Span> {
     let is_complete = |part: &Span| answers.iter().any(|answer| answer.complete_parts.contains(part));
     draft.parts().iter().copied().filter(|part| !is_complete(part)).collect()
 }

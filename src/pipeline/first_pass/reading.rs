@@ -12,7 +12,7 @@ use crate::pipeline::failure::CallError;
 use crate::pipeline::prepare::ReviewInput;
 use crate::pipeline::schedule::SECOND_ROUND;
 use crate::pipeline::{answers, prompt_size};
-use crate::prompts::Material;
+use crate::prompts::PromptBlocks;
 use crate::reviewers::{Question, ReviewRequest};
 use crate::text;
 
@@ -99,7 +99,8 @@ impl<'a> Reading<'a> {
             return Ok(false);
         }
 
-        let material = Material::default().with("YOUR REPLY SO FAR", &reply_so_far).with_passages(&answers.passages);
+        let material =
+            PromptBlocks::default().with("YOUR REPLY SO FAR", &reply_so_far).with_passages(&answers.passages);
         let material = material.with("REQUESTS WITH NO NEW PASSAGE", &answers.notes.join("\n"));
         let variables = json!({"is_last": is_last, "asks_concerns": self.part.fields.concerns});
         let instructions = self.context.render("reading", variables).map_err(|why| CallError::Failed(why.0))?;
@@ -134,7 +135,7 @@ impl<'a> Reading<'a> {
             };
             self.request.passages.retain(is_quoted);
             self.request.question = self.part.without_passages.clone();
-            let kept = Material::default().with_passages(&self.request.passages);
+            let kept = PromptBlocks::default().with_passages(&self.request.passages);
             self.request.question.user.push_str(&format!("\n\n{}", kept.fenced()));
         }
         room(&self.request.question).clamp(MIN_ANSWER_CHARS, ANSWER_CHARS)

@@ -13,7 +13,7 @@ use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::prepare::ReviewInput;
 use crate::pipeline::{prompt_size, web_search};
-use crate::prompts::Material;
+use crate::prompts::PromptBlocks;
 use crate::reviewers::{Question, ReviewRequest, Step};
 use crate::text::{self, Span};
 
@@ -166,7 +166,7 @@ impl PartPrompt<'_> {
             && self.input.work.request().words.contains(text::head(&self.input.query, OPENING_CHARS));
         let query_chars = (limit / PROMPT_PER_QUERY).clamp(MIN_QUERY_CHARS, MAX_QUERY_CHARS);
         let query = text::cut(&self.input.query, if is_in_briefing { REPEATED_QUERY_CHARS } else { query_chars });
-        let mut material = Material::default().with_passages(passages).with("QUERY", &query);
+        let mut material = PromptBlocks::default().with_passages(passages).with("QUERY", &query);
         if fields.concerns {
             let rest = text::cut(&draft.text()[self.part().end..], OTHER_PARTS_CHARS.min(limit / 4));
             material = material.with("LATER PARTS, ONLY TO SHOW WHAT THE DRAFT ADMITS", &rest);

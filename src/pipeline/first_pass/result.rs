@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::answer::Answer;
+use super::answer::FirstPassResult;
 use crate::claims::{AnchoredVerdict, MissedResource, Passage, RaisedConcern, Waivers};
 use crate::draft::Draft;
 use crate::evidence;
@@ -42,7 +42,7 @@ impl FirstPass {
     /// `shown` are the passages of the prompts.
     pub fn new(
         draft: &Draft,
-        answers: Vec<Answer>,
+        answers: Vec<FirstPassResult>,
         shown: Vec<Passage>,
         searched: Vec<Passage>,
         is_complete: bool,

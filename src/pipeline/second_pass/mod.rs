@@ -15,7 +15,9 @@ use super::prepare::ReviewInput;
 use super::retrieve::RecheckBatch;
 use super::schedule::{Round, SECOND_ROUND};
 use super::web_search;
-use crate::claims::{AnchoredVerdict, ConcernRuling, Gap, MergedClaim, Passage, RaisedConcern, Ruling, SecondReply};
+use crate::claims::{
+    AnchoredVerdict, ConcernRuling, CoverageGap, MergedClaim, Passage, RaisedConcern, Ruling, SecondReply,
+};
 use crate::config::Depth;
 use crate::record::{Problem, WarningCode};
 use crate::reviewers::{Question, Step};
@@ -45,7 +47,7 @@ pub struct SecondPass {
 
 /// What came of one call.
 #[derive(Default)]
-struct Answer {
+struct SecondPassResult {
     reply: SecondReply,
     retrieved: Vec<Passage>,
     /// Why the reply is incomplete.
@@ -103,7 +105,7 @@ pub async fn run(
 
 fn has_something_new(agenda: &Agenda<'_>) -> bool {
     // A question about the work is long, so the words that are left over in a judged sentence are not worth one.
-    let is_worth_asking = |gap: &Gap| !agenda.has_work || gap.unchecked == [gap.sentence.span];
+    let is_worth_asking = |gap: &CoverageGap| !agenda.has_work || gap.unchecked == [gap.sentence.span];
     !agenda.concerns.is_empty()
         || agenda.batch.gaps.iter().any(is_worth_asking)
         || agenda.batch.claims.iter().any(|claim| needs_recheck(claim, agenda))
@@ -122,7 +124,7 @@ fn needs_recheck(claim: &MergedClaim, agenda: &Agenda<'_>) -> bool {
     is_contradicted || own.quote_located == Some(false) || (!own.is_proved() && has_passages_to_see)
 }
 
-async fn ask(run: &ReviewerRun, question: &Question, round: &Round) -> Result<Answer, CallError> {
+async fn ask(run: &ReviewerRun, question: &Question, round: &Round) -> Result<SecondPassResult, CallError> {
     let reply = run.ask(question, round).await?;
     let read = SecondReply::read(question.exchange(&reply));
     let error = match &read {
@@ -134,12 +136,16 @@ async fn ask(run: &ReviewerRun, question: &Question, round: &Round) -> Result<An
     if error.is_none() {
         round.mark_answered();
     }
-    Ok(Answer { reply: read.unwrap_or_default(), retrieved: reply.passages, error: error.map(CallError::Failed) })
+    Ok(SecondPassResult {
+        reply: read.unwrap_or_default(),
+        retrieved: reply.passages,
+        error: error.map(CallError::Failed),
+    })
 }
 
 impl SecondPass {
     /// Keeps what is about the claims and sentences that were asked about.
-    async fn add(&mut self, agenda: &Agenda<'_>, answer: Answer) -> Vec<Problem> {
+    async fn add(&mut self, agenda: &Agenda<'_>, answer: SecondPassResult) -> Vec<Problem> {
         let Agenda { context, input, batch, .. } = agenda;
         let reviewer = agenda.run.name.as_str();
         let SecondReply { mut rulings, mut claims, no_claim, mut concern_rulings, concerns, unreadable } = answer.reply;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::claims::{Finding, Gap, MergedClaim, MergedConcern, Passage, Quotation, Scope, SecondReply};
+use crate::claims::{CoverageGap, Finding, MergedClaim, MergedConcern, Passage, Quotation, Scope, SecondReply};
 use crate::config::ConfigError;
 use crate::draft::Draft;
 use crate::evidence::prompt_chars_of;
@@ -14,7 +14,7 @@ use crate::pipeline::first_pass::FirstPass;
 use crate::pipeline::prepare::ReviewInput;
 use crate::pipeline::retrieve::{EXCERPT_CHARS, RecheckBatch};
 use crate::pipeline::{prompt_size, web_search};
-use crate::prompts::Material;
+use crate::prompts::PromptBlocks;
 use crate::reviewers::{Question, Step};
 use crate::text::{self, Span};
 
@@ -85,7 +85,7 @@ impl Agenda<'_> {
 
     fn with_passages(&self, passages: &[Passage], searches: bool) -> Result<Question, ConfigError> {
         let Self { context, input, run, batch, .. } = self;
-        let mut material = Material::default()
+        let mut material = PromptBlocks::default()
             .with_passages(passages)
             .with("QUERY", &text::cut(&input.query, QUERY_CHARS))
             .with("DRAFT", &text::cut(input.draft.text(), run.max_prompt_chars / PROMPT_PER_DRAFT));
@@ -164,7 +164,7 @@ fn reason(speaker: &str, pronoun: &str, finding: &Finding) -> String {
     text::one_line(&format!("{speaker} said {}: {}{quoted}", finding.verdict, finding.reason))
 }
 
-fn gap_block(draft: &Draft, gap: &Gap) -> String {
+fn gap_block(draft: &Draft, gap: &CoverageGap) -> String {
     let mut lines = vec![format!("Sentence {}: {}", gap.sentence.number, gap.sentence.span.of(draft.text()))];
     if gap.unchecked != [gap.sentence.span] {
         lines.extend(gap.unchecked.iter().map(|span| format!("Not judged yet: {}", span.of(draft.text()))));

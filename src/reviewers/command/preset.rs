@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::process::Invocation;
+use super::process::ProcessInput;
 use crate::config::Env;
 use crate::record::CostSource;
 use crate::reviewers::prices::PriceList;
@@ -24,7 +24,7 @@ pub trait Preset: Send + Sync {
     }
 
     /// An empty `model` leaves the choice to the program.
-    fn invocation(&self, model: &str, question: &Question) -> Invocation;
+    fn invocation(&self, model: &str, question: &Question) -> ProcessInput;
 
     /// The error is what the program said was wrong, and is empty if it said nothing on stdout.
     fn read(&self, stdout: &str) -> Result<RawReply, String>;
@@ -35,7 +35,7 @@ pub trait Preset: Send + Sync {
     }
 
     /// A run that costs nothing and fails when the user is logged out.
-    fn login_check(&self, env: &Env) -> Option<Invocation>;
+    fn login_check(&self, env: &Env) -> Option<ProcessInput>;
 
     /// What to do when it fails.
     fn fix(&self) -> &'static str;
@@ -46,8 +46,8 @@ pub struct Plain;
 struct ClaudeCode;
 struct Codex;
 
-fn arguments(line: &str) -> Invocation {
-    Invocation { arguments: line.split_whitespace().map(str::to_string).collect(), ..Invocation::default() }
+fn arguments(line: &str) -> ProcessInput {
+    ProcessInput { arguments: line.split_whitespace().map(str::to_string).collect(), ..ProcessInput::default() }
 }
 
 fn model_flag(model: &str) -> Option<String> {
@@ -79,16 +79,16 @@ impl Preset for Plain {
         None
     }
 
-    fn invocation(&self, model: &str, question: &Question) -> Invocation {
+    fn invocation(&self, model: &str, question: &Question) -> ProcessInput {
         let variables = vec![("COUNCIL_REVIEWER_MODEL", model.into())];
-        Invocation { stdin: whole_prompt(question), variables, ..Invocation::default() }
+        ProcessInput { stdin: whole_prompt(question), variables, ..ProcessInput::default() }
     }
 
     fn read(&self, stdout: &str) -> Result<RawReply, String> {
         Ok(RawReply { text: stdout.into(), ..RawReply::default() })
     }
 
-    fn login_check(&self, _env: &Env) -> Option<Invocation> {
+    fn login_check(&self, _env: &Env) -> Option<ProcessInput> {
         None
     }
 
@@ -106,7 +106,7 @@ impl Preset for ClaudeCode {
         Some(family::CLAUDE)
     }
 
-    fn invocation(&self, model: &str, question: &Question) -> Invocation {
+    fn invocation(&self, model: &str, question: &Question) -> ProcessInput {
         let mut run = arguments("-p --safe-mode --strict-mcp-config --no-session-persistence --output-format json");
         let schema = question.schema.to_string();
         run.arguments.extend(["--disable-slash-commands", "--tools", "", "--json-schema", &schema].map(str::to_string));
@@ -115,7 +115,7 @@ impl Preset for ClaudeCode {
         run.arguments.extend(model_flag(model));
         // Windows cannot pass several lines as one argument.
         run.files.push(("--system-prompt-file", question.system.clone()));
-        Invocation { stdin: question.user.clone(), ..run }
+        ProcessInput { stdin: question.user.clone(), ..run }
     }
 
     fn read(&self, stdout: &str) -> Result<RawReply, String> {
@@ -148,7 +148,7 @@ impl Preset for ClaudeCode {
         Some(Usage::of_anthropic(&result["usage"]).with_cost(result["total_cost_usd"].as_f64(), CostSource::ListPrice))
     }
 
-    fn login_check(&self, _env: &Env) -> Option<Invocation> {
+    fn login_check(&self, _env: &Env) -> Option<ProcessInput> {
         Some(arguments("auth status"))
     }
 
@@ -170,7 +170,7 @@ impl Preset for Codex {
         PriceList::Vendor("openai")
     }
 
-    fn invocation(&self, model: &str, question: &Question) -> Invocation {
+    fn invocation(&self, model: &str, question: &Question) -> ProcessInput {
         // It has no one switch for all tools, and its read-only sandbox still lets a command read files.
         let mut run = arguments(
             "exec --json --ephemeral --skip-git-repo-check --ignore-user-config --ignore-rules --sandbox read-only \
@@ -181,7 +181,7 @@ impl Preset for Codex {
         );
         run.arguments.extend(model_flag(model));
         run.files.push(("--output-schema", question.schema.to_string()));
-        Invocation { stdin: whole_prompt(question), ..run }
+        ProcessInput { stdin: whole_prompt(question), ..run }
     }
 
     fn read(&self, stdout: &str) -> Result<RawReply, String> {
@@ -206,7 +206,7 @@ impl Preset for Codex {
         events(stdout).find(|event| event["type"] == "turn.completed").map(|event| Usage::of_codex(&event["usage"]))
     }
 
-    fn login_check(&self, env: &Env) -> Option<Invocation> {
+    fn login_check(&self, env: &Env) -> Option<ProcessInput> {
         env.get("CODEX_API_KEY").is_none().then(|| arguments("login status"))
     }
 

@@ -26,7 +26,7 @@ pub struct Program {
 
 /// One run's input.
 #[derive(Default)]
-pub struct Invocation {
+pub struct ProcessInput {
     pub arguments: Vec<String>,
     /// Flags that take a file, each with the file's content.
     pub files: Vec<(&'static str, String)>,
@@ -70,14 +70,14 @@ pub fn find(name: &str, env: &Env) -> Result<PathBuf, String> {
 }
 
 impl Program {
-    pub async fn run(&self, invocation: Invocation) -> Result<Finished, String> {
+    pub async fn run(&self, invocation: ProcessInput) -> Result<Finished, String> {
         self.try_to_run(invocation).await.map_err(|error| match error.kind() {
             io::ErrorKind::FileTooLarge => NetError::TooLarge(MAX_REPLY_BYTES).to_string(),
             _ => format!("cannot run {}: {error}; check `command`", self.path.display()),
         })
     }
 
-    async fn try_to_run(&self, invocation: Invocation) -> io::Result<Finished> {
+    async fn try_to_run(&self, invocation: ProcessInput) -> io::Result<Finished> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

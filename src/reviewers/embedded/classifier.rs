@@ -19,14 +19,14 @@ pub type ModelError = Box<dyn Error + Send + Sync>;
 
 /// The model's probabilities for one pair. What is left of 1 is "neither".
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Scores {
+pub struct EntailmentScores {
     pub entailment: f32,
     pub contradiction: f32,
     /// The length of the pair.
     pub tokens: usize,
 }
 
-impl Scores {
+impl EntailmentScores {
     /// Whether the end of the claim may have gone unread.
     pub fn is_truncated(&self) -> bool {
         self.tokens >= MAX_TOKENS
@@ -66,7 +66,7 @@ impl Classifier {
     }
 
     /// Scores pairs of evidence and claim, in order. Once `stop` returns true, the rest are left out.
-    pub fn score(&self, pairs: &[(&str, &str)], stop: &dyn Fn() -> bool) -> Result<Vec<Scores>, ModelError> {
+    pub fn score(&self, pairs: &[(&str, &str)], stop: &dyn Fn() -> bool) -> Result<Vec<EntailmentScores>, ModelError> {
         let inputs: Vec<Vec<u32>> = pairs.iter().map(|pair| self.tokens(*pair)).collect::<Result<_, _>>()?;
         let batches = inputs.iter().map(Vec::len).sum::<usize>().div_ceil(BATCH_TOKENS).max(1);
         let mut scores = Vec::new();
@@ -75,7 +75,7 @@ impl Classifier {
             for (mut probabilities, input) in logits.into_iter().zip(batch) {
                 softmax(&mut probabilities);
                 let (entailment, contradiction) = (probabilities[self.entailment], probabilities[self.contradiction]);
-                scores.push(Scores { entailment, contradiction, tokens: input.len() });
+                scores.push(EntailmentScores { entailment, contradiction, tokens: input.len() });
             }
         }
         Ok(scores)

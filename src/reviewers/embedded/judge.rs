@@ -2,7 +2,7 @@
 
 use pulldown_cmark::Event;
 
-use super::classifier::Scores;
+use super::classifier::EntailmentScores;
 use super::figures::{self, Swap};
 use super::shortlist::Candidate;
 use crate::claims::{ClaimVerdict, Origin, Passage, Verdict};
@@ -44,11 +44,11 @@ struct Pair {
     swap: Option<Swap>,
     /// A name from the claim's code spans that the premise lacks. The model takes `no-store` for `no-cache`.
     missing_name: Option<String>,
-    scores: Option<Scores>,
+    scores: Option<EntailmentScores>,
 }
 
 impl Pair {
-    fn meets(&self, thresholds: &[Threshold], score: fn(Scores) -> f32) -> bool {
+    fn meets(&self, thresholds: &[Threshold], score: fn(EntailmentScores) -> f32) -> bool {
         let score = self.scores.map_or(0.0, score);
         thresholds.iter().any(|threshold| score >= threshold.score && self.candidate.coverage >= threshold.coverage)
     }
@@ -102,7 +102,7 @@ impl SentenceCheck {
     }
 
     /// Takes the scores for [`SentenceCheck::pending_pairs`], as far as there are any.
-    pub fn record_scores(&mut self, scores: &mut impl Iterator<Item = Scores>) {
+    pub fn record_scores(&mut self, scores: &mut impl Iterator<Item = EntailmentScores>) {
         let asked = self.pending_pairs().len();
         for pair in self.pairs.iter_mut().filter(|pair| pair.scores.is_none()).take(asked) {
             pair.scores = scores.next();
@@ -210,7 +210,7 @@ mod tests {
         while !check.pending_pairs().is_empty() {
             let score = |(_, hypothesis): (&str, &str)| {
                 let (entailment, contradiction) = if hypothesis == claim { scores } else { ENTAILS };
-                Scores { entailment, contradiction, tokens: 20 }
+                EntailmentScores { entailment, contradiction, tokens: 20 }
             };
             let scores: Vec<_> = check.pending_pairs().into_iter().map(score).collect();
             check.record_scores(&mut scores.into_iter());

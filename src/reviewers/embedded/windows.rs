@@ -8,7 +8,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::table::{self, Fact};
 use crate::claims::Passage;
-use crate::evidence::Layout;
+use crate::evidence::TextLayout;
 use crate::text::{self, Prose, delimited, markdown, plain};
 
 /// The most bytes in a window, not counting link addresses and other markup.
@@ -41,7 +41,7 @@ pub fn windows(passage: &Passage) -> Vec<Window> {
     let title = passage.heading.split("![").next().unwrap_or_default().trim_end_matches('[');
     let (subject, heading) = (subject(&passage.source), plain(title));
     let mut builder = WindowBuilder { source: &passage.text, subject, heading, ..WindowBuilder::default() };
-    if Layout::of(&passage.source) == Layout::Delimited {
+    if TextLayout::of(&passage.source) == TextLayout::Delimited {
         builder.records(&passage.table_header);
         return builder.windows;
     }
@@ -86,7 +86,8 @@ fn continues_table(passage: &Passage, paragraph: &Range<usize>) -> bool {
 
 fn is_code(source: &str) -> bool {
     let is_html = |extension: &OsStr| ["html", "htm"].iter().any(|html| extension.eq_ignore_ascii_case(html));
-    Layout::of(source) == Layout::Code && Path::new(source).extension().is_some_and(|extension| !is_html(extension))
+    TextLayout::of(source) == TextLayout::Code
+        && Path::new(source).extension().is_some_and(|extension| !is_html(extension))
 }
 
 /// A README seldom repeats the name of what it describes, and a claim about it nearly always does.

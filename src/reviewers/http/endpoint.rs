@@ -3,13 +3,13 @@
 use secrecy::SecretString;
 use url::Url;
 
-use super::server::Server;
+use super::server::ModelServer;
 use crate::config::{Env, ReviewerConfig};
 use crate::net::Net;
 use crate::reviewers::kinds::{Kind, OLLAMA};
 
 /// The error names the setting to change.
-pub fn resolve(kind: &Kind, settings: &ReviewerConfig, env: &Env, net: &Net) -> Result<Server, String> {
+pub fn resolve(kind: &Kind, settings: &ReviewerConfig, env: &Env, net: &Net) -> Result<ModelServer, String> {
     // A key that the file chose goes where the file says, or to its vendor: never where a stray variable points.
     let from_variable =
         env.get(kind.url_variable).filter(|_| settings.base_url.is_none() && settings.api_key_env.is_none());
@@ -24,7 +24,7 @@ pub fn resolve(kind: &Kind, settings: &ReviewerConfig, env: &Env, net: &Net) -> 
         "" => None,
         variable => Some((variable.to_string(), key(variable, env)?)),
     };
-    Ok(Server {
+    Ok(ModelServer {
         base,
         key,
         key_header: kind.wire.key_header(),

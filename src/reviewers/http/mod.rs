@@ -25,18 +25,18 @@ use crate::config::{Env, ReviewerConfig};
 use crate::net::{Net, NetError};
 use crate::text;
 use error::RequestError;
-use profile::{Format, RequestProfile};
+use profile::{ReplyFormat, RequestProfile};
 pub use profile_cache::ProfileCache;
-use server::Server;
+use server::ModelServer;
 use simplify::simpler_profile;
 use wire::{Ollama, Wire};
 
 /// How often a reply that the provider paused is asked to go on.
 const MAX_PAUSES: usize = 2;
 
-struct Api {
+struct ProviderApi {
     kind: &'static Kind,
-    server: Server,
+    server: ModelServer,
     account: String,
     initial_profile: RequestProfile,
     profiles: Arc<ProfileCache>,
@@ -71,19 +71,19 @@ pub fn set_up_provider(
     let account = server.digest(name);
     let models = [&[model.to_string()], &settings.fallback_models[..]].concat();
     let (profiles, tags) = (profiles.clone(), OnceCell::new());
-    let api = Api { kind, server, account, initial_profile, profiles, model_setting, models, tags };
+    let api = ProviderApi { kind, server, account, initial_profile, profiles, model_setting, models, tags };
     Ok(ProviderSetup { provider: Box::new(api), model: model.into(), vendor: kind.vendor })
 }
 
 /// The models that an Ollama on this machine runs itself, if one answers.
 pub async fn installed_ollama_models(env: &Env, net: &Net) -> Option<Vec<String>> {
-    let server = endpoint::resolve(&OLLAMA, &ReviewerConfig::default(), env, net).ok().filter(Server::is_local)?;
+    let server = endpoint::resolve(&OLLAMA, &ReviewerConfig::default(), env, net).ok().filter(ModelServer::is_local)?;
     let tags = server.get(Ollama::TAGS).await.ok()?;
     let is_own = |name: &String| forwarding::host_by_name(name).or(forwarding::host_in_tags(&tags, name)).is_none();
     Some(Ollama::names(&tags).into_iter().filter(is_own).collect())
 }
 
-impl Api {
+impl ProviderApi {
     fn wire(&self, profile: RequestProfile) -> &'static dyn Wire {
         self.kind.legacy_wire.filter(|_| profile.legacy_wire).unwrap_or(self.kind.wire)
     }
@@ -180,7 +180,7 @@ impl Api {
 }
 
 #[async_trait]
-impl Provider for Api {
+impl Provider for ProviderApi {
     /// A request that is rejected for an optional part is retried with a simpler profile, which is then cached.
     async fn attempt(&self, model: &str, question: &Question) -> Result<RawReply, ProviderError> {
         if self.server.net.is_offline() {
@@ -191,8 +191,8 @@ impl Provider for Api {
         loop {
             let error = match self.send(model, question, profile).await {
                 // The provider could not keep this one reply to the schema, so the next question tries the schema again.
-                Ok(answer) if profile.format == Format::Schema && answer.finish_reason.is_schema_failure() => {
-                    profile.format = Format::Prompt;
+                Ok(answer) if profile.format == ReplyFormat::Schema && answer.finish_reason.is_schema_failure() => {
+                    profile.format = ReplyFormat::Prompt;
                     continue;
                 }
                 Ok(answer) => return Ok(answer),

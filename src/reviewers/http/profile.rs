@@ -4,7 +4,7 @@ use crate::reviewers::provider::DEFAULT_OUTPUT_TOKENS;
 
 /// How the reply's shape is asked for, from the strictest to the plainest.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Format {
+pub enum ReplyFormat {
     Schema,
     Json,
     /// The prompt alone describes it.
@@ -13,7 +13,7 @@ pub enum Format {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct RequestProfile {
-    pub format: Format,
+    pub format: ReplyFormat,
     /// Asks a reasoning model to think briefly.
     pub low_effort: bool,
     /// The most tokens in a reply.
@@ -28,7 +28,7 @@ pub struct RequestProfile {
 impl RequestProfile {
     /// What nearly every server takes.
     pub const PLAIN: Self = Self {
-        format: Format::Schema,
+        format: ReplyFormat::Schema,
         low_effort: false,
         cap: DEFAULT_OUTPUT_TOKENS,
         cap_field: "max_tokens",

@@ -15,7 +15,7 @@ use crate::reviewers::provider::{ErrorKind, FinishReason, MAX_REPLY_BYTES, Provi
 use crate::reviewers::redact::{redact, without};
 use crate::text;
 
-pub struct Server {
+pub struct ModelServer {
     pub base: Url,
     /// The variable, and the key in it.
     pub key: Option<(String, SecretString)>,
@@ -27,7 +27,7 @@ pub struct Server {
     pub url_setting: String,
 }
 
-impl Server {
+impl ModelServer {
     /// The host and port. The rest of the address is never shown, since it may carry a token.
     pub fn host(&self) -> String {
         let host = self.base.host_str().unwrap_or_default();

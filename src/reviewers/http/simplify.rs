@@ -3,7 +3,7 @@
 use chrono::Utc;
 
 use super::error::RequestError;
-use super::profile::{Format, RequestProfile};
+use super::profile::{ReplyFormat, RequestProfile};
 use crate::reviewers::kinds::Kind;
 use crate::reviewers::provider::ErrorKind;
 
@@ -30,9 +30,11 @@ pub fn simpler_profile(profile: RequestProfile, error: &RequestError, kind: &Kin
     let small_cap = api_error.number_after("(otpm): limit ").map_or(SMALL_CAP, |limit| limit.clamp(1, SMALL_CAP));
     let smaller = (profile.cap > small_cap).then_some(RequestProfile { cap: small_cap, ..profile });
     let looser = match profile.format {
-        Format::Schema if kind.wire.has_json_mode() => Some(RequestProfile { format: Format::Json, ..profile }),
-        Format::Schema | Format::Json => Some(RequestProfile { format: Format::Prompt, ..profile }),
-        Format::Prompt => None,
+        ReplyFormat::Schema if kind.wire.has_json_mode() => {
+            Some(RequestProfile { format: ReplyFormat::Json, ..profile })
+        }
+        ReplyFormat::Schema | ReplyFormat::Json => Some(RequestProfile { format: ReplyFormat::Prompt, ..profile }),
+        ReplyFormat::Prompt => None,
     };
     let cap_field = if profile.cap_field == "max_tokens" { "max_completion_tokens" } else { "max_tokens" };
     let renamed = (!profile.is_cap_renamed).then_some(RequestProfile { cap_field, is_cap_renamed: true, ..profile });

@@ -41,7 +41,7 @@ pub struct Row {
     #[serde(deserialize_with = "details")]
     pub tool_use_result: Value,
     /// In a `progress` row, a sub-agent's row and the call that started it.
-    pub data: Progress,
+    pub data: ProgressRow,
     #[serde(rename = "parentToolUseID")]
     pub parent_call: Option<String>,
     /// What arrived while the model was at work, such as the notice that a task has ended.
@@ -59,7 +59,7 @@ pub struct Message {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Progress {
+pub struct ProgressRow {
     pub message: Option<Box<Row>>,
 }
 

@@ -21,13 +21,13 @@ pub const INPUT_TOOL: &str = "write_stdin";
 /// Whatever their names suggest, these run and change nothing. A sub-agent's own steps are listed apart.
 const PASSIVE_TOOLS: &str = "update_plan view_image spawn_agent wait_agent close_agent send_input request_user_input";
 
-pub struct Call {
+pub struct CodexCall {
     pub name: String,
     /// The JSON arguments, or the text that a free-form tool was given.
     pub arguments: Value,
 }
 
-impl Call {
+impl CodexCall {
     pub fn of(row: &Value) -> Self {
         let name = match (row["namespace"].as_str(), string(&row["name"])) {
             (Some(server), name) if server.starts_with("mcp__") => format!("{}__{name}", server.trim_end_matches('_')),

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::calls::{Call, CallOutput, INPUT_TOOL, SCRIPT_TOOL};
+use super::calls::{CallOutput, CodexCall, INPUT_TOOL, SCRIPT_TOOL};
 use super::items;
 use crate::transcript::files::{TranscriptFile, list, string, time};
 use crate::transcript::steps::{Action, Gap, Status, Step};
@@ -54,7 +54,7 @@ pub struct Rollout {
 }
 
 struct RecordedCall {
-    call: Call,
+    call: CodexCall,
     turn: String,
     places: Range<usize>,
 }
@@ -176,7 +176,7 @@ impl Rollout {
         if !seen.insert(format!("call {id}")) {
             return;
         }
-        let (call, first) = (Call::of(row), self.steps.len());
+        let (call, first) = (CodexCall::of(row), self.steps.len());
         call.steps(self.folder.as_deref()).into_iter().for_each(|step| self.push(step));
         self.calls.insert(id.into(), RecordedCall { call, turn: self.turn.clone(), places: first..self.steps.len() });
     }

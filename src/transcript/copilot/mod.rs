@@ -15,7 +15,7 @@ use crate::clients::Client;
 const UNNEEDED_ROWS: &[&str] = &[r#"{"type":"hook."#, r#"{"type":"system.message""#, r#"{"type":"session.usage"#];
 
 pub fn read(file: TranscriptFile) -> Transcript {
-    let mut session = Session::default();
+    let mut session = CopilotSession::default();
     if file.is_cut {
         session.steps.push(Step::new(Action::Gap(Gap::NoStart)));
     }
@@ -31,7 +31,7 @@ pub fn read(file: TranscriptFile) -> Transcript {
 }
 
 #[derive(Default)]
-struct Session {
+struct CopilotSession {
     steps: Vec<Step>,
     /// The places in `steps` of what each call does, by the id of the call.
     calls: HashMap<String, Range<usize>>,
@@ -43,7 +43,7 @@ struct Session {
     model: String,
 }
 
-impl Session {
+impl CopilotSession {
     fn add_event(&mut self, event: &Value) {
         let data = &event["data"];
         match string(&event["type"]) {

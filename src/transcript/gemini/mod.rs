@@ -23,7 +23,7 @@ pub fn read(file: TranscriptFile, path: &Path) -> Transcript {
     let session = Session::parse(file);
     let chats = path.parent().unwrap_or(path);
     let project = TranscriptFile::open(&chats.with_file_name(".project_root"), MAX_PATH_BYTES);
-    let mut reader = Reader {
+    let mut reader = GeminiReader {
         project: project.and_then(TranscriptFile::into_text).ok().map(|folder| folder.trim().into()),
         agents: is_plain_name(&session.id).then(|| chats.join(&session.id)),
         room: MAX_BYTES,
@@ -77,7 +77,7 @@ impl Session {
     }
 }
 
-struct Reader {
+struct GeminiReader {
     project: Option<PathBuf>,
     /// The folder of the sub-agents' transcripts.
     agents: Option<PathBuf>,
@@ -87,7 +87,7 @@ struct Reader {
     calls: HashSet<String>,
 }
 
-impl Reader {
+impl GeminiReader {
     fn steps(&mut self, session: &Session) -> Vec<Step> {
         let mut steps = Vec::new();
         for message in &session.messages {

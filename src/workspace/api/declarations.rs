@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sources::{Hit, Node, SourceFile, Sources, is_changelog};
+use super::sources::{InstalledFile, Node, PackageFiles, WordHit, is_changelog};
 use crate::claims::{Origin, Passage};
 use crate::draft::mask_secrets;
 use crate::text::{self, find_name};
@@ -47,7 +47,7 @@ pub fn deprecation(declaration: Node<'_>) -> Option<String> {
 }
 
 /// Where a package defines a name. For `Client.send`, those inside `Client` if there are any.
-pub fn definitions<'a>(sources: &'a Sources, package: &Arc<Package>, dotted: &str) -> Vec<Node<'a>> {
+pub fn definitions<'a>(sources: &'a PackageFiles, package: &Arc<Package>, dotted: &str) -> Vec<Node<'a>> {
     let mut parts = text::identifiers(dotted).collect::<Vec<_>>();
     let Some(name) = parts.pop() else { return Vec::new() };
     let mut files = sources.files_with(package, name, looks_defined).unwrap_or_default();
@@ -57,7 +57,7 @@ pub fn definitions<'a>(sources: &'a Sources, package: &Arc<Package>, dotted: &st
     if files.len() > MAX_DEFINING_FILES {
         return Vec::new();
     }
-    let mentions = files.into_iter().filter_map(SourceFile::root).flat_map(|root| root.occurrences(name));
+    let mentions = files.into_iter().filter_map(InstalledFile::root).flat_map(|root| root.occurrences(name));
     let mut found: Vec<_> = mentions.filter_map(defined_by).collect();
     let is_qualified = |it: &Node<'_>| owner_name(*it).is_some() && owner_name(*it) == parts.last().copied();
     if found.iter().any(is_qualified) {
@@ -67,7 +67,7 @@ pub fn definitions<'a>(sources: &'a Sources, package: &Arc<Package>, dotted: &st
 }
 
 /// The newest lines of the changelog on a name, each under its release.
-pub fn changelog(sources: &Sources, package: &Arc<Package>, name: &str) -> Vec<Passage> {
+pub fn changelog(sources: &PackageFiles, package: &Arc<Package>, name: &str) -> Vec<Passage> {
     let paths = package.contents.iter().flat_map(|folder| entries(folder)).filter(|path| is_changelog(path));
     let Some(file) = paths.into_iter().find_map(|path| sources.open(package, &path)) else { return Vec::new() };
     let mut is_in_changelog = file_name(&file.path) != "METADATA";
@@ -88,7 +88,7 @@ pub fn changelog(sources: &Sources, package: &Arc<Package>, name: &str) -> Vec<P
 }
 
 /// Whole lines, so that a quotation is cited by its own line.
-fn passage(file: &SourceFile, rows: std::ops::Range<usize>, heading: &str) -> Option<Passage> {
+fn passage(file: &InstalledFile, rows: std::ops::Range<usize>, heading: &str) -> Option<Passage> {
     let mut budget = MAX_PASSAGE_CHARS;
     let fits = |line: &&str| budget.checked_sub(line.len() + 1).inspect(|left| budget = *left).is_some();
     let lines: Vec<&str> = file.text.lines().skip(rows.start).take(rows.len()).take_while(fits).collect();
@@ -99,7 +99,7 @@ fn passage(file: &SourceFile, rows: std::ops::Range<usize>, heading: &str) -> Op
 }
 
 /// The first line of the comments, attributes and decorators directly above a line.
-pub fn comment_start(file: &SourceFile, row: usize) -> usize {
+pub fn comment_start(file: &InstalledFile, row: usize) -> usize {
     let above: Vec<&str> = file.text.lines().take(row).collect();
     let is_preamble =
         |line: &&&str| ["//", "/*", "*", "#[", "@"].iter().any(|mark| line.trim_start().starts_with(mark));
@@ -131,7 +131,7 @@ fn owner_name(declaration: Node<'_>) -> Option<&str> {
     text::identifiers(written.or_else(|| declaration.field("receiver")?.first()?.field("type"))?.text()).next()
 }
 
-fn looks_defined(hit: &Hit) -> bool {
+fn looks_defined(hit: &WordHit) -> bool {
     let previous = hit.before.split_whitespace().next_back().unwrap_or_default();
     let is_member = file_name(&hit.path).contains(".d.") && hit.after.starts_with(['(', '<', ':', '?']);
     let is_constant = hit.before.is_empty() && hit.after.starts_with(" = ");

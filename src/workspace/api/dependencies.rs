@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::declarations::{self, excerpts};
-use super::findings::{Finding, Findings, Status, trace};
-use super::mentions::{self, Mention};
+use super::findings::{ApiLookup, ApiLookups, ApiStatus, trace};
+use super::mentions::{self, PackageMention};
 use super::resolver::Context;
 use super::snippets::{Code, Snippet};
-use super::sources::Sources;
-use super::usage::{Step, UsageId, Usages};
+use super::sources::PackageFiles;
+use super::usage::{ApiUseId, ApiUses, UseKind};
 use super::{go, python, rust, typescript};
 use crate::claims::Passage;
 use crate::draft::references::Outline;
@@ -40,18 +40,21 @@ impl Dependencies {
     }
 
     pub fn reader(&self, deadline: Instant) -> PackageReader<'_> {
-        PackageReader { installations: &self.installations, sources: Sources::new(self.manifests.clone(), deadline) }
+        PackageReader {
+            installations: &self.installations,
+            sources: PackageFiles::new(self.manifests.clone(), deadline),
+        }
     }
 }
 
 /// Reads the source of the packages on one thread, until a deadline. Its methods block.
 pub struct PackageReader<'a> {
     pub(super) installations: &'a [Installation],
-    pub(super) sources: Sources,
+    pub(super) sources: PackageFiles,
 }
 
 impl PackageReader<'_> {
-    pub fn mentions(&self, draft: &str) -> Vec<Mention> {
+    pub fn mentions(&self, draft: &str) -> Vec<PackageMention> {
         mentions::find(draft, self.installations)
     }
 
@@ -65,12 +68,12 @@ impl PackageReader<'_> {
     }
 
     /// Looks up the names in the draft's code. Where the project has several versions, the mildest finding counts.
-    pub fn examine(&self, outline: &Outline<'_>) -> (Vec<Finding>, Vec<(Arc<Package>, Span)>) {
+    pub fn examine(&self, outline: &Outline<'_>) -> (Vec<ApiLookup>, Vec<(Arc<Package>, Span)>) {
         let blocks = outline.blocks.iter().filter_map(|it| Snippet::block(outline.draft, &it.language, &it.lines));
         let inline = outline.inline_code.iter().map(|code| Snippet::inline(outline.draft, code));
         let pairs = outline.inline_code.windows(2).filter_map(|it| Snippet::call_in_prose(outline.draft, it[0], it[1]));
         let snippets: Vec<Snippet> = blocks.chain(inline).chain(pairs).collect();
-        let (mut mildest, mut packages) = (BTreeMap::<Span, Finding>::new(), Vec::new());
+        let (mut mildest, mut packages) = (BTreeMap::<Span, ApiLookup>::new(), Vec::new());
         for ecosystem in Ecosystem::ALL {
             for found in self.trace_all(ecosystem, &snippets) {
                 packages.extend(found.packages);
@@ -82,12 +85,12 @@ impl PackageReader<'_> {
                 }
             }
         }
-        let mut findings: Vec<Finding> = mildest.into_values().collect();
+        let mut findings: Vec<ApiLookup> = mildest.into_values().collect();
         for finding in &mut findings {
             // The draft may be about a part of the project whose version is locked but not installed.
             let is_unseen = |it: &Package| it.name == finding.package.name && it.version != finding.package.version;
             if packages.iter().any(|(package, _)| package.root.is_none() && is_unseen(package)) {
-                finding.status = finding.status.min(Status::Undeclared);
+                finding.status = finding.status.min(ApiStatus::Undeclared);
             }
         }
         (findings, packages)
@@ -132,7 +135,7 @@ impl PackageReader<'_> {
     }
 
     /// The findings in each environment that has other versions of the draft's packages than those before it.
-    fn trace_all(&self, ecosystem: Ecosystem, snippets: &[Snippet]) -> Vec<Findings> {
+    fn trace_all(&self, ecosystem: Ecosystem, snippets: &[Snippet]) -> Vec<ApiLookups> {
         let environments =
             self.installations.iter().map(|it| &*it.environment).filter(|it| it.ecosystem() == ecosystem);
         let environments: Vec<&dyn Environment> = environments.collect();
@@ -140,7 +143,7 @@ impl PackageReader<'_> {
             return Vec::new();
         }
         let usages = self.read(ecosystem, snippets);
-        let roots = usages.list.iter().filter(|usage| matches!(usage.step, Step::Import | Step::AssumedImport));
+        let roots = usages.list.iter().filter(|usage| matches!(usage.step, UseKind::Import | UseKind::AssumedImport));
         let roots: HashSet<&str> = roots.map(|usage| usage.name.as_str()).collect();
         let mut seen = HashSet::new();
         let is_new = |environment: &&dyn Environment| {
@@ -152,7 +155,7 @@ impl PackageReader<'_> {
         in_time.filter(is_new).map(|environment| self.trace(environment, &usages)).collect()
     }
 
-    fn trace(&self, environment: &dyn Environment, usages: &Usages) -> Findings {
+    fn trace(&self, environment: &dyn Environment, usages: &ApiUses) -> ApiLookups {
         let context = &Context::new(&self.sources, environment);
         match environment.ecosystem() {
             Ecosystem::Python => trace(python::PythonResolver(context), context, usages),
@@ -162,14 +165,14 @@ impl PackageReader<'_> {
         }
     }
 
-    fn read(&self, ecosystem: Ecosystem, snippets: &[Snippet]) -> Usages {
-        let read: fn(&mut Usages, Code<'_>) -> Option<UsageId> = match ecosystem {
+    fn read(&self, ecosystem: Ecosystem, snippets: &[Snippet]) -> ApiUses {
+        let read: fn(&mut ApiUses, Code<'_>) -> Option<ApiUseId> = match ecosystem {
             Ecosystem::Python => python::read,
             Ecosystem::Node => typescript::read,
             Ecosystem::Rust => rust::read,
             Ecosystem::Go => go::read,
         };
-        let mut usages = Usages::default();
+        let mut usages = ApiUses::default();
         for snippet in snippets.iter().take_while(|_| !self.sources.is_late()) {
             let tree = snippet.language_in(ecosystem).and_then(|it| it.parse(snippet.as_ref(), self.sources.deadline));
             let root = tree.as_ref().map(|tree| Code::new(tree.root_node(), snippet));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::declarations::{deprecation, excerpts};
 use super::resolver::{Certainty, Context, Inferred, Lookup, Resolver};
 use super::sources::Node;
-use super::usage::{Step, Usage, UsageId, Usages};
+use super::usage::{ApiUse, ApiUseId, ApiUses, UseKind};
 use crate::claims::Passage;
 use crate::text::{Span, is_among};
 use crate::workspace::nearest::nearest;
@@ -27,7 +27,7 @@ const SHOWN_NAMES: usize = 4;
 
 /// From the mildest to the most severe.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
+pub enum ApiStatus {
     Exists,
     Undecided,
     /// Code cannot see all of the thing, but the name is nowhere in the packages concerned.
@@ -39,7 +39,7 @@ pub enum Status {
 
 /// One name in the draft, looked up in one version of a package.
 #[derive(Debug, Clone)]
-pub struct Finding {
+pub struct ApiLookup {
     pub name: String,
     pub span: Span,
     /// The draft's expression before the name, such as `httpx.Client()`. `None` for a module.
@@ -52,7 +52,7 @@ pub struct Finding {
     /// Whether other code could have the name: it can add to an object, or be what is meant where nothing is imported.
     pub is_extensible: bool,
     pub package: Arc<Package>,
-    pub status: Status,
+    pub status: ApiStatus,
     pub nearest: Option<String>,
     pub deprecation: Option<String>,
     /// The declaration of the name, or of what lacks it.
@@ -60,15 +60,15 @@ pub struct Finding {
 }
 
 #[derive(Default)]
-pub struct Findings {
-    pub names: Vec<Finding>,
+pub struct ApiLookups {
+    pub names: Vec<ApiLookup>,
     /// Each package that the code uses, and where.
     pub packages: Vec<(Arc<Package>, Span)>,
 }
 
 /// What is known after a usage.
 #[derive(Clone)]
-struct State<T> {
+struct TraceState<T> {
     value: Inferred<T>,
     package: Option<Arc<Package>>,
     /// The dotted import so far. A Python namespace belongs to no package until more of it is known.
@@ -82,17 +82,17 @@ struct State<T> {
 struct Tracer<'t, 'a, R: Resolver<'a>> {
     resolver: R,
     context: &'a Context<'a>,
-    usages: &'t Usages,
+    usages: &'t ApiUses,
     /// The packages that the draft imports.
     imported: Vec<Arc<Package>>,
-    findings: Findings,
+    findings: ApiLookups,
 }
 
-pub fn trace<'a, R: Resolver<'a>>(resolver: R, context: &'a Context<'a>, usages: &Usages) -> Findings {
-    let imports = usages.list.iter().filter(|usage| usage.step == Step::Import);
+pub fn trace<'a, R: Resolver<'a>>(resolver: R, context: &'a Context<'a>, usages: &ApiUses) -> ApiLookups {
+    let imports = usages.list.iter().filter(|usage| usage.step == UseKind::Import);
     let imported = imports.filter_map(|usage| context.provider(&usage.name, None)).collect();
-    let mut tracer = Tracer { resolver, context, usages, imported, findings: Findings::default() };
-    let mut states: Vec<Option<State<R::Value>>> = Vec::new();
+    let mut tracer = Tracer { resolver, context, usages, imported, findings: ApiLookups::default() };
+    let mut states: Vec<Option<TraceState<R::Value>>> = Vec::new();
     for (id, usage) in usages.list.iter().enumerate() {
         let state = match usage.parent {
             None => tracer.import(id),
@@ -104,9 +104,9 @@ pub fn trace<'a, R: Resolver<'a>>(resolver: R, context: &'a Context<'a>, usages:
 }
 
 impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
-    fn import(&mut self, id: UsageId) -> Option<State<R::Value>> {
+    fn import(&mut self, id: ApiUseId) -> Option<TraceState<R::Value>> {
         let usage = &self.usages.list[id];
-        let is_written = usage.step == Step::Import;
+        let is_written = usage.step == UseKind::Import;
         let (path, is_sure) =
             if is_written { (usage.name.clone(), true) } else { self.resolver.assume_import(&usage.name)? };
         let package = self.context.environment.provider(&path, None);
@@ -116,7 +116,7 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         }
         let lookup = self.context.bounded(|| self.resolver.import(&path));
         let mut state =
-            State { value: Inferred::Foreign, package, path, limit: Certainty::Certain, is_guess: !is_sure };
+            TraceState { value: Inferred::Foreign, package, path, limit: Certainty::Certain, is_guess: !is_sure };
         if is_written {
             self.record(id, &state, &lookup);
         }
@@ -124,20 +124,22 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         Some(state)
     }
 
-    fn step(&mut self, id: UsageId, parent: &State<R::Value>) -> Option<State<R::Value>> {
+    fn step(&mut self, id: ApiUseId, parent: &TraceState<R::Value>) -> Option<TraceState<R::Value>> {
         let usage = &self.usages.list[id];
         let mut state = parent.clone();
         let lookup = match (&parent.value, usage.step) {
             (Inferred::Foreign, _) => return None,
-            (_, Step::AssumedVariable) => return Some(State { limit: state.limit.min(Certainty::Likely), ..state }),
+            (_, UseKind::AssumedVariable) => {
+                return Some(TraceState { limit: state.limit.min(Certainty::Likely), ..state });
+            }
             (Inferred::Known(value), _) => self.context.bounded(|| self.resolver.step(value, usage)),
-            (Inferred::Untyped, Step::Member) if usage.is_called => Lookup::Missing(None, Certainty::Open),
-            (Inferred::Untyped, Step::Call | Step::Await | Step::Unwrap) => return Some(state),
+            (Inferred::Untyped, UseKind::Member) if usage.is_called => Lookup::Missing(None, Certainty::Open),
+            (Inferred::Untyped, UseKind::Call | UseKind::Await | UseKind::Unwrap) => return Some(state),
             (Inferred::Untyped, _) => return None,
         };
         if usage.name.is_empty() {
             self.show_constructor(usage, &lookup);
-            return Some(State { value: lookup.value(), ..state });
+            return Some(TraceState { value: lookup.value(), ..state });
         }
         if state.package.is_none() {
             state.path = format!("{}.{}", state.path, usage.name);
@@ -153,7 +155,7 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         }
         state.is_guess &= !lookup.is_found();
         state.value = match lookup {
-            Lookup::Missing(_, Certainty::Open) if status == Some(Status::Undecided) && !state.is_guess => {
+            Lookup::Missing(_, Certainty::Open) if status == Some(ApiStatus::Undecided) && !state.is_guess => {
                 Inferred::Untyped
             }
             lookup => lookup.value(),
@@ -161,31 +163,36 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         Some(state)
     }
 
-    fn record(&mut self, id: UsageId, state: &State<R::Value>, lookup: &Lookup<'a, R::Value>) -> Option<Status> {
+    fn record(
+        &mut self,
+        id: ApiUseId,
+        state: &TraceState<R::Value>,
+        lookup: &Lookup<'a, R::Value>,
+    ) -> Option<ApiStatus> {
         let (usage, package) = (&self.usages.list[id], state.package.clone()?);
         let (declaration, status) = match *lookup {
-            Lookup::Found(declaration, _) => (declaration, Status::Exists),
+            Lookup::Found(declaration, _) => (declaration, ApiStatus::Exists),
             Lookup::Missing(owner, certainty) => {
                 let limit = if state.is_guess { Certainty::Open } else { state.limit };
-                (owner, self.weigh(usage, &package, owner, certainty.min(limit)))
+                (owner, self.missing_status(usage, &package, owner, certainty.min(limit)))
             }
-            Lookup::Unknown => (None, Status::Undecided),
+            Lookup::Unknown => (None, ApiStatus::Undecided),
         };
-        let is_keyword = usage.step == Step::Keyword;
+        let is_keyword = usage.step == UseKind::Keyword;
         let names = match &state.value {
-            Inferred::Known(value) if status > Status::Undecided => self.resolver.names(value, usage.step),
+            Inferred::Known(value) if status > ApiStatus::Undecided => self.resolver.names(value, usage.step),
             _ => Vec::new(),
         };
-        let is_assumed = self.usages.chain(id).any(|it| it.step == Step::AssumedImport);
-        let is_own_declaration = |node: &Node<'a>| status == Status::Exists && node.name() == usage.name;
-        self.findings.names.push(Finding {
+        let is_assumed = self.usages.chain(id).any(|it| it.step == UseKind::AssumedImport);
+        let is_own_declaration = |node: &Node<'a>| status == ApiStatus::Exists && node.name() == usage.name;
+        self.findings.names.push(ApiLookup {
             name: usage.name.clone(),
             span: usage.span,
             owner: usage.parent.map(|parent| self.expression(parent)),
             is_untyped: matches!(state.value, Inferred::Untyped),
             is_keyword,
             is_unlisted: matches!(lookup, Lookup::Missing(Some(_), _)) && !self.usages.defined.contains(&usage.name),
-            is_extensible: self.is_extensible(usage, declaration) || status == Status::Nowhere || is_assumed,
+            is_extensible: self.is_extensible(usage, declaration) || status == ApiStatus::Nowhere || is_assumed,
             package,
             status,
             nearest: nearest(&usage.name, names.iter().filter(|name| **name != usage.name && !name.starts_with('_')))
@@ -198,17 +205,23 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
     }
 
     /// Calling a class shows its constructor with the class.
-    fn show_constructor(&mut self, call: &Usage, lookup: &Lookup<'a, R::Value>) {
+    fn show_constructor(&mut self, call: &ApiUse, lookup: &Lookup<'a, R::Value>) {
         let class = self.findings.names.iter_mut().rfind(|finding| finding.span == call.span);
         if let (Some(class), Lookup::Found(Some(constructor), _)) = (class, lookup) {
             class.passages.extend(excerpts(*constructor));
         }
     }
 
-    fn weigh(&self, usage: &Usage, package: &Arc<Package>, owner: Option<Node<'a>>, certainty: Certainty) -> Status {
+    fn missing_status(
+        &self,
+        usage: &ApiUse,
+        package: &Arc<Package>,
+        owner: Option<Node<'a>>,
+        certainty: Certainty,
+    ) -> ApiStatus {
         let name = usage.name.as_str();
         let is_extensible = self.is_extensible(usage, owner);
-        let is_on_object = usage.step == Step::Member && (is_extensible || certainty == Certainty::Open);
+        let is_on_object = usage.step == UseKind::Member && (is_extensible || certainty == Certainty::Open);
         let is_standard = R::STANDARD_METHODS.split_whitespace().any(|method| method == name);
         // A class that code sees whole has few of the standard methods. In Rust, traits give them to any type.
         let may_be_standard = match package.ecosystem {
@@ -218,9 +231,9 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
             Ecosystem::Rust | Ecosystem::Go => is_standard,
         };
         let is_the_drafts = self.usages.assigned.contains(name) || (is_on_object && self.usages.defined.contains(name));
-        let is_mocked = usage.step == Step::Member && is_among(name, MOCK_MEMBERS);
-        if is_mocked || (is_the_drafts && usage.step != Step::Keyword) || (is_on_object && may_be_standard) {
-            return Status::Undecided;
+        let is_mocked = usage.step == UseKind::Member && is_among(name, MOCK_MEMBERS);
+        if is_mocked || (is_the_drafts && usage.step != UseKind::Keyword) || (is_on_object && may_be_standard) {
+            return ApiStatus::Undecided;
         }
         let mut searched = Vec::new();
         if certainty == Certainty::Open {
@@ -232,19 +245,19 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         let lacks =
             |package: &Arc<Package>| self.context.sources.search(package, name).is_some_and(|hits| hits.is_empty());
         match certainty {
-            _ if searched.len() > MAX_SEARCHED_PACKAGES || !searched.iter().all(lacks) => Status::Undecided,
-            Certainty::Open => Status::Nowhere,
-            Certainty::Likely => Status::Undeclared,
-            Certainty::Certain => Status::Missing,
+            _ if searched.len() > MAX_SEARCHED_PACKAGES || !searched.iter().all(lacks) => ApiStatus::Undecided,
+            Certainty::Open => ApiStatus::Nowhere,
+            Certainty::Likely => ApiStatus::Undeclared,
+            Certainty::Certain => ApiStatus::Missing,
         }
     }
 
     /// Patches, traits and type augmentations add to classes and interfaces. Go has none of these.
-    fn is_extensible(&self, usage: &Usage, owner: Option<Node<'a>>) -> bool {
+    fn is_extensible(&self, usage: &ApiUse, owner: Option<Node<'a>>) -> bool {
         match self.context.environment.ecosystem() {
             Ecosystem::Go => false,
             Ecosystem::Node => owner.is_some(),
-            Ecosystem::Python | Ecosystem::Rust => owner.is_some() && usage.step == Step::Member,
+            Ecosystem::Python | Ecosystem::Rust => owner.is_some() && usage.step == UseKind::Member,
         }
     }
 
@@ -276,16 +289,16 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         all
     }
 
-    fn expression(&self, id: UsageId) -> String {
+    fn expression(&self, id: ApiUseId) -> String {
         let separator = if self.context.environment.ecosystem() == Ecosystem::Rust { "::" } else { "." };
         let (mut expression, mut names) = (String::new(), 0);
         for usage in self.usages.chain(id) {
             let part = match usage.step {
                 _ if names == SHOWN_NAMES => return format!("…{}", expression.trim_start_matches(['.', ':'])),
-                Step::Call | Step::Construct => "()".into(),
+                UseKind::Call | UseKind::Construct => "()".into(),
                 _ if usage.name.is_empty() => continue,
                 _ if usage.parent.is_none() => usage.name.clone(),
-                _ if self.usages.chain(usage.parent.unwrap_or(id)).any(|it| it.step == Step::Call) => {
+                _ if self.usages.chain(usage.parent.unwrap_or(id)).any(|it| it.step == UseKind::Call) => {
                     format!(".{}", usage.name)
                 }
                 _ => format!("{separator}{}", usage.name),

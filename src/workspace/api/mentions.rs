@@ -15,13 +15,13 @@ const ORDINARY_WORDS: &str = "arrow black build bytes cache click color config c
 
 /// A package's name in the draft.
 #[derive(Debug, Clone)]
-pub struct Mention {
+pub struct PackageMention {
     pub span: Span,
     /// Each version that the project has of it.
     pub packages: Vec<Arc<Package>>,
 }
 
-pub fn find(draft: &str, installations: &[Installation]) -> Vec<Mention> {
+pub fn find(draft: &str, installations: &[Installation]) -> Vec<PackageMention> {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)(@[\w-]+/)?[A-Za-z]\w*([./-][A-Za-z]\w*)*").expect("a valid pattern"));
     if installations.is_empty() {
@@ -44,7 +44,7 @@ pub fn find(draft: &str, installations: &[Installation]) -> Vec<Mention> {
         let is_ordinary = text::is_among(&word.as_str().to_lowercase(), ORDINARY_WORDS) && !is_marked;
         let Some(candidates) = known.get(&key).filter(|_| !is_ordinary) else { continue };
         let packages = resolved.entry(key).or_insert_with(|| versions(candidates)).clone();
-        mentions.extend((!packages.is_empty()).then(|| Mention { span: word.range().into(), packages }));
+        mentions.extend((!packages.is_empty()).then(|| PackageMention { span: word.range().into(), packages }));
     }
     mentions
 }

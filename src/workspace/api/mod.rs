@@ -1,6 +1,6 @@
 //! Holds the code in a draft against the source of the installed packages.
 //!
-//! Each language has a reader, which turns the draft's code into [`usage::Usage`]s, and a [`resolver::Resolver`], which
+//! Each language has a reader, which turns the draft's code into [`usage::ApiUse`]s, and a [`resolver::Resolver`], which
 //! follows them through a package. `findings` joins the two and decides what a missing name means.
 
 mod declarations;
@@ -19,5 +19,5 @@ mod typescript;
 mod usage;
 
 pub use dependencies::{Dependencies, PackageReader};
-pub use findings::{Finding, Status};
-pub use mentions::Mention;
+pub use findings::{ApiLookup, ApiStatus};
+pub use mentions::PackageMention;

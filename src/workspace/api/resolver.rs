@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use super::sources::{Node, Sources};
-use super::usage::{Step, Usage};
+use super::sources::{Node, PackageFiles};
+use super::usage::{ApiUse, UseKind};
 use crate::workspace::packages::{Environment, Package};
 
 const MAX_DEPTH: usize = 40;
@@ -23,10 +23,10 @@ pub trait Resolver<'a> {
 
     fn import(&self, module: &str) -> Lookup<'a, Self::Value>;
 
-    fn step(&self, value: &Self::Value, usage: &Usage) -> Lookup<'a, Self::Value>;
+    fn step(&self, value: &Self::Value, usage: &ApiUse) -> Lookup<'a, Self::Value>;
 
     /// The names that the step could have had.
-    fn names(&self, value: &Self::Value, step: Step) -> Vec<String>;
+    fn names(&self, value: &Self::Value, step: UseKind) -> Vec<String>;
 }
 
 pub enum Lookup<'a, T> {
@@ -126,14 +126,14 @@ impl<T> From<Option<T>> for Inferred<T> {
 
 /// What a resolver reads from, and the limits on how far it goes.
 pub struct Context<'a> {
-    pub sources: &'a Sources,
+    pub sources: &'a PackageFiles,
     pub environment: &'a dyn Environment,
     in_progress: RefCell<Vec<(usize, String)>>,
     lookups: Cell<usize>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(sources: &'a Sources, environment: &'a dyn Environment) -> Self {
+    pub fn new(sources: &'a PackageFiles, environment: &'a dyn Environment) -> Self {
         Self { sources, environment, in_progress: RefCell::default(), lookups: Cell::new(0) }
     }
 

@@ -29,20 +29,20 @@ const HIT_CONTEXT_BYTES: usize = 120;
 /// For one file. More would say nothing new.
 const MAX_HITS: usize = 200;
 
-pub type Node<'a> = Syntax<'a, SourceFile>;
-type Hits = Arc<[Hit]>;
+pub type Node<'a> = Syntax<'a, InstalledFile>;
+type WordHits = Arc<[WordHit]>;
 
-pub struct Sources {
+pub struct PackageFiles {
     pub manifests: Arc<Manifests>,
     pub deadline: Instant,
-    files: FrozenMap<PathBuf, Box<Option<SourceFile>>>,
+    files: FrozenMap<PathBuf, Box<Option<InstalledFile>>>,
     listings: RefCell<HashMap<Package, Arc<[PathBuf]>>>,
     contents: RefCell<HashMap<PathBuf, Arc<[u8]>>>,
     cached_bytes: Cell<usize>,
-    searches: RefCell<HashMap<(Package, String), Option<Hits>>>,
+    searches: RefCell<HashMap<(Package, String), Option<WordHits>>>,
 }
 
-pub struct SourceFile {
+pub struct InstalledFile {
     pub path: PathBuf,
     pub package: Arc<Package>,
     pub text: String,
@@ -51,13 +51,13 @@ pub struct SourceFile {
 }
 
 /// A word in a line of code that is no comment.
-pub struct Hit {
+pub struct WordHit {
     pub path: Arc<Path>,
     pub before: String,
     pub after: String,
 }
 
-impl Sources {
+impl PackageFiles {
     pub fn new(manifests: Arc<Manifests>, deadline: Instant) -> Self {
         Self {
             manifests,
@@ -75,7 +75,7 @@ impl Sources {
     }
 
     /// `None` if the file is missing or unreadable, is of another kind, or really lies outside the package.
-    pub fn open(&self, package: &Arc<Package>, path: &Path) -> Option<&SourceFile> {
+    pub fn open(&self, package: &Arc<Package>, path: &Path) -> Option<&InstalledFile> {
         let real = path.canonicalize().ok().filter(|real| real.is_file())?;
         let is_readable = package.ecosystem.is_code(&real) || is_changelog(&real);
         if !is_readable || !real.starts_with(package.root.as_ref()?) {
@@ -85,8 +85,13 @@ impl Sources {
             return file.as_ref();
         }
         let (path, package, deadline) = (real.clone(), package.clone(), self.deadline);
-        let file =
-            self.manifests.text(&real).map(|text| SourceFile { path, package, text, tree: OnceCell::new(), deadline });
+        let file = self.manifests.text(&real).map(|text| InstalledFile {
+            path,
+            package,
+            text,
+            tree: OnceCell::new(),
+            deadline,
+        });
         self.files.insert(real, Box::new(file)).as_ref()
     }
 
@@ -100,7 +105,7 @@ impl Sources {
     }
 
     /// Where the package's code has the word. `None` if not all of it could be searched.
-    pub fn search(&self, package: &Package, word: &str) -> Option<Hits> {
+    pub fn search(&self, package: &Package, word: &str) -> Option<WordHits> {
         let key = (package.clone(), word.to_string());
         self.searches.borrow_mut().entry(key).or_insert_with(|| self.search_files(package, word)).clone()
     }
@@ -110,8 +115,8 @@ impl Sources {
         &self,
         package: &Arc<Package>,
         word: &str,
-        test: impl Fn(&Hit) -> bool,
-    ) -> Option<Vec<&SourceFile>> {
+        test: impl Fn(&WordHit) -> bool,
+    ) -> Option<Vec<&InstalledFile>> {
         let hits = self.search(package, word)?;
         let mut paths: Vec<&Path> = hits.iter().filter(|hit| test(hit)).map(|hit| &*hit.path).collect();
         paths.dedup();
@@ -130,7 +135,7 @@ impl Sources {
         Some(bytes)
     }
 
-    fn search_files(&self, package: &Package, word: &str) -> Option<Hits> {
+    fn search_files(&self, package: &Package, word: &str) -> Option<WordHits> {
         package.root.as_ref()?;
         let (finder, mut budget, mut hits) = (Finder::new(word), MAX_SEARCH_BYTES, Vec::new());
         for path in self.code_files(package).iter().take_while(|_| !self.is_late()) {
@@ -144,7 +149,7 @@ impl Sources {
     }
 }
 
-impl SourceFile {
+impl InstalledFile {
     /// Parses the file when it is first needed. `None` if that took too long.
     pub fn root(&self) -> Option<Node<'_>> {
         let parse = || {
@@ -170,7 +175,7 @@ impl SourceFile {
     }
 }
 
-impl AsRef<str> for SourceFile {
+impl AsRef<str> for InstalledFile {
     fn as_ref(&self) -> &str {
         &self.text
     }
@@ -201,13 +206,13 @@ fn walk(top: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file())).map(ignore::DirEntry::into_path)
 }
 
-fn hit(path: &Arc<Path>, before: &[u8], after: &[u8]) -> Option<Hit> {
+fn hit(path: &Arc<Path>, before: &[u8], after: &[u8]) -> Option<WordHit> {
     let before = String::from_utf8_lossy(&before[before.len().saturating_sub(HIT_CONTEXT_BYTES)..]);
     let after = String::from_utf8_lossy(&after[..after.len().min(HIT_CONTEXT_BYTES)]);
     let (before, after) = (before.rsplit('\n').next()?.trim_start(), after.split('\n').next()?);
     let is_comment = ["//", "# ", "* ", "#[doc"].iter().any(|mark| before.starts_with(mark));
     let is_whole = !before.ends_with(is_name_part) && !after.starts_with(is_name_part);
-    (is_whole && !is_comment).then(|| Hit { path: path.clone(), before: before.into(), after: after.into() })
+    (is_whole && !is_comment).then(|| WordHit { path: path.clone(), before: before.into(), after: after.into() })
 }
 
 /// Crates such as tokio wrap plain items in `cfg_net! { … }`. As `extern { … }` they parse, at the same offsets.

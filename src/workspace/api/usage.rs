@@ -1,7 +1,7 @@
 //! What a draft does with packages, in a form that all languages share.
 //!
 //! `httpx.Client(proxy=p).get` is an import, a member, a keyword of that member, a call of it, and a member of the
-//! result. Each of these is a [`Usage`] that points at the one it builds on.
+//! result. Each of these is an [`ApiUse`] that points at the one it builds on.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,10 +10,10 @@ use super::sources::is_name_part;
 use crate::text::Span;
 
 /// An index into [`Usages::list`].
-pub type UsageId = usize;
+pub type ApiUseId = usize;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum UseKind {
     Import,
     /// A name that the draft uses without importing it. It may be a package, or some variable.
     AssumedImport,
@@ -42,9 +42,9 @@ pub enum Step {
 }
 
 #[derive(Debug, Clone)]
-pub struct Usage {
-    pub parent: Option<UsageId>,
-    pub step: Step,
+pub struct ApiUse {
+    pub parent: Option<ApiUseId>,
+    pub step: UseKind,
     /// Empty for a step that names nothing.
     pub name: String,
     pub span: Span,
@@ -53,9 +53,9 @@ pub struct Usage {
 
 /// Collects the usages of one ecosystem, snippet by snippet, and tracks what each variable holds.
 #[derive(Default)]
-pub struct Usages {
+pub struct ApiUses {
     /// A usage comes after the one it builds on.
-    pub list: Vec<Usage>,
+    pub list: Vec<ApiUse>,
     /// Functions, fields and strings of the draft. It may be adding these to an object of a package.
     pub defined: HashSet<String>,
     /// Attributes that the draft assigns to.
@@ -69,12 +69,12 @@ pub struct Usages {
 #[derive(Clone, Copy)]
 struct Binding {
     /// `None` for a value of the draft's own.
-    usage: Option<UsageId>,
+    usage: Option<ApiUseId>,
     /// `None` for an import, which holds in later snippets too.
     snippet: Option<usize>,
 }
 
-impl Usages {
+impl ApiUses {
     /// Blocks are read before the code in prose. There, a variable that was set to several things means none of them.
     pub fn start_snippet(&mut self, is_inline: bool) {
         self.snippet += 1;
@@ -85,48 +85,48 @@ impl Usages {
         }
     }
 
-    pub fn import(&mut self, step: Step, module: &str, at: Code<'_>) -> Option<UsageId> {
-        self.push(Usage { parent: None, step, name: module.into(), span: at.file.span(at), is_called: false })
+    pub fn import(&mut self, step: UseKind, module: &str, at: Code<'_>) -> Option<ApiUseId> {
+        self.push(ApiUse { parent: None, step, name: module.into(), span: at.file.span(at), is_called: false })
     }
 
     /// A step that names something, such as a member.
-    pub fn named(&mut self, parent: Option<UsageId>, step: Step, name: Option<Code<'_>>) -> Option<UsageId> {
+    pub fn named(&mut self, parent: Option<ApiUseId>, step: UseKind, name: Option<Code<'_>>) -> Option<ApiUseId> {
         let (parent, name) = (Some(parent?), name.filter(|name| is_identifier(name.unquoted()))?);
-        self.push(Usage { parent, step, name: name.unquoted().into(), span: name.file.span(name), is_called: false })
+        self.push(ApiUse { parent, step, name: name.unquoted().into(), span: name.file.span(name), is_called: false })
     }
 
-    pub fn then(&mut self, parent: Option<UsageId>, step: Step) -> Option<UsageId> {
+    pub fn then(&mut self, parent: Option<ApiUseId>, step: UseKind) -> Option<ApiUseId> {
         let base = &mut self.list[parent?];
-        base.is_called |= matches!(step, Step::Call | Step::Construct);
+        base.is_called |= matches!(step, UseKind::Call | UseKind::Construct);
         let span = base.span;
-        self.push(Usage { parent, step, name: String::new(), span, is_called: false })
+        self.push(ApiUse { parent, step, name: String::new(), span, is_called: false })
     }
 
     pub fn is_bound(&self, name: &str) -> bool {
         self.bindings.contains_key(name)
     }
 
-    pub fn variable(&mut self, name: &str) -> Option<UsageId> {
+    pub fn variable(&mut self, name: &str) -> Option<ApiUseId> {
         let binding = *self.bindings.get(name)?;
         match binding.snippet {
-            Some(snippet) if snippet != self.snippet => self.then(binding.usage, Step::AssumedVariable),
+            Some(snippet) if snippet != self.snippet => self.then(binding.usage, UseKind::AssumedVariable),
             _ => binding.usage,
         }
     }
 
     /// The variable before a dot. One that the draft never set may be a package.
-    pub fn receiver(&mut self, name: Code<'_>) -> Option<UsageId> {
+    pub fn receiver(&mut self, name: Code<'_>) -> Option<ApiUseId> {
         match self.is_bound(name.text()) {
             true => self.variable(name.text()),
-            false => self.import(Step::AssumedImport, name.text(), name),
+            false => self.import(UseKind::AssumedImport, name.text(), name),
         }
     }
 
-    pub fn bind(&mut self, name: &str, usage: Option<UsageId>) {
+    pub fn bind(&mut self, name: &str, usage: Option<ApiUseId>) {
         self.set(name, Binding { usage, snippet: Some(self.snippet) });
     }
 
-    pub fn bind_import(&mut self, name: &str, usage: Option<UsageId>) {
+    pub fn bind_import(&mut self, name: &str, usage: Option<ApiUseId>) {
         self.set(name, Binding { usage, snippet: None });
     }
 
@@ -157,7 +157,7 @@ impl Usages {
     }
 
     /// The usage and those that it builds on, back to the import.
-    pub fn chain(&self, id: UsageId) -> impl Iterator<Item = &Usage> {
+    pub fn chain(&self, id: ApiUseId) -> impl Iterator<Item = &ApiUse> {
         std::iter::successors(Some(&self.list[id]), |usage| Some(&self.list[usage.parent?]))
     }
 
@@ -166,7 +166,7 @@ impl Usages {
         self.shadowed.push((name.into(), earlier));
     }
 
-    fn push(&mut self, usage: Usage) -> Option<UsageId> {
+    fn push(&mut self, usage: ApiUse) -> Option<ApiUseId> {
         self.list.push(usage);
         Some(self.list.len() - 1)
     }

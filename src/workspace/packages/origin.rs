@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::environment::file_name;
 use super::manifests::{Manifests, list, table};
 use super::registry_settings::{is_other_source, is_public, prefixes_in_file, private_prefixes};
-use crate::draft::references::{Package, Registry};
+use crate::draft::references::{PackageReference, Registry};
 use crate::text::is_among;
 use crate::workspace::project::Project;
 
@@ -36,7 +36,7 @@ pub enum PackageOrigin {
 }
 
 /// The origin of each package. Blocks.
-pub fn package_origins(project: &Project, packages: &[Package]) -> Vec<PackageOrigin> {
+pub fn package_origins(project: &Project, packages: &[PackageReference]) -> Vec<PackageOrigin> {
     if project.root().is_some() && !project.is_open() {
         return vec![PackageOrigin::Unknown; packages.len()];
     }
@@ -108,7 +108,7 @@ fn prefixes_of_project(project: &Project, registry: Registry, files: &[PathBuf],
     prefixes
 }
 
-fn is_own(package: &Package, path: &Path, content: &str, manifests: &Manifests) -> bool {
+fn is_own(package: &PackageReference, path: &Path, content: &str, manifests: &Manifests) -> bool {
     let is_named = |name: &str| package.registry.canonical(name) == package.registry.canonical(&package.name);
     let parsed = match file_name(path) {
         name if name.ends_with(".json") => manifests.json(path),

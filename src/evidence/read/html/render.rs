@@ -4,7 +4,7 @@ use dom_query::NodeRef;
 
 use super::math::formula;
 use super::table::Table;
-use crate::evidence::read::markup::{Break, Markup, Style};
+use crate::evidence::read::markup::{Break, Markup, TextStyle};
 use crate::evidence::read::output::MAX_DEPTH;
 use crate::text::is_among;
 
@@ -42,9 +42,9 @@ impl Renderer {
             "rt" | "rp" => {}
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => markup.heading(&self.content(node).into_line()),
             "pre" => markup.code(&preformatted(node)),
-            "sup" => markup.styled(Style::Superscript, self.content(node)),
-            "sub" => markup.styled(Style::Subscript, self.content(node)),
-            "s" | "del" | "strike" => markup.styled(Style::Struck, self.content(node)),
+            "sup" => markup.styled(TextStyle::Superscript, self.content(node)),
+            "sub" => markup.styled(TextStyle::Subscript, self.content(node)),
+            "s" | "del" | "strike" => markup.styled(TextStyle::Struck, self.content(node)),
             "math" => markup.words(&formula(node)),
             "li" => self.item(node, markup),
             "table" => self.table(node, markup),

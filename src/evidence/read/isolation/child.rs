@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use futures::executor::block_on;
 
-use super::protocol::{MAX_MEMORY_BYTES, Message, OUT_OF_MEMORY, Request};
+use super::protocol::{MAX_MEMORY_BYTES, OUT_OF_MEMORY, ParserMessage, ParserRequest};
 use crate::blocking::detach;
 use crate::evidence::read::output::Output;
 use crate::evidence::read::parse::parse;
@@ -19,21 +19,21 @@ pub fn serve() -> ! {
     thread::spawn(exit_with_parent);
     thread::spawn(exit_when_too_large);
     let finished = block_on(detach(move || {
-        let mut receiver = |item| send(&Message::Item(item));
-        send(&Message::End(parse(request.format, &bytes, &mut Output::new(&mut receiver, None))));
+        let mut receiver = |item| send(&ParserMessage::Item(item));
+        send(&ParserMessage::End(parse(request.format, &bytes, &mut Output::new(&mut receiver, None))));
     }));
     exit(i32::from(finished.is_none()))
 }
 
-fn read_request() -> io::Result<(Request, Vec<u8>)> {
+fn read_request() -> io::Result<(ParserRequest, Vec<u8>)> {
     let (mut input, mut line, mut bytes) = (io::stdin().lock(), String::new(), Vec::new());
     input.read_line(&mut line)?;
-    let request: Request = serde_json::from_str(&line)?;
+    let request: ParserRequest = serde_json::from_str(&line)?;
     input.take(request.length as u64).read_to_end(&mut bytes)?;
     Ok((request, bytes))
 }
 
-fn send(message: &Message) {
+fn send(message: &ParserMessage) {
     let sent = serde_json::to_string(message).is_ok_and(|line| writeln!(io::stdout(), "{line}").is_ok());
     if !sent {
         exit(1);

@@ -7,7 +7,7 @@ mod protocol;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::format::Format;
+use super::format::DocumentFormat;
 use super::output::{Extract, Failure, Output};
 use super::stop::Stop;
 
@@ -31,7 +31,7 @@ pub fn isolate_parsers() {
 }
 
 /// What was read, and why there is no more if the parser did not finish. Blocks.
-pub fn parse(format: Format, bytes: &[u8], stop: &Stop) -> (Extract, Result<(), Failure>) {
+pub fn parse(format: DocumentFormat, bytes: &[u8], stop: &Stop) -> (Extract, Result<(), Failure>) {
     let mut extract = Extract::default();
     let mut receiver = |item| extract.add(item);
     let outcome = match PROGRAM.get() {

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::protocol::{ARGUMENT, MAX_MEMORY_BYTES, Message, OUT_OF_MEMORY, Request};
-use crate::evidence::read::format::Format;
+use super::protocol::{ARGUMENT, MAX_MEMORY_BYTES, OUT_OF_MEMORY, ParserMessage, ParserRequest};
+use crate::evidence::read::format::DocumentFormat;
 use crate::evidence::read::output::{Failure, Item};
 use crate::evidence::read::stop::{Stop, TOO_SLOW};
 
@@ -20,7 +20,7 @@ static SLOTS: Semaphore = Semaphore::const_new(8);
 
 pub fn parse(
     program: &Path,
-    format: Format,
+    format: DocumentFormat,
     bytes: &[u8],
     stop: &Stop,
     receiver: &mut dyn FnMut(Item),
@@ -32,14 +32,14 @@ pub fn parse(
     let (sender, messages) = mpsc::channel();
     thread::scope(|scope| {
         // Dropped before the scope ends, which frees the thread from the pipes.
-        let mut child = Running(child);
+        let mut child = RunningParser(child);
         if let (Some(input), Some(output)) = (child.0.stdin.take(), child.0.stdout.take()) {
             scope.spawn(move || exchange(format, bytes, input, output, &sender));
         }
         while !stop.is_due() {
             match messages.recv_timeout(POLL_INTERVAL) {
-                Ok(Message::Item(item)) => receiver(item),
-                Ok(Message::End(outcome)) => return outcome,
+                Ok(ParserMessage::Item(item)) => receiver(item),
+                Ok(ParserMessage::End(outcome)) => return outcome,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(child.cause_of_death()),
             }
@@ -59,13 +59,13 @@ fn wait_for_slot(stop: &Stop) -> Result<SemaphorePermit<'static>, Failure> {
 }
 
 fn exchange(
-    format: Format,
+    format: DocumentFormat,
     bytes: &[u8],
     mut input: ChildStdin,
     output: ChildStdout,
-    sender: &Sender<Message>,
+    sender: &Sender<ParserMessage>,
 ) -> io::Result<()> {
-    writeln!(input, "{}", serde_json::to_string(&Request { format, length: bytes.len() })?)?;
+    writeln!(input, "{}", serde_json::to_string(&ParserRequest { format, length: bytes.len() })?)?;
     input.write_all(bytes)?;
     for line in BufReader::new(output).lines() {
         let _ = sender.send(serde_json::from_str(&line?)?);
@@ -73,9 +73,9 @@ fn exchange(
     Ok(())
 }
 
-struct Running(Child);
+struct RunningParser(Child);
 
-impl Running {
+impl RunningParser {
     fn cause_of_death(&mut self) -> Failure {
         // A process that has exited keeps its status.
         let _ = self.0.kill();
@@ -86,7 +86,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningParser {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
@@ -101,7 +101,7 @@ mod tests {
     fn a_parser_that_dies_or_does_not_start_is_a_failure() {
         let (stop, _guard) = Stop::before(tokio::time::Instant::now() + Duration::from_secs(600));
         for (program, expected) in [("/usr/bin/false", "crashed"), ("/absent/council", "did not start")] {
-            let outcome = parse(Path::new(program), Format::Pdf, &vec![0; 1_000_000], &stop, &mut drop);
+            let outcome = parse(Path::new(program), DocumentFormat::Pdf, &vec![0; 1_000_000], &stop, &mut drop);
             assert!(matches!(&outcome, Err(Failure::Limit(why)) if why.contains(expected)), "{outcome:?}");
         }
     }

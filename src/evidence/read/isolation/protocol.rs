@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::evidence::read::format::Format;
+use crate::evidence::read::format::DocumentFormat;
 use crate::evidence::read::output::{Failure, Item};
 
 /// The argument that makes the program a parser.
@@ -12,14 +12,14 @@ pub const MAX_MEMORY_BYTES: usize = 500_000_000;
 pub const OUT_OF_MEMORY: i32 = 12;
 
 #[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub format: Format,
+pub struct ParserRequest {
+    pub format: DocumentFormat,
     pub length: usize,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Message {
+pub enum ParserMessage {
     Item(Item),
     End(Result<(), Failure>),
 }

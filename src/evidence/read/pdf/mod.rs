@@ -11,12 +11,12 @@ use std::panic::{self, AssertUnwindSafe};
 use unpdf::parser::LayoutAnalyzer;
 use unpdf::parser::backend::{PdfBackend, RawBackend};
 
-use self::lines::Line;
+use self::lines::PdfLine;
 use self::page::SinglePage;
 use self::paragraphs::{Flow, Paragraph};
 use super::metadata::Metadata;
 use super::output::{Failure, Output};
-use super::units::Layout;
+use super::units::TextLayout;
 use crate::text;
 
 const DAMAGED: &str = "it is a damaged or unusual PDF; save it as text and pass that";
@@ -44,13 +44,13 @@ pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
         if let Some(mut start) = cut_sentence.take() {
             let is_continued = flow.finish_sentence(&mut start, &mut paragraphs);
             let place = if is_continued { format!("pages {}-{number}", number - 1) } else { page(number - 1) };
-            output.placed(&place, &start.text, Layout::Plain)?;
+            output.placed(&place, &start.text, TextLayout::Plain)?;
         }
         if (number as usize) < pages.len() {
             cut_sentence = paragraphs::take_unfinished_sentence(&mut paragraphs);
         }
         let texts: Vec<&str> = paragraphs.iter().map(|paragraph| paragraph.text.as_str()).collect();
-        output.placed(&page(number), &texts.join("\n\n"), Layout::Plain)?;
+        output.placed(&page(number), &texts.join("\n\n"), TextLayout::Plain)?;
     }
     match incomplete[..] {
         [] if document.integrity().pages_incomplete() => Err(unreadable("some of its pages are damaged")),
@@ -64,7 +64,7 @@ pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
 }
 
 /// The page's lines, and whether they hold all of its text.
-fn page_lines(page: &SinglePage<'_>, number: u32) -> (Vec<Line>, bool) {
+fn page_lines(page: &SinglePage<'_>, number: u32) -> (Vec<PdfLine>, bool) {
     let analyzer = LayoutAnalyzer::new(page);
     let spans = panic::catch_unwind(AssertUnwindSafe(|| analyzer.extract_page_spans(number)));
     let Ok(Ok(spans)) = spans else { return (Vec::new(), false) };

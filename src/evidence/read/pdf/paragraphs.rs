@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::lines::Line;
+use super::lines::PdfLine;
 use crate::text::{is_among, is_unspaced, split_paragraph};
 
 /// Lines that are further apart, in font sizes, are in different paragraphs unless a sentence runs on.
@@ -41,7 +41,7 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn paragraphs(&mut self, lines: Vec<Line>) -> Vec<Paragraph> {
+    pub fn paragraphs(&mut self, lines: Vec<PdfLine>) -> Vec<Paragraph> {
         let hyphenated = lines.iter().flat_map(|line| line.text.split(' ')).filter(|word| word.contains('-'));
         self.compounds.extend(hyphenated.map(|word| word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase()));
         let mut paragraphs: Vec<Paragraph> = Vec::new();
@@ -108,7 +108,7 @@ pub fn take_unfinished_sentence(paragraphs: &mut [Paragraph]) -> Option<Paragrap
     (last.is_unfinished() && !is_list).then(|| Paragraph { text: last.text.split_off(start), ..*last })
 }
 
-fn continues(open: &Paragraph, last: &Line, line: &Line) -> bool {
+fn continues(open: &Paragraph, last: &PdfLine, line: &PdfLine) -> bool {
     let pitch = (last.baseline - line.baseline) / last.size.max(line.size);
     let is_close = (0.0..MAX_LINE_PITCH).contains(&pitch);
     let is_alike = open.has_size(line.size);
@@ -118,13 +118,13 @@ fn continues(open: &Paragraph, last: &Line, line: &Line) -> bool {
     (is_close && is_alike) || ((is_close || is_alike) && runs_on())
 }
 
-fn is_double_spaced(pitch: f32, last: &Line, line: &Line) -> bool {
+fn is_double_spaced(pitch: f32, last: &PdfLine, line: &PdfLine) -> bool {
     let is_next = (0.0..2.0 * MAX_LINE_PITCH).contains(&pitch);
     is_next && !last.has_columns && is_wrapped(last, line) && last.right >= line.right - 4.0 * last.size
 }
 
 /// Whether the first line ended only because it was full.
-fn is_wrapped(last: &Line, next: &Line) -> bool {
+fn is_wrapped(last: &PdfLine, next: &PdfLine) -> bool {
     let is_full = last.right - last.left >= MIN_SHARE_OF_WIDTH * (next.right - next.left);
     is_full && !next.has_columns && last.text.len() >= MIN_WRAPPED_BYTES && !last.text.ends_with([';', '{', '}'])
 }

@@ -7,8 +7,8 @@ use super::Wire;
 use super::shared::{MAX_SEARCHES, items, passage, string};
 use crate::reviewers::Question;
 use crate::reviewers::http::error::RequestError;
-use crate::reviewers::http::profile::{Format, RequestProfile};
-use crate::reviewers::http::server::Server;
+use crate::reviewers::http::profile::{ReplyFormat, RequestProfile};
+use crate::reviewers::http::server::ModelServer;
 use crate::reviewers::provider::{ErrorKind, FinishReason, RawReply};
 use crate::reviewers::usage::Usage;
 
@@ -29,7 +29,7 @@ impl Wire for Anthropic {
         if question.web_search {
             // No schema goes with it: only citations carry a source's words, and a schema leaves no place for them.
             body["tools"] = json!([{"type": "web_search_20250305", "name": "web_search", "max_uses": MAX_SEARCHES}]);
-        } else if profile.format == Format::Schema {
+        } else if profile.format == ReplyFormat::Schema {
             body["output_config"]["format"] = json!({"type": "json_schema", "schema": question.schema});
         }
         ("messages".into(), body)
@@ -64,7 +64,7 @@ impl Wire for Anthropic {
         }
     }
 
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         // Retired models stay in the catalogue.
         if server.get(&format!("models/{model}")).await?["lifecycle"] == "retired" {
             return Err(RequestError::BadReply(ErrorKind::ModelUnavailable, "it is retired".into()));

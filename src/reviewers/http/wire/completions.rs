@@ -10,8 +10,8 @@ use super::shared::{
 use crate::reviewers::Question;
 use crate::reviewers::api_error::ApiError;
 use crate::reviewers::http::error::RequestError;
-use crate::reviewers::http::profile::{Format, RequestProfile};
-use crate::reviewers::http::server::Server;
+use crate::reviewers::http::profile::{ReplyFormat, RequestProfile};
+use crate::reviewers::http::server::ModelServer;
 use crate::reviewers::provider::{ErrorKind, FinishReason, RawReply};
 use crate::reviewers::usage::Usage;
 
@@ -19,11 +19,11 @@ pub struct Completions;
 pub struct OpenRouter;
 pub struct XAi;
 
-pub(super) fn response_format(question: &Question, format: Format) -> Option<Value> {
+pub(super) fn response_format(question: &Question, format: ReplyFormat) -> Option<Value> {
     match format {
-        Format::Schema => Some(json!({"type": "json_schema", "json_schema": named_schema(question)})),
-        Format::Json => Some(json!({"type": "json_object"})),
-        Format::Prompt => None,
+        ReplyFormat::Schema => Some(json!({"type": "json_schema", "json_schema": named_schema(question)})),
+        ReplyFormat::Json => Some(json!({"type": "json_object"})),
+        ReplyFormat::Prompt => None,
     }
 }
 
@@ -59,7 +59,7 @@ impl Wire for Completions {
         })
     }
 
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         let list = server.get("models").await?;
         let entries: Vec<&Value> = items(list.get("data").unwrap_or(&list)).collect();
         let names: Vec<String> = entries.iter().map(|entry| string(&entry["id"]).into()).collect();
@@ -83,7 +83,7 @@ impl Wire for OpenRouter {
         if profile.low_effort {
             body["reasoning"] = json!({"effort": "low"});
         }
-        if profile.format != Format::Prompt {
+        if profile.format != ReplyFormat::Prompt {
             // Otherwise a route that takes no schema drops it silently.
             body["provider"] = json!({"require_parameters": true});
         }
@@ -105,7 +105,7 @@ impl Wire for OpenRouter {
     }
 
     /// Its list of models needs no key, so it proves nothing about ours.
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         server.get("key").await?;
         match server.get(&format!("models/{model}/endpoints")).await {
             Err(RequestError::Api(api_error)) if api_error.status == 404 => {
@@ -126,7 +126,7 @@ impl Wire for XAi {
         Ok(RawReply { usage: Usage::of_xai(&reply["usage"]), ..Completions.read(reply)? })
     }
 
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         Completions.check(server, model).await
     }
 }

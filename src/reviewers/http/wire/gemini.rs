@@ -7,8 +7,8 @@ use super::Wire;
 use super::shared::{items, string};
 use crate::reviewers::Question;
 use crate::reviewers::http::error::RequestError;
-use crate::reviewers::http::profile::{Format, RequestProfile};
-use crate::reviewers::http::server::Server;
+use crate::reviewers::http::profile::{ReplyFormat, RequestProfile};
+use crate::reviewers::http::server::ModelServer;
 use crate::reviewers::provider::{FinishReason, RawReply};
 use crate::reviewers::usage::Usage;
 
@@ -23,10 +23,10 @@ fn resource(model: &str) -> String {
 impl Wire for Gemini {
     fn request(&self, model: &str, question: &Question, profile: RequestProfile) -> (String, Value) {
         let mut config = json!({"maxOutputTokens": profile.cap});
-        if profile.format != Format::Prompt {
+        if profile.format != ReplyFormat::Prompt {
             config["responseMimeType"] = json!("application/json");
         }
-        if profile.format == Format::Schema {
+        if profile.format == ReplyFormat::Schema {
             config["responseJsonSchema"] = question.schema.clone();
         }
         if profile.low_effort {
@@ -55,7 +55,7 @@ impl Wire for Gemini {
         })
     }
 
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         server.get(&resource(model)).await.map(drop)
     }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::reviewers::Question;
 use crate::reviewers::http::error::RequestError;
 use crate::reviewers::http::profile::RequestProfile;
-use crate::reviewers::http::server::Server;
+use crate::reviewers::http::server::ModelServer;
 use crate::reviewers::provider::RawReply;
 
 #[async_trait]
@@ -21,7 +21,7 @@ pub trait Wire: Send + Sync {
     fn resume(&self, _body: &mut Value, _content: Vec<Value>) {}
 
     /// Proves the key and the model with calls that cost nothing.
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError>;
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError>;
 
     /// The header that holds the key, where it is not a bearer token.
     fn key_header(&self) -> Option<&'static str> {

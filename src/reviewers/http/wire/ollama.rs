@@ -7,8 +7,8 @@ use super::Wire;
 use super::shared::{is_listed_as, items, messages, model_not_listed, string};
 use crate::reviewers::Question;
 use crate::reviewers::http::error::RequestError;
-use crate::reviewers::http::profile::{Format, RequestProfile};
-use crate::reviewers::http::server::Server;
+use crate::reviewers::http::profile::{ReplyFormat, RequestProfile};
+use crate::reviewers::http::server::ModelServer;
 use crate::reviewers::provider::{FinishReason, RawReply};
 use crate::reviewers::usage::Usage;
 
@@ -44,9 +44,9 @@ impl Wire for Ollama {
             "options": {"num_ctx": tokens.next_power_of_two().max(SMALLEST_CONTEXT), "num_predict": profile.cap},
         });
         match profile.format {
-            Format::Schema => body["format"] = question.schema.clone(),
-            Format::Json => body["format"] = json!("json"),
-            Format::Prompt => {}
+            ReplyFormat::Schema => body["format"] = question.schema.clone(),
+            ReplyFormat::Json => body["format"] = json!("json"),
+            ReplyFormat::Prompt => {}
         }
         ("api/chat".into(), body)
     }
@@ -65,7 +65,7 @@ impl Wire for Ollama {
         })
     }
 
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         let installed = Self::names(&server.get(Self::TAGS).await?);
         if installed.iter().any(|name| is_listed_as(model, name)) { Ok(()) } else { Err(model_not_listed(&installed)) }
     }

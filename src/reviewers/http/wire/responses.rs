@@ -8,8 +8,8 @@ use super::shared::{MAX_SEARCHES, items, named_schema, passage, string, text_of_
 use super::{Completions, Wire};
 use crate::reviewers::Question;
 use crate::reviewers::http::error::RequestError;
-use crate::reviewers::http::profile::{Format, RequestProfile};
-use crate::reviewers::http::server::Server;
+use crate::reviewers::http::profile::{ReplyFormat, RequestProfile};
+use crate::reviewers::http::server::ModelServer;
 use crate::reviewers::provider::{ErrorKind, FinishReason, RawReply};
 use crate::reviewers::usage::Usage;
 
@@ -43,12 +43,12 @@ impl Wire for Responses {
             body["include"] = json!(["web_search_call.results"]);
         }
         match profile.format {
-            Format::Schema => {
+            ReplyFormat::Schema => {
                 body["text"]["format"] = named_schema(question);
                 body["text"]["format"]["type"] = json!("json_schema");
             }
-            Format::Json => body["text"]["format"] = json!({"type": "json_object"}),
-            Format::Prompt => {}
+            ReplyFormat::Json => body["text"]["format"] = json!({"type": "json_object"}),
+            ReplyFormat::Prompt => {}
         }
         ("responses".into(), body)
     }
@@ -83,7 +83,7 @@ impl Wire for Responses {
         })
     }
 
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         match server.get(&format!("models/{model}")).await {
             // Other servers behind this API may have only the list.
             Err(RequestError::Api(api_error))
@@ -116,7 +116,7 @@ impl Wire for Perplexity {
     }
 
     /// Its list of models is documented as needing no key, so the key is tried on a response that does not exist.
-    async fn check(&self, server: &Server, model: &str) -> Result<(), RequestError> {
+    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
         Completions.check(server, model).await?;
         match server.get("responses/resp_00000000-0000-0000-0000-000000000000").await {
             Err(RequestError::Api(api_error)) if api_error.status == 401 => Err(RequestError::Api(api_error)),

@@ -1,11 +1,11 @@
 //! Finds the usages in Go code.
 
 use crate::workspace::api::snippets::Code;
-use crate::workspace::api::usage::{Step, UsageId, Usages};
+use crate::workspace::api::usage::{ApiUseId, ApiUses, UseKind};
 use crate::workspace::packages::guess_package_name;
 
 /// Reads a node, and returns the usage that is its value.
-pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     match node.kind() {
         "identifier" => return usages.variable(node.text()),
         "selector_expression" => return selector(usages, node, "operand", "field"),
@@ -17,19 +17,19 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
         "call_expression" => {
             let function = read_field(usages, node, "function");
             read_field(usages, node, "arguments");
-            return usages.then(function, Step::Call);
+            return usages.then(function, UseKind::Call);
         }
         "composite_literal" => return literal(usages, node),
         "import_spec" => {
             let path = node.field("path")?.first()?;
-            let import = usages.import(Step::Import, path.text(), path);
+            let import = usages.import(UseKind::Import, path.text(), path);
             usages.bind_import(node.field("name").map_or(guess_package_name(path.text()), Code::text), import);
         }
         "short_var_declaration" | "assignment_statement" | "range_clause" => assignment(usages, node),
         "var_spec" | "parameter_declaration" | "variadic_parameter_declaration" => {
             let declared = read_field(usages, node, "type").filter(|_| !node.kind().starts_with("variadic"));
             let values: Vec<_> = node.children_of("value").into_iter().map(|value| read(usages, value)).collect();
-            let instance = usages.then(declared, Step::Instance);
+            let instance = usages.then(declared, UseKind::Instance);
             for (position, name) in node.fields("name").into_iter().enumerate() {
                 let assigned = values.get(position).copied().flatten();
                 usages.bind(name.text(), if node.field("type").is_some() { instance } else { assigned });
@@ -37,7 +37,7 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
         }
         _ => {
             usages.unbind(node.field("alias"));
-            let read_children = |usages: &mut Usages| node.children().into_iter().for_each(|it| _ = read(usages, it));
+            let read_children = |usages: &mut ApiUses| node.children().into_iter().for_each(|it| _ = read(usages, it));
             if node.is("block") || node.field("body").is_some() {
                 usages.scoped(read_children)
             } else {
@@ -48,28 +48,28 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
     None
 }
 
-fn read_field(usages: &mut Usages, node: Code<'_>, field: &str) -> Option<UsageId> {
+fn read_field(usages: &mut ApiUses, node: Code<'_>, field: &str) -> Option<ApiUseId> {
     read(usages, node.field(field)?)
 }
 
-fn selector(usages: &mut Usages, node: Code<'_>, operand: &str, field: &str) -> Option<UsageId> {
+fn selector(usages: &mut ApiUses, node: Code<'_>, operand: &str, field: &str) -> Option<ApiUseId> {
     let operand = node.field(operand)?;
     let operand = if operand.kind().ends_with("identifier") { usages.receiver(operand) } else { read(usages, operand) };
-    usages.named(operand, Step::Member, node.field(field))
+    usages.named(operand, UseKind::Member, node.field(field))
 }
 
-fn literal(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+fn literal(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     let named = read_field(usages, node, "type");
     for element in node.children_of("body") {
         let key = element.field("key").and_then(Code::first).filter(|key| key.is("identifier"));
-        usages.named(named, Step::Keyword, key);
+        usages.named(named, UseKind::Keyword, key);
         read(usages, element.field("value").unwrap_or(element));
     }
-    usages.then(named, Step::Instance)
+    usages.then(named, UseKind::Instance)
 }
 
 /// In `a, err := f()` only the first result is tracked.
-fn assignment(usages: &mut Usages, node: Code<'_>) {
+fn assignment(usages: &mut ApiUses, node: Code<'_>) {
     let right = node.field("right").map(|it| if it.is("expression_list") { it.children() } else { vec![it] });
     let values: Vec<_> = right.unwrap_or_default().into_iter().map(|value| read(usages, value)).collect();
     for (position, target) in node.children_of("left").into_iter().enumerate() {

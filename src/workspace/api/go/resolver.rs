@@ -4,30 +4,30 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::workspace::api::resolver::{Certainty, Context, Inferred, Lookup, Resolver};
-use crate::workspace::api::sources::{Node, SourceFile};
-use crate::workspace::api::usage::{Step, Usage};
+use crate::workspace::api::sources::{InstalledFile, Node};
+use crate::workspace::api::usage::{ApiUse, UseKind};
 use crate::workspace::packages::{Package, entries, file_name, guess_package_name, is_plain_path};
 
-type Answer<'a> = Lookup<'a, Value<'a>>;
+type GoLookup<'a> = Lookup<'a, GoValue<'a>>;
 
 pub struct GoResolver<'a>(pub &'a Context<'a>);
 
 #[derive(Clone)]
-pub enum Value<'a> {
-    Package(Folder),
+pub enum GoValue<'a> {
+    Package(GoPackage),
     /// The declaration of a type, which also stands for a value of it.
     Type(Node<'a>),
     Function(Node<'a>),
 }
 
 #[derive(Clone)]
-pub struct Folder {
+pub struct GoPackage {
     path: PathBuf,
     module: Arc<Package>,
 }
 
 impl<'a> Resolver<'a> for GoResolver<'a> {
-    type Value = Value<'a>;
+    type Value = GoValue<'a>;
 
     const STANDARD_METHODS: &'static str = "Error";
 
@@ -38,47 +38,47 @@ impl<'a> Resolver<'a> for GoResolver<'a> {
         Some((module, false))
     }
 
-    fn import(&self, import: &str) -> Answer<'a> {
+    fn import(&self, import: &str) -> GoLookup<'a> {
         let Some(module) = self.0.provider(import, None).filter(|_| is_plain_path(import)) else {
             return Lookup::Unknown;
         };
         let inside = import.strip_prefix(&module.name).unwrap_or_default().trim_start_matches('/');
         match module.root.as_ref().map(|root| root.join(inside)).filter(|path| path.is_dir()) {
-            Some(path) => Lookup::known(None, Value::Package(Folder { path, module })),
+            Some(path) => Lookup::known(None, GoValue::Package(GoPackage { path, module })),
             // It may be a module of its own, or one that was not vendored.
             None => Lookup::Unknown,
         }
     }
 
-    fn step(&self, value: &Value<'a>, usage: &Usage) -> Answer<'a> {
+    fn step(&self, value: &GoValue<'a>, usage: &ApiUse) -> GoLookup<'a> {
         let name = usage.name.as_str();
         match (usage.step, value) {
-            (Step::Member, Value::Package(folder)) => self.package_member(folder, name),
-            (Step::Member, Value::Type(owner)) => self.type_member(*owner, name),
-            (Step::Keyword, Value::Type(owner)) if owner.field("type").is_some_and(|it| it.is("struct_type")) => {
+            (UseKind::Member, GoValue::Package(folder)) => self.package_member(folder, name),
+            (UseKind::Member, GoValue::Type(owner)) => self.type_member(*owner, name),
+            (UseKind::Keyword, GoValue::Type(owner)) if owner.field("type").is_some_and(|it| it.is("struct_type")) => {
                 self.type_member(*owner, name)
             }
-            (Step::Member | Step::Keyword, _) => Lookup::Unknown,
-            (Step::Call, Value::Function(function)) => {
+            (UseKind::Member | UseKind::Keyword, _) => Lookup::Unknown,
+            (UseKind::Call, GoValue::Function(function)) => {
                 let result = function.field("result");
                 let first = result.filter(|it| it.is("parameter_list")).and_then(|it| it.first()?.field("type"));
                 Lookup::of(self.type_of(first.or(result)))
             }
-            (Step::Instance, Value::Type(_)) => Lookup::known(None, value.clone()),
+            (UseKind::Instance, GoValue::Type(_)) => Lookup::known(None, value.clone()),
             _ => Lookup::of(Inferred::Foreign),
         }
     }
 
-    fn names(&self, value: &Value<'a>, step: Step) -> Vec<String> {
+    fn names(&self, value: &GoValue<'a>, step: UseKind) -> Vec<String> {
         let declarations = match value {
-            Value::Package(folder) => self.declarations(folder, "").unwrap_or_default(),
-            Value::Type(owner) if step == Step::Keyword => own_members(*owner),
-            Value::Type(owner) => {
+            GoValue::Package(folder) => self.declarations(folder, "").unwrap_or_default(),
+            GoValue::Type(owner) if step == UseKind::Keyword => own_members(*owner),
+            GoValue::Type(owner) => {
                 [own_members(*owner), self.methods(*owner, owner.name()).unwrap_or_default()].concat()
             }
-            Value::Function(_) => Vec::new(),
+            GoValue::Function(_) => Vec::new(),
         };
-        let is_listed = |it: &Node<'a>| matches!(value, Value::Type(_)) || !it.is("method_declaration");
+        let is_listed = |it: &Node<'a>| matches!(value, GoValue::Type(_)) || !it.is("method_declaration");
         let names = declarations.into_iter().filter(is_listed).flat_map(|it| it.fields("name")).map(Node::text);
         names.filter(|name| name.starts_with(char::is_uppercase)).map(Into::into).collect()
     }
@@ -86,10 +86,10 @@ impl<'a> Resolver<'a> for GoResolver<'a> {
 
 impl<'a> GoResolver<'a> {
     /// The declarations in the files that have the word, for every platform. `None` if a file cannot be read.
-    fn declarations(&self, folder: &Folder, word: &str) -> Option<Vec<Node<'a>>> {
+    fn declarations(&self, folder: &GoPackage, word: &str) -> Option<Vec<Node<'a>>> {
         let mut paths = entries(&folder.path);
         paths.retain(|path| file_name(path).ends_with(".go") && !file_name(path).ends_with("_test.go"));
-        let files: Vec<&SourceFile> =
+        let files: Vec<&InstalledFile> =
             paths.iter().map(|it| self.0.sources.open(&folder.module, it)).collect::<Option<_>>()?;
         let mut declarations = Vec::new();
         for file in files.iter().filter(|file| file.text.contains(word)) {
@@ -102,18 +102,18 @@ impl<'a> GoResolver<'a> {
         (!files.is_empty()).then_some(declarations)
     }
 
-    fn package_member(&self, folder: &Folder, name: &str) -> Answer<'a> {
+    fn package_member(&self, folder: &GoPackage, name: &str) -> GoLookup<'a> {
         let Some(declarations) = self.declarations(folder, name) else { return Lookup::Unknown };
         let found = declarations.into_iter().find(|it| !it.is("method_declaration") && has_name(*it, name));
         found.map_or(Lookup::absent(), |declaration| Lookup::Found(found, self.value_of(declaration)))
     }
 
-    fn value_of(&self, declaration: Node<'a>) -> Inferred<Value<'a>> {
+    fn value_of(&self, declaration: Node<'a>) -> Inferred<GoValue<'a>> {
         match declaration.kind() {
             "function_declaration" | "method_declaration" | "method_elem" => {
-                Inferred::Known(Value::Function(declaration))
+                Inferred::Known(GoValue::Function(declaration))
             }
-            "type_spec" => Inferred::Known(Value::Type(declaration)),
+            "type_spec" => Inferred::Known(GoValue::Type(declaration)),
             _ => self.type_of(declaration.field("type")),
         }
     }
@@ -125,7 +125,7 @@ impl<'a> GoResolver<'a> {
         Some(methods)
     }
 
-    fn type_member(&self, owner: Node<'a>, name: &str) -> Answer<'a> {
+    fn type_member(&self, owner: Node<'a>, name: &str) -> GoLookup<'a> {
         let Some(methods) = self.methods(owner, name) else { return Lookup::Unknown };
         let members = own_members(owner);
         if let Some(member) = members.iter().chain(&methods).find(|it| has_name(**it, name)) {
@@ -137,7 +137,7 @@ impl<'a> GoResolver<'a> {
         let underlying = owner.field("type").filter(|it| it.is("qualified_type") || it.is("type_identifier"));
         let promoted = Lookup::any(embedded.chain(underlying), |inner| match self.type_of(Some(inner)) {
             value if type_name(inner) == name => Lookup::Found(Some(inner), value),
-            Inferred::Known(Value::Type(it)) => {
+            Inferred::Known(GoValue::Type(it)) => {
                 self.0.follow(it, name, || self.type_member(it, name)).unwrap_or(Lookup::absent())
             }
             _ => Lookup::Unknown,
@@ -145,7 +145,7 @@ impl<'a> GoResolver<'a> {
         Lookup::Missing(Some(owner), Certainty::Certain).or_else(|| promoted)
     }
 
-    fn type_of(&self, node: Option<Node<'a>>) -> Inferred<Value<'a>> {
+    fn type_of(&self, node: Option<Node<'a>>) -> Inferred<GoValue<'a>> {
         let Some(node) = node else { return Inferred::Foreign };
         let evaluate = || match node.kind() {
             "pointer_type" | "generic_type" => self.type_of(node.first()),
@@ -154,7 +154,7 @@ impl<'a> GoResolver<'a> {
                 self.package_member(&folder_of(node.file), node.text()).value()
             }
             "qualified_type" => match self.imported(node.file, node.field_text("package")) {
-                Some(Value::Package(folder)) => self.package_member(&folder, node.name()).value(),
+                Some(GoValue::Package(folder)) => self.package_member(&folder, node.name()).value(),
                 _ => Inferred::Foreign,
             },
             _ => Inferred::Foreign,
@@ -162,7 +162,7 @@ impl<'a> GoResolver<'a> {
         self.0.follow(node, "type", evaluate).unwrap_or(Inferred::Foreign)
     }
 
-    fn imported(&self, file: &'a SourceFile, name: &str) -> Option<Value<'a>> {
+    fn imported(&self, file: &'a InstalledFile, name: &str) -> Option<GoValue<'a>> {
         let statements = file.root()?.children().into_iter().filter(|it| it.is("import_declaration"));
         let path_if_named = |spec: Node<'a>| {
             let path = spec.field("path")?.unquoted();
@@ -172,8 +172,8 @@ impl<'a> GoResolver<'a> {
     }
 }
 
-fn folder_of(file: &SourceFile) -> Folder {
-    Folder { path: file.path.with_file_name(""), module: file.package.clone() }
+fn folder_of(file: &InstalledFile) -> GoPackage {
+    GoPackage { path: file.path.with_file_name(""), module: file.package.clone() }
 }
 
 fn has_name(declaration: Node<'_>, name: &str) -> bool {

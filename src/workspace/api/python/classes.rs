@@ -1,12 +1,12 @@
 //! The members of a Python class, with those that it inherits.
 
 use super::model::{
-    Answer, Class, Precision, PythonResolver, Value, altering_decorators, bindings, bound_names, is_stub, last_name,
-    statements,
+    Class, Precision, PythonLookup, PythonResolver, Value, altering_decorators, bindings, bound_names, is_stub,
+    last_name, statements,
 };
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
-use crate::workspace::api::sources::{Hit, Node};
+use crate::workspace::api::sources::{Node, WordHit};
 
 /// Bases that add no public member.
 const EMPTY_BASES: &str = "object Generic Protocol ABC";
@@ -47,7 +47,7 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// Looks only at the classes themselves, and so does not know what other code adds to them.
-    pub fn class_member(&self, class: Class<'a>, ancestors: &[Ancestor<'a>], name: &str) -> Answer<'a> {
+    pub fn class_member(&self, class: Class<'a>, ancestors: &[Ancestor<'a>], name: &str) -> PythonLookup<'a> {
         Lookup::any(ancestors, |ancestor| match ancestor {
             Ancestor::Source(definition) => self.own_member(*definition, class, name),
             Ancestor::Standard(_) => Lookup::Missing(None, Certainty::Open),
@@ -56,9 +56,9 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// How sure a miss is, given what the rest of the package does with the class.
-    pub fn weigh_miss(&self, class: Class<'a>, name: &str) -> Answer<'a> {
+    pub fn weigh_miss(&self, class: Class<'a>, name: &str) -> PythonLookup<'a> {
         let Class { definition, precision } = class;
-        let has_hit = |word: &str, test: fn(&Hit) -> bool| {
+        let has_hit = |word: &str, test: fn(&WordHit) -> bool| {
             self.0.sources.search(&definition.file.package, word).is_none_or(|hits| hits.iter().any(test))
         };
         let certainty = match precision {
@@ -90,7 +90,8 @@ impl<'a> PythonResolver<'a> {
 
     /// Whether a class of the package that declares the name inherits from this one, or could be mixed into one that does.
     fn subclass_may_have(&self, class: Node<'a>, name: &str) -> bool {
-        let is_declaration = |hit: &Hit| hit.before.is_empty() || hit.before.ends_with("def ") || hit.before == "self.";
+        let is_declaration =
+            |hit: &WordHit| hit.before.is_empty() || hit.before.ends_with("def ") || hit.before == "self.";
         let files = self.0.sources.files_with(&class.file.package, name, is_declaration);
         let Some(files) = files.filter(|files| files.len() <= MAX_SUBCLASS_FILES) else { return true };
         let is_related = |owner: Node<'a>| {
@@ -114,7 +115,7 @@ impl<'a> PythonResolver<'a> {
         })
     }
 
-    fn own_member(&self, definition: Node<'a>, receiver: Class<'a>, name: &str) -> Answer<'a> {
+    fn own_member(&self, definition: Node<'a>, receiver: Class<'a>, name: &str) -> PythonLookup<'a> {
         let Some(body) = definition.field("body") else { return Lookup::Unknown };
         let bound = bindings(body, name);
         if !bound.is_empty() {
@@ -196,17 +197,17 @@ fn lists_name(class: Node<'_>, name: &str) -> bool {
     class.occurrences(name).into_iter().any(is_listed)
 }
 
-fn adds_members(class: &Hit) -> bool {
+fn adds_members(class: &WordHit) -> bool {
     class.before.ends_with("setattr(")
 }
 
 /// `response.name = …`, somewhere outside the class.
-pub fn is_assigned(name: &Hit) -> bool {
+pub fn is_assigned(name: &WordHit) -> bool {
     let is_target = name.after.starts_with(" = ") || name.after.starts_with(": ");
     (name.before.ends_with('.') && !name.before.ends_with("self.") && is_target) || name.before.contains("setattr(")
 }
 
 /// A list of bases may go on over several lines.
-fn is_base(class: &Hit) -> bool {
+fn is_base(class: &WordHit) -> bool {
     (class.before.starts_with("class ") && class.before.contains('(')) || class.before.is_empty()
 }

@@ -2,8 +2,8 @@
 
 use super::classes::Ancestor;
 use super::model::{
-    Answer, Class, Precision, PythonResolver, Value, altering_decorators, bindings, decorators, is_stub, last_name,
-    parameter_name, statements,
+    Class, Precision, PythonLookup, PythonResolver, Value, altering_decorators, bindings, decorators, is_stub,
+    last_name, parameter_name, statements,
 };
 use crate::text;
 use crate::workspace::api::resolver::{Inferred, Lookup};
@@ -12,7 +12,7 @@ use crate::workspace::api::sources::Node;
 type Evaluated<'a> = Inferred<Value<'a>>;
 
 impl<'a> PythonResolver<'a> {
-    pub fn member(&self, value: &Value<'a>, name: &str) -> Answer<'a> {
+    pub fn member(&self, value: &Value<'a>, name: &str) -> PythonLookup<'a> {
         match value {
             Value::Namespace(dotted) => match self.module(&format!("{dotted}.{name}"), None) {
                 found @ Lookup::Found(..) => found,
@@ -27,7 +27,7 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// The value that these statements give a name. `owner` is the class that `self` stands for.
-    pub fn bound_value(&self, statements: &[Node<'a>], name: &str, owner: Option<Class<'a>>) -> Answer<'a> {
+    pub fn bound_value(&self, statements: &[Node<'a>], name: &str, owner: Option<Class<'a>>) -> PythonLookup<'a> {
         let Some(&first) = statements.first() else { return Lookup::Unknown };
         let is_alone = statements.iter().all(|other| other.text() == first.text());
         let value = match first.kind() {

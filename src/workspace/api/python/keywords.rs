@@ -2,8 +2,8 @@
 
 use super::classes::{Ancestor, has_metaclass};
 use super::model::{
-    Answer, Class, Precision, PythonResolver, Value, altering_decorators, bindings, decorators, is_quoted_in, is_stub,
-    last_name, parameter_name,
+    Class, Precision, PythonLookup, PythonResolver, Value, altering_decorators, bindings, decorators, is_quoted_in,
+    is_stub, last_name, parameter_name,
 };
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
@@ -17,7 +17,7 @@ const OPTION_NAMES: &str = "kwargs kw kwds kwarg options opts extra config";
 const MIN_OPTIONS: usize = 3;
 
 impl<'a> PythonResolver<'a> {
-    pub fn keyword(&self, callee: &Value<'a>, name: &str) -> Answer<'a> {
+    pub fn keyword(&self, callee: &Value<'a>, name: &str) -> PythonLookup<'a> {
         match callee {
             Value::Function(overloads, owner) => Lookup::any(overloads, |it| self.function_keyword(*it, *owner, name)),
             Value::Class(class) if class.precision != Precision::Extended => self.class_keyword(*class, name),
@@ -52,7 +52,7 @@ impl<'a> PythonResolver<'a> {
         parameters.filter(|it| !it.text().starts_with('*')).map(|it| parameter_name(it).into()).collect()
     }
 
-    fn class_keyword(&self, class: Class<'a>, name: &str) -> Answer<'a> {
+    fn class_keyword(&self, class: Class<'a>, name: &str) -> PythonLookup<'a> {
         let constructors = self.constructors(class);
         if constructors.is_empty() {
             return self.field_keyword(class, name);
@@ -73,7 +73,7 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// A dataclass, a `TypedDict` or a `NamedTuple` takes its fields.
-    fn field_keyword(&self, class: Class<'a>, name: &str) -> Answer<'a> {
+    fn field_keyword(&self, class: Class<'a>, name: &str) -> PythonLookup<'a> {
         let mut lineage = self.lineage(class.definition);
         let count = lineage.len();
         lineage.retain(|ancestor| !matches!(ancestor, Ancestor::Standard("TypedDict" | "NamedTuple")));
@@ -90,7 +90,7 @@ impl<'a> PythonResolver<'a> {
         }
     }
 
-    fn function_keyword(&self, function: Node<'a>, owner: Option<Class<'a>>, name: &str) -> Answer<'a> {
+    fn function_keyword(&self, function: Node<'a>, owner: Option<Class<'a>>, name: &str) -> PythonLookup<'a> {
         let Some(parameters) = function.field("parameters").filter(|it| !it.has_error()) else {
             return Lookup::Unknown;
         };
@@ -107,7 +107,7 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// A decorator may add or rename arguments, and then names them.
-    fn decorator_keyword(&self, decorator: Node<'a>, name: &str) -> Answer<'a> {
+    fn decorator_keyword(&self, decorator: Node<'a>, name: &str) -> PythonLookup<'a> {
         if decorator.parent().is_some_and(|written| has_word(written.text(), name)) {
             return Lookup::Unknown;
         }
@@ -124,7 +124,7 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// Follows `**kwargs` to the functions that it is passed to.
-    fn collected(&self, function: Node<'a>, rest: Node<'a>, owner: Option<Class<'a>>, name: &str) -> Answer<'a> {
+    fn collected(&self, function: Node<'a>, rest: Node<'a>, owner: Option<Class<'a>>, name: &str) -> PythonLookup<'a> {
         if rest.field_text("type").contains("Unpack[") {
             let Inferred::Known(Value::Instance(class)) = self.annotation(rest.field("type"), None) else {
                 return Lookup::Unknown;

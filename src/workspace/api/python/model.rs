@@ -16,7 +16,7 @@ const PLAIN_DECORATORS: &str = "staticmethod classmethod property cached_propert
     override abstractmethod contextmanager asynccontextmanager deprecated cache lru_cache no_type_check \
     runtime_checkable type_check_only";
 
-pub type Answer<'a> = Lookup<'a, Value<'a>>;
+pub type PythonLookup<'a> = Lookup<'a, Value<'a>>;
 
 pub struct PythonResolver<'a>(pub &'a Context<'a>);
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::model::{
-    Answer, Module, PythonResolver, Value, bindings, bound_names, imported_as, is_quoted_in, statements,
+    Module, PythonLookup, PythonResolver, Value, bindings, bound_names, imported_as, is_quoted_in, statements,
 };
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
-use crate::workspace::api::sources::{Node, SourceFile};
+use crate::workspace::api::sources::{InstalledFile, Node};
 use crate::workspace::packages::{entries, file_name, is_plain_path};
 
 /// Code that makes a module's names at run time.
@@ -28,7 +28,7 @@ const MAY_MAKE_NAMES: [&str; 4] = ["locals()", "setattr(", "__dict__", "global_e
 
 impl<'a> PythonResolver<'a> {
     /// An absolute import, by the project or by a file of a package.
-    pub fn module(&self, dotted: &str, importer: Option<&SourceFile>) -> Answer<'a> {
+    pub fn module(&self, dotted: &str, importer: Option<&InstalledFile>) -> PythonLookup<'a> {
         let Some(package) = self.0.provider(dotted, importer.map(|file| &*file.package)) else {
             return Lookup::known(None, Value::Namespace(dotted.into()));
         };
@@ -36,16 +36,16 @@ impl<'a> PythonResolver<'a> {
         self.existing(Module { path, package })
     }
 
-    pub fn submodule(&self, module: &Module, name: &str) -> Answer<'a> {
+    pub fn submodule(&self, module: &Module, name: &str) -> PythonLookup<'a> {
         self.existing(Module { path: module.path.join(name), package: module.package.clone() })
     }
 
-    pub fn module_member(&self, module: &Module, name: &str) -> Answer<'a> {
+    pub fn module_member(&self, module: &Module, name: &str) -> PythonLookup<'a> {
         self.exported(module, name).or_else(|| self.submodule(module, name))
     }
 
     /// What the stub or else the source binds to the name.
-    pub fn exported(&self, module: &Module, name: &str) -> Answer<'a> {
+    pub fn exported(&self, module: &Module, name: &str) -> PythonLookup<'a> {
         let [stub, source] = self.files(module);
         let declared = stub.map(|file| self.global(file, name));
         if declared.as_ref().is_some_and(Lookup::is_found) {
@@ -64,7 +64,7 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// A name at the top level of a file.
-    pub fn global(&self, file: &'a SourceFile, name: &str) -> Answer<'a> {
+    pub fn global(&self, file: &'a InstalledFile, name: &str) -> PythonLookup<'a> {
         let certainty = certainty_of(&file.text, name);
         if !file.has_word(name) && !file.text.contains("import *") {
             return Lookup::Missing(None, certainty);
@@ -80,7 +80,7 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// What an import statement binds to the name.
-    pub fn imported(&self, statement: Node<'a>, name: &str) -> Answer<'a> {
+    pub fn imported(&self, statement: Node<'a>, name: &str) -> PythonLookup<'a> {
         let Some(item) = statement.fields("name").into_iter().find(|item| imported_as(*item) == name) else {
             return Lookup::Unknown;
         };
@@ -96,7 +96,7 @@ impl<'a> PythonResolver<'a> {
         let children = entries(&module.path);
         let stems = children.iter().filter_map(|child| file_name(child).split('.').next());
         let mut names: Vec<String> = stems.map(Into::into).collect();
-        for root in self.files(module).into_iter().flatten().filter_map(SourceFile::root) {
+        for root in self.files(module).into_iter().flatten().filter_map(InstalledFile::root) {
             names.extend(statements(root).into_iter().flat_map(bound_names).map(String::from));
             for import in star_imports(root) {
                 if let Some(Inferred::Known(Value::Module(source))) = self.source_of(import) {
@@ -107,7 +107,7 @@ impl<'a> PythonResolver<'a> {
         names
     }
 
-    fn star_member(&self, import: Node<'a>, name: &str) -> Answer<'a> {
+    fn star_member(&self, import: Node<'a>, name: &str) -> PythonLookup<'a> {
         match self.source_of(import) {
             Some(Inferred::Known(Value::Module(source))) => self.exported(&source, name),
             _ => Lookup::Unknown,
@@ -127,13 +127,13 @@ impl<'a> PythonResolver<'a> {
         Some(self.existing(Module { path, package: statement.file.package.clone() }).value())
     }
 
-    fn existing(&self, module: Module) -> Answer<'a> {
+    fn existing(&self, module: Module) -> PythonLookup<'a> {
         let exists = module.path.is_dir() || module.path.with_extension("py").is_file() || is_compiled(&module.path);
         if exists { Lookup::known(None, Value::Module(module)) } else { Lookup::absent() }
     }
 
     /// The stub and the source.
-    fn files(&self, module: &Module) -> [Option<&'a SourceFile>; 2] {
+    fn files(&self, module: &Module) -> [Option<&'a InstalledFile>; 2] {
         let open = |path: &Path, extension| self.0.sources.open(&module.package, &path.with_extension(extension));
         let init = module.path.join("__init__");
         ["pyi", "py"].map(|extension| open(&init, extension).or_else(|| open(&module.path, extension)))

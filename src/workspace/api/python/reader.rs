@@ -1,10 +1,10 @@
 //! Finds the usages in Python code.
 
 use crate::workspace::api::snippets::Code;
-use crate::workspace::api::usage::{Step, UsageId, Usages};
+use crate::workspace::api::usage::{ApiUseId, ApiUses, UseKind};
 
 /// Reads a node, and returns the usage that is its value.
-pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     match node.kind() {
         "identifier" => return usages.variable(node.text()),
         "attribute" => return attribute(usages, node),
@@ -12,7 +12,7 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
         "parenthesized_expression" | "type" => return read(usages, node.first()?),
         "await" => {
             let awaited = read(usages, node.first()?);
-            return usages.then(awaited, Step::Await);
+            return usages.then(awaited, UseKind::Await);
         }
         "import_statement" => import(usages, node),
         "import_from_statement" => import_from(usages, node),
@@ -37,38 +37,38 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
     None
 }
 
-fn read_field(usages: &mut Usages, node: Code<'_>, field: &str) -> Option<UsageId> {
+fn read_field(usages: &mut ApiUses, node: Code<'_>, field: &str) -> Option<ApiUseId> {
     read(usages, node.field(field)?)
 }
 
-fn attribute(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+fn attribute(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     if usages.is_bound(node.text()) {
         return usages.variable(node.text());
     }
     let object = node.field("object")?;
     let object = if object.is("identifier") { usages.receiver(object) } else { read(usages, object) };
-    usages.named(object, Step::Member, node.field("attribute"))
+    usages.named(object, UseKind::Member, node.field("attribute"))
 }
 
-fn call(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+fn call(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     let function = read_field(usages, node, "function");
-    let function = if node.file.is_assembled { usages.then(function, Step::AssumedVariable) } else { function };
+    let function = if node.file.is_assembled { usages.then(function, UseKind::AssumedVariable) } else { function };
     let arguments = node.field("arguments")?;
     let keywords = arguments.children().into_iter().filter(|it| it.is("keyword_argument") && !arguments.has_error());
-    keywords.for_each(|keyword| _ = usages.named(function, Step::Keyword, keyword.field("name")));
+    keywords.for_each(|keyword| _ = usages.named(function, UseKind::Keyword, keyword.field("name")));
     read(usages, arguments);
-    usages.then(function, Step::Call)
+    usages.then(function, UseKind::Call)
 }
 
 /// The usages of the first and the last part of `a.b.c`.
-fn module(usages: &mut Usages, dotted: Code<'_>) -> (Option<UsageId>, Option<UsageId>) {
+fn module(usages: &mut ApiUses, dotted: Code<'_>) -> (Option<ApiUseId>, Option<ApiUseId>) {
     let parts = if dotted.is("dotted_name") { dotted.children() } else { Vec::new() };
     let Some((top, rest)) = parts.split_first() else { return (None, None) };
-    let first = usages.import(Step::Import, top.text(), *top);
-    (first, rest.iter().fold(first, |parent, part| usages.named(parent, Step::Submodule, Some(*part))))
+    let first = usages.import(UseKind::Import, top.text(), *top);
+    (first, rest.iter().fold(first, |parent, part| usages.named(parent, UseKind::Submodule, Some(*part))))
 }
 
-fn import(usages: &mut Usages, node: Code<'_>) {
+fn import(usages: &mut ApiUses, node: Code<'_>) {
     for item in node.fields("name") {
         let dotted = item.field("name").unwrap_or(item);
         let (first, last) = module(usages, dotted);
@@ -79,18 +79,18 @@ fn import(usages: &mut Usages, node: Code<'_>) {
     }
 }
 
-fn import_from(usages: &mut Usages, node: Code<'_>) {
+fn import_from(usages: &mut ApiUses, node: Code<'_>) {
     let source = node.field("module_name").and_then(|dotted| module(usages, dotted).1);
     for item in node.fields("name") {
         let name = item.field("name").unwrap_or(item);
-        let member = usages.named(source, Step::Member, Some(name));
+        let member = usages.named(source, UseKind::Member, Some(name));
         usages.bind_import(item.field("alias").unwrap_or(name).text(), member);
     }
 }
 
-fn assignment(usages: &mut Usages, node: Code<'_>) {
+fn assignment(usages: &mut ApiUses, node: Code<'_>) {
     let annotation = read_field(usages, node, "type");
-    let value = read_field(usages, node, "right").or_else(|| usages.then(annotation, Step::Instance));
+    let value = read_field(usages, node, "right").or_else(|| usages.then(annotation, UseKind::Instance));
     let Some(target) = node.field("left") else { return };
     match target.kind() {
         "identifier" => usages.bind(target.text(), value),
@@ -104,16 +104,16 @@ fn assignment(usages: &mut Usages, node: Code<'_>) {
     }
 }
 
-fn as_pattern(usages: &mut Usages, node: Code<'_>) {
+fn as_pattern(usages: &mut ApiUses, node: Code<'_>) {
     let value = node.first().and_then(|value| read(usages, value));
     let Some(alias) = node.field("alias") else { return };
     usages.unbind(Some(alias));
     let is_with = node.parent().is_some_and(|parent| parent.is("with_item"));
-    let bound = usages.then(value, if is_with { Step::Unwrap } else { Step::Instance });
+    let bound = usages.then(value, if is_with { UseKind::Unwrap } else { UseKind::Instance });
     usages.bind(alias.text(), bound);
 }
 
-fn function(usages: &mut Usages, node: Code<'_>) {
+fn function(usages: &mut ApiUses, node: Code<'_>) {
     usages.define(node.name());
     usages.scoped(|usages| {
         for parameter in node.children_of("parameters") {
@@ -121,7 +121,7 @@ fn function(usages: &mut Usages, node: Code<'_>) {
             let annotation = read_field(usages, parameter, "type");
             let name = parameter.field("name").or(parameter.first()).unwrap_or(parameter);
             usages.unbind(Some(name));
-            let value = usages.then(annotation, Step::Instance);
+            let value = usages.then(annotation, UseKind::Instance);
             usages.bind(name.text(), value);
         }
         read_field(usages, node, "return_type");
@@ -130,13 +130,13 @@ fn function(usages: &mut Usages, node: Code<'_>) {
     usages.unbind(node.field("name"));
 }
 
-fn class(usages: &mut Usages, node: Code<'_>) {
+fn class(usages: &mut ApiUses, node: Code<'_>) {
     let bases: Vec<_> = node.children_of("superclasses").into_iter().map(|base| read(usages, base)).collect();
     let attributes = node.children_of("body").into_iter().filter_map(|statement| statement.first()?.field("left"));
     attributes.for_each(|attribute| usages.define(attribute.text()));
     usages.define(node.name());
     usages.scoped(|usages| _ = read_field(usages, node, "body"));
     let is_plain = bases.len() == 1 && node.parent().is_none_or(|parent| !parent.is("decorated_definition"));
-    let subclass = if is_plain { usages.then(bases[0], Step::Subclass) } else { None };
+    let subclass = if is_plain { usages.then(bases[0], UseKind::Subclass) } else { None };
     usages.bind(node.name(), subclass);
 }

@@ -1,10 +1,10 @@
 //! Resolves the steps of a usage in Python.
 
 use super::classes::is_assigned;
-use super::model::{Answer, Class, Precision, PythonResolver, Value};
+use super::model::{Class, Precision, PythonLookup, PythonResolver, Value};
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver};
-use crate::workspace::api::sources::Hit;
-use crate::workspace::api::usage::{Step, Usage};
+use crate::workspace::api::sources::WordHit;
+use crate::workspace::api::usage::{ApiUse, UseKind};
 
 /// Names that everybody imports these modules as.
 const CONVENTIONAL_ALIASES: [(&str, &str); 8] = [
@@ -35,41 +35,41 @@ impl<'a> Resolver<'a> for PythonResolver<'a> {
         Some(alias.map_or((name.into(), false), |(_, module)| ((*module).into(), true)))
     }
 
-    fn import(&self, module: &str) -> Answer<'a> {
+    fn import(&self, module: &str) -> PythonLookup<'a> {
         self.module(module, None)
     }
 
-    fn step(&self, value: &Value<'a>, usage: &Usage) -> Answer<'a> {
+    fn step(&self, value: &Value<'a>, usage: &ApiUse) -> PythonLookup<'a> {
         let name = usage.name.as_str();
         let as_class = |class: &Class<'a>, precision| Class { precision, ..*class };
         match (usage.step, value) {
-            (Step::Submodule, Value::Module(module)) => {
+            (UseKind::Submodule, Value::Module(module)) => {
                 // Only code that edits `sys.modules` can make a module of an attribute.
                 let attribute = || Some(self.exported(module, name)).filter(|it| !it.is_found());
                 self.submodule(module, name).or_else(|| attribute().unwrap_or(Lookup::Unknown))
             }
-            (Step::Submodule | Step::Member, _) => self.used_member(value, usage),
-            (Step::Keyword, _) => self.keyword(value, name),
-            (Step::Call, Value::Class(class)) => {
+            (UseKind::Submodule | UseKind::Member, _) => self.used_member(value, usage),
+            (UseKind::Keyword, _) => self.keyword(value, name),
+            (UseKind::Call, Value::Class(class)) => {
                 Lookup::Found(self.constructors(*class).first().copied(), self.call(value))
             }
-            (Step::Call, _) => Lookup::of(self.call(value)),
-            (Step::Instance, Value::Class(class)) if class.precision == Precision::Exact => {
+            (UseKind::Call, _) => Lookup::of(self.call(value)),
+            (UseKind::Instance, Value::Class(class)) if class.precision == Precision::Exact => {
                 Lookup::known(None, Value::Instance(as_class(class, Precision::Declared)))
             }
-            (Step::Instance, Value::Class(class)) => Lookup::known(None, Value::Instance(*class)),
-            (Step::Subclass, Value::Class(class)) => {
+            (UseKind::Instance, Value::Class(class)) => Lookup::known(None, Value::Instance(*class)),
+            (UseKind::Subclass, Value::Class(class)) => {
                 Lookup::known(None, Value::Class(as_class(class, Precision::Extended)))
             }
-            (Step::Await, Value::Coroutine(result)) => Lookup::known(None, (**result).clone()),
-            (Step::Unwrap, _) => Lookup::of(self.entered(value)),
+            (UseKind::Await, Value::Coroutine(result)) => Lookup::known(None, (**result).clone()),
+            (UseKind::Unwrap, _) => Lookup::of(self.entered(value)),
             _ => Lookup::of(Inferred::Foreign),
         }
     }
 
-    fn names(&self, value: &Value<'a>, step: Step) -> Vec<String> {
+    fn names(&self, value: &Value<'a>, step: UseKind) -> Vec<String> {
         match value {
-            _ if step == Step::Keyword => self.keyword_names(value),
+            _ if step == UseKind::Keyword => self.keyword_names(value),
             Value::Module(module) => self.module_names(module),
             Value::Class(class) | Value::Instance(class) => self.class_names(class.definition),
             _ => Vec::new(),
@@ -81,7 +81,7 @@ impl<'a> PythonResolver<'a> {
     /// Whether the package builds such names, as Django does from `"get_%s_display"`.
     fn fits_a_template(&self, name: &str, class: Class<'a>) -> bool {
         name.match_indices('_').map(|(at, _)| &name[..=at]).any(|prefix| {
-            let fits = |hit: &Hit| {
+            let fits = |hit: &WordHit| {
                 let rest =
                     hit.after.strip_prefix("%s").or_else(|| Some(hit.after.strip_prefix('{')?.split_once('}')?.1));
                 let suffix = rest.and_then(|rest| rest.split(['"', '\'']).next());
@@ -93,7 +93,7 @@ impl<'a> PythonResolver<'a> {
         })
     }
 
-    fn used_member(&self, value: &Value<'a>, usage: &Usage) -> Answer<'a> {
+    fn used_member(&self, value: &Value<'a>, usage: &ApiUse) -> PythonLookup<'a> {
         let result = self.member(value, &usage.name);
         match value {
             _ if !matches!(result, Lookup::Missing(..)) => result,

@@ -1,10 +1,10 @@
 //! The variants, fields and methods of a Rust type. Its `impl` blocks may be anywhere in its crate.
 
-use super::model::{Answer, Item, RustResolver, attributes, items, module_of, segments};
+use super::model::{RustItem, RustLookup, RustResolver, attributes, items, module_of, segments};
 use super::paths::may_make_items;
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
-use crate::workspace::api::sources::{Hit, Node, has_word};
+use crate::workspace::api::sources::{Node, WordHit, has_word};
 
 /// Traits whose methods are all among the standard ones.
 const PLAIN_TRAITS: &str = "Clone Copy Debug Display Default Drop Eq PartialEq Ord PartialOrd Hash From Into TryFrom \
@@ -18,14 +18,15 @@ const RICH_TRAIT_METHODS: &str = "all any by_ref chain cloned collect copied cou
     seek skip skip_while step_by take take_while try_fold try_for_each unzip write write_all zip";
 
 impl<'a> RustResolver<'a> {
-    pub fn type_member(&self, owner: Node<'a>, name: &str, is_called: bool) -> Answer<'a> {
+    pub fn type_member(&self, owner: Node<'a>, name: &str, is_called: bool) -> RustLookup<'a> {
         let own = owner.children_of("body").into_iter().find(|member| member.name() == name);
         match own {
-            Some(variant) if variant.is("enum_variant") => return Lookup::known(own, vec![Item::Other]),
+            Some(variant) if variant.is("enum_variant") => return Lookup::known(own, vec![RustItem::Other]),
             Some(field) if !is_called => return Lookup::known(own, self.type_of(field.field("type"), Some(owner))),
             _ => {}
         }
-        let is_declaration = |hit: &Hit| ["fn ", "const ", "type "].iter().any(|keyword| hit.before.ends_with(keyword));
+        let is_declaration =
+            |hit: &WordHit| ["fn ", "const ", "type "].iter().any(|keyword| hit.before.ends_with(keyword));
         let Some(mut files) = self.0.sources.files_with(&owner.file.package, name, is_declaration) else {
             return Lookup::Unknown;
         };
@@ -41,7 +42,7 @@ impl<'a> RustResolver<'a> {
         };
         match members.find(is_own) {
             Some(function) if function.is("function_item") => {
-                Lookup::known(Some(function), vec![Item::Function(function, Some(owner))])
+                Lookup::known(Some(function), vec![RustItem::Function(function, Some(owner))])
             }
             Some(constant) => Lookup::known(Some(constant), self.type_of(constant.field("type"), Some(owner))),
             None => self.weigh_miss(owner, name),
@@ -54,7 +55,7 @@ impl<'a> RustResolver<'a> {
     }
 
     /// A trait from anywhere can add a method, so only a missing variant is certain.
-    fn weigh_miss(&self, owner: Node<'a>, name: &str) -> Answer<'a> {
+    fn weigh_miss(&self, owner: Node<'a>, name: &str) -> RustLookup<'a> {
         let is_variant = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
         if owner.is("enum_item") && is_variant && !has_word(owner.text(), name) {
             let has_macros = attributes(owner).iter().any(|it| !it.contains("derive(") && may_make_items(it));
@@ -75,7 +76,8 @@ impl<'a> RustResolver<'a> {
         let is_foreign = |block: &Node<'a>| {
             let Some(written) = block.field("trait") else { return false };
             let is_plain = segments(written).pop().is_some_and(|it| text::is_among(it.text(), PLAIN_TRAITS));
-            let is_local = |item: &Item<'a>| matches!(item, Item::Trait(it) if it.file.package == owner.file.package);
+            let is_local =
+                |item: &RustItem<'a>| matches!(item, RustItem::Trait(it) if it.file.package == owner.file.package);
             !is_plain && !self.type_of(Some(written), None).iter().any(is_local)
         };
         let has_macros = blocks
@@ -87,11 +89,11 @@ impl<'a> RustResolver<'a> {
         Lookup::Missing(Some(owner), if is_open { Certainty::Open } else { Certainty::Likely })
     }
 
-    fn through_deref(&self, blocks: &[Node<'a>], name: &str) -> Answer<'a> {
+    fn through_deref(&self, blocks: &[Node<'a>], name: &str) -> RustLookup<'a> {
         let target = blocks.iter().flat_map(|block| block.children_of("body")).find(|it| it.name() == "Target");
         let Some(target) = target else { return Lookup::Unknown };
         let look = || match self.type_of(target.field("type"), None)[..] {
-            [Item::Type(inner)] => self.type_member(inner, name, true).at_most(Certainty::Open),
+            [RustItem::Type(inner)] => self.type_member(inner, name, true).at_most(Certainty::Open),
             _ => Lookup::Unknown,
         };
         self.0.follow(target, name, look).unwrap_or(Lookup::Unknown)
@@ -110,7 +112,7 @@ impl<'a> RustResolver<'a> {
 
     fn impl_blocks(&self, owner: Node<'a>) -> Option<Vec<Node<'a>>> {
         let is_header =
-            |hit: &Hit| hit.before.contains("impl") || hit.before.ends_with("for ") || hit.before.is_empty();
+            |hit: &WordHit| hit.before.contains("impl") || hit.before.ends_with("for ") || hit.before.is_empty();
         let files = self.0.sources.files_with(&owner.file.package, owner.name(), is_header)?;
         let roots: Vec<_> = files.into_iter().map(|file| file.root()).collect::<Option<_>>()?;
         let mentions = roots.into_iter().flat_map(|root| root.occurrences(owner.name()));
@@ -130,12 +132,12 @@ impl<'a> RustResolver<'a> {
         let is_named =
             block.field("type").and_then(|it| segments(it).pop()).is_some_and(|it| it.text() == owner.name());
         targets.iter().any(|target| match target {
-            Item::Type(it) => *it == owner,
+            RustItem::Type(it) => *it == owner,
             _ => is_named,
         })
     }
 
-    pub fn struct_field(&self, owner: Node<'a>, name: &str) -> Answer<'a> {
+    pub fn struct_field(&self, owner: Node<'a>, name: &str) -> RustLookup<'a> {
         match owner.children_of("body").into_iter().find(|field| field.name() == name) {
             Some(field) => Lookup::Found(Some(field), Inferred::Foreign),
             None if owner.has_error() => Lookup::Unknown,

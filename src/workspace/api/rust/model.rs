@@ -5,13 +5,13 @@ use crate::workspace::api::sources::Node;
 use crate::workspace::api::tree::Syntax;
 
 /// A module, a function and a macro can share a name.
-pub type Items<'a> = Vec<Item<'a>>;
-pub type Answer<'a> = Lookup<'a, Items<'a>>;
+pub type Items<'a> = Vec<RustItem<'a>>;
+pub type RustLookup<'a> = Lookup<'a, Items<'a>>;
 
 pub struct RustResolver<'a>(pub &'a Context<'a>);
 
 #[derive(Clone)]
-pub enum Item<'a> {
+pub enum RustItem<'a> {
     /// A file, or the body of an inline module.
     Module(Node<'a>),
     /// A struct, an enum or a union, or a value of it.

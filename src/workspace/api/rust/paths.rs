@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::model::{Answer, Item, Items, RustResolver, attributes, is_public, items, module_of, segments, use_leaves};
+use super::model::{
+    Items, RustItem, RustLookup, RustResolver, attributes, is_public, items, module_of, segments, use_leaves,
+};
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
 use crate::workspace::api::sources::{Node, has_word};
@@ -31,7 +33,7 @@ impl<'a> RustResolver<'a> {
     }
 
     /// All that a module has under the name.
-    pub fn module_member(&self, module: Node<'a>, name: &str, viewer: Viewer) -> Answer<'a> {
+    pub fn module_member(&self, module: Node<'a>, name: &str, viewer: Viewer) -> RustLookup<'a> {
         let mut visible = items(module);
         visible.retain(|item| viewer == Viewer::Crate || is_public(*item));
         let (mut found, mut declaration, mut globs) = (Vec::new(), None, Vec::new());
@@ -51,7 +53,7 @@ impl<'a> RustResolver<'a> {
                             declaration = declaration.or(at);
                             found.extend(targets);
                         }
-                        Some(_) => found.push(Item::Other),
+                        Some(_) => found.push(RustItem::Other),
                         None => {}
                     },
                     Some(_) => {}
@@ -69,14 +71,14 @@ impl<'a> RustResolver<'a> {
     }
 
     /// A path as it is written in a module.
-    pub fn path(&self, module: Node<'a>, path: &[Node<'a>]) -> Answer<'a> {
+    pub fn path(&self, module: Node<'a>, path: &[Node<'a>]) -> RustLookup<'a> {
         let Some((first, rest)) = path.split_first() else { return Lookup::Unknown };
         let package = &module.file.package;
-        let root = || Lookup::of(self.crate_root(package).map(|root| vec![Item::Module(root)]).into());
+        let root = || Lookup::of(self.crate_root(package).map(|root| vec![RustItem::Module(root)]).into());
         let external = || self.external(first.text(), Some(package));
         let mut current = match first.text() {
             "crate" => root(),
-            "self" => Lookup::known(None, vec![Item::Module(module)]),
+            "self" => Lookup::known(None, vec![RustItem::Module(module)]),
             "super" => self.parent_module(module),
             "std" | "core" | "alloc" => Lookup::Unknown,
             name if rest.is_empty() => self.module_member(module, name, Viewer::Crate).or_else(external),
@@ -88,22 +90,22 @@ impl<'a> RustResolver<'a> {
         for part in rest {
             let Inferred::Known(parents) = current.value() else { return Lookup::Unknown };
             current = Lookup::any(parents, |parent| match parent {
-                Item::Module(inner) if part.is("super") => self.parent_module(inner),
-                Item::Module(inner) => self.module_member(inner, part.text(), Viewer::Crate),
+                RustItem::Module(inner) if part.is("super") => self.parent_module(inner),
+                RustItem::Module(inner) => self.module_member(inner, part.text(), Viewer::Crate),
                 _ => Lookup::Unknown,
             });
         }
         current
     }
 
-    pub fn external(&self, name: &str, importer: Option<&Package>) -> Answer<'a> {
+    pub fn external(&self, name: &str, importer: Option<&Package>) -> RustLookup<'a> {
         let root = self.0.provider(name, importer).and_then(|package| self.crate_root(&package));
-        root.map_or(Lookup::Unknown, |root| Lookup::known(None, vec![Item::Module(root)]))
+        root.map_or(Lookup::Unknown, |root| Lookup::known(None, vec![RustItem::Module(root)]))
     }
 
     /// A value of the type that is written here. `owner` is what `Self` is.
     pub fn type_of(&self, node: Option<Node<'a>>, owner: Option<Node<'a>>) -> Items<'a> {
-        let Some(node) = node else { return vec![Item::Other] };
+        let Some(node) = node else { return vec![RustItem::Other] };
         let path = segments(node);
         let name = path.last().map_or("", |last| last.text());
         let argument =
@@ -112,16 +114,16 @@ impl<'a> RustResolver<'a> {
             || node.ancestors().flat_map(|it| it.children_of("type_parameters")).any(|it| it.name() == name);
         match node.kind() {
             "reference_type" => self.type_of(node.field("type"), owner),
-            _ if name == "Self" => vec![owner.map_or(Item::Other, Item::Type)],
-            "generic_type" if name.ends_with("Result") || name == "Option" => vec![Item::Fallible(argument())],
+            _ if name == "Self" => vec![owner.map_or(RustItem::Other, RustItem::Type)],
+            "generic_type" if name.ends_with("Result") || name == "Option" => vec![RustItem::Fallible(argument())],
             "abstract_type" if node.text().starts_with("impl Future") => {
                 let output = node.descendants().find(|it| it.is("type_binding")).and_then(|it| it.field("type"));
-                vec![Item::Future(self.type_of(output, owner))]
+                vec![RustItem::Future(self.type_of(output, owner))]
             }
             "generic_type" | "type_identifier" | "scoped_type_identifier" if !is_generic() => {
-                self.path(module_of(node), &path).value().known().unwrap_or(vec![Item::Other])
+                self.path(module_of(node), &path).value().known().unwrap_or(vec![RustItem::Other])
             }
-            _ => vec![Item::Other],
+            _ => vec![RustItem::Other],
         }
     }
 
@@ -132,7 +134,7 @@ impl<'a> RustResolver<'a> {
             for leaf in use_leaves(item) {
                 names.extend(leaf.name.map(String::from));
                 let globbed = leaf.name.is_none().then(|| self.path(module, &leaf.path).value().known()).flatten();
-                if let Some([Item::Module(source), ..]) = globbed.as_deref() {
+                if let Some([RustItem::Module(source), ..]) = globbed.as_deref() {
                     names.extend(self.0.follow(*source, "names", || self.module_names(*source)).unwrap_or_default());
                 }
             }
@@ -141,12 +143,12 @@ impl<'a> RustResolver<'a> {
     }
 
     fn item(&self, item: Node<'a>) -> Items<'a> {
-        let other = || vec![Item::Other];
+        let other = || vec![RustItem::Other];
         match item.kind() {
             "mod_item" => self.module_bodies(item),
-            "struct_item" | "enum_item" | "union_item" => vec![Item::Type(item)],
-            "trait_item" => vec![Item::Trait(item)],
-            "function_item" | "function_signature_item" => vec![Item::Function(item, None)],
+            "struct_item" | "enum_item" | "union_item" => vec![RustItem::Type(item)],
+            "trait_item" => vec![RustItem::Trait(item)],
+            "function_item" | "function_signature_item" => vec![RustItem::Function(item, None)],
             "type_item" | "const_item" | "static_item" => self.type_of(item.field("type"), None),
             "extern_crate_declaration" => {
                 self.external(item.name(), Some(&item.file.package)).value().known().unwrap_or_else(other)
@@ -155,17 +157,17 @@ impl<'a> RustResolver<'a> {
         }
     }
 
-    fn globbed(&self, module: Node<'a>, path: &[Node<'a>], name: &str, viewer: Viewer) -> Answer<'a> {
+    fn globbed(&self, module: Node<'a>, path: &[Node<'a>], name: &str, viewer: Viewer) -> RustLookup<'a> {
         let Inferred::Known(sources) = self.path(module, path).value() else { return Lookup::Unknown };
         Lookup::any(sources, |source| match source {
-            Item::Module(inner) => self.module_member(inner, name, viewer),
-            Item::Type(variants) if !has_word(variants.text(), name) => Lookup::absent(),
+            RustItem::Module(inner) => self.module_member(inner, name, viewer),
+            RustItem::Type(variants) if !has_word(variants.text(), name) => Lookup::absent(),
             _ => Lookup::Unknown,
         })
     }
 
     /// What macros may add to a module.
-    fn generated(&self, module: Node<'a>, name: &str) -> Answer<'a> {
+    fn generated(&self, module: Node<'a>, name: &str) -> RustLookup<'a> {
         let all = items(module);
         let is_macro = |item: &&Node<'a>| item.is("macro_invocation") && item.field_text("macro") != "compile_error";
         let mut invocations: Vec<_> = all.iter().filter(is_macro).collect();
@@ -180,7 +182,7 @@ impl<'a> RustResolver<'a> {
             let hits = self.0.sources.search(&module.file.package, name);
             let is_macro = |before: &str| before.contains("macro_rules!") || before.contains("proc_macro_derive(");
             match hits.map(|hits| hits.iter().any(|hit| is_macro(&hit.before))) {
-                Some(true) => return Lookup::known(None, vec![Item::Other]),
+                Some(true) => return Lookup::known(None, vec![RustItem::Other]),
                 Some(false) => {}
                 None => return Lookup::Unknown,
             }
@@ -192,7 +194,7 @@ impl<'a> RustResolver<'a> {
 
     fn module_bodies(&self, item: Node<'a>) -> Items<'a> {
         if let Some(body) = item.field("body") {
-            return vec![Item::Module(body)];
+            return vec![RustItem::Module(body)];
         }
         let file = item.file;
         let inline: Vec<&str> = item.ancestors().filter(|it| it.is("mod_item")).map(Node::name).collect();
@@ -208,10 +210,10 @@ impl<'a> RustResolver<'a> {
         if files.is_empty() || usual.is_some() {
             files.push(usual);
         }
-        files.into_iter().map(|file| file.and_then(|it| it.root()).map_or(Item::Other, Item::Module)).collect()
+        files.into_iter().map(|file| file.and_then(|it| it.root()).map_or(RustItem::Other, RustItem::Module)).collect()
     }
 
-    fn parent_module(&self, module: Node<'a>) -> Answer<'a> {
+    fn parent_module(&self, module: Node<'a>) -> RustLookup<'a> {
         let file = module.file;
         let levels = if file_name(&file.path) == "mod.rs" { 2 } else { 1 };
         let folder = file.path.ancestors().nth(levels).unwrap_or(Path::new(""));
@@ -219,7 +221,7 @@ impl<'a> RustResolver<'a> {
             let paths = [folder.join("mod.rs"), folder.join("lib.rs"), folder.with_extension("rs")];
             paths.iter().find_map(|path| self.0.sources.open(&file.package, path))?.root()
         };
-        Lookup::of(module.parent().map(module_of).or_else(in_file).map(|parent| vec![Item::Module(parent)]).into())
+        Lookup::of(module.parent().map(module_of).or_else(in_file).map(|parent| vec![RustItem::Module(parent)]).into())
     }
 }
 

@@ -3,10 +3,10 @@
 use super::model::use_leaves;
 use crate::text;
 use crate::workspace::api::snippets::Code;
-use crate::workspace::api::usage::{Step, UsageId, Usages};
+use crate::workspace::api::usage::{ApiUseId, ApiUses, UseKind};
 
 /// Reads a node, and returns the usage that is its value.
-pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     match node.kind() {
         "identifier" if usages.is_bound(node.text()) => return usages.variable(node.text()),
         "identifier" | "type_identifier" => return usages.variable(&item_key(node.text())),
@@ -19,19 +19,19 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
         "reference_expression" | "parenthesized_expression" => return read(usages, node.children().pop()?),
         "field_expression" => {
             let value = read_field(usages, node, "value");
-            return usages.named(value, Step::Member, node.field("field"));
+            return usages.named(value, UseKind::Member, node.field("field"));
         }
         "call_expression" => return call(usages, node),
         "struct_expression" => return struct_literal(usages, node),
         "try_expression" | "await_expression" => {
             let inner = read(usages, node.first()?);
-            return usages.then(inner, if node.is("try_expression") { Step::Unwrap } else { Step::Await });
+            return usages.then(inner, if node.is("try_expression") { UseKind::Unwrap } else { UseKind::Await });
         }
         "use_declaration" => import(usages, node),
         "let_declaration" | "parameter" => {
             let declared = read_field(usages, node, "type");
             let value = read_field(usages, node, "value");
-            let value = if node.field("type").is_some() { usages.then(declared, Step::Instance) } else { value };
+            let value = if node.field("type").is_some() { usages.then(declared, UseKind::Instance) } else { value };
             bind_pattern(usages, node.field("pattern")?, value);
         }
         "let_condition" | "for_expression" => {
@@ -48,7 +48,7 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
             {
                 usages.bind_import(&item_key(node.name()), None);
             }
-            let read_children = |usages: &mut Usages| node.children().into_iter().for_each(|it| _ = read(usages, it));
+            let read_children = |usages: &mut ApiUses| node.children().into_iter().for_each(|it| _ = read(usages, it));
             let is_scope = text::is_among(kind, "block function_item closure_expression match_arm");
             if is_scope { usages.scoped(read_children) } else { read_children(usages) }
         }
@@ -61,30 +61,30 @@ fn item_key(name: &str) -> String {
     format!("::{name}")
 }
 
-fn read_field(usages: &mut Usages, node: Code<'_>, field: &str) -> Option<UsageId> {
+fn read_field(usages: &mut ApiUses, node: Code<'_>, field: &str) -> Option<ApiUseId> {
     read(usages, node.field(field)?)
 }
 
-fn path_start(usages: &mut Usages, name: Code<'_>, step: Step) -> Option<UsageId> {
+fn path_start(usages: &mut ApiUses, name: Code<'_>, step: UseKind) -> Option<ApiUseId> {
     match usages.is_bound(&item_key(name.text())) {
         true => usages.variable(&item_key(name.text())),
         false => usages.import(step, name.text(), name),
     }
 }
 
-fn path(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+fn path(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     let start = node.field("path")?;
     let parent =
-        if start.is("identifier") { path_start(usages, start, Step::AssumedImport) } else { read(usages, start) };
-    usages.named(parent, Step::Member, node.field("name"))
+        if start.is("identifier") { path_start(usages, start, UseKind::AssumedImport) } else { read(usages, start) };
+    usages.named(parent, UseKind::Member, node.field("name"))
 }
 
-fn import(usages: &mut Usages, node: Code<'_>) {
+fn import(usages: &mut ApiUses, node: Code<'_>) {
     let mut imports = Vec::new();
     for leaf in use_leaves(node) {
         let Some((first, rest)) = leaf.path.split_first() else { continue };
-        let start = path_start(usages, *first, Step::Import);
-        let item = rest.iter().fold(start, |parent, part| usages.named(parent, Step::Member, Some(*part)));
+        let start = path_start(usages, *first, UseKind::Import);
+        let item = rest.iter().fold(start, |parent, part| usages.named(parent, UseKind::Member, Some(*part)));
         imports.extend(leaf.name.map(|name| (name, item)));
     }
     // Bound last, since `use anyhow::{anyhow, Result}` names an item like its crate.
@@ -94,29 +94,29 @@ fn import(usages: &mut Usages, node: Code<'_>) {
     }
 }
 
-fn call(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+fn call(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     let function = node.field("function")?;
     let result = if text::is_among(function.field_text("field"), "unwrap expect") {
         let wrapped = read_field(usages, function, "value");
-        usages.then(wrapped, Step::Unwrap)
+        usages.then(wrapped, UseKind::Unwrap)
     } else {
         let callee = read(usages, function);
-        usages.then(callee, Step::Call)
+        usages.then(callee, UseKind::Call)
     };
     read_field(usages, node, "arguments");
     result
 }
 
-fn struct_literal(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+fn struct_literal(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     let named = read_field(usages, node, "name");
     for field in node.children_of("body").into_iter().filter(|it| !it.is("base_field_initializer")) {
-        usages.named(named, Step::Keyword, field.field("field").or(field.first()));
+        usages.named(named, UseKind::Keyword, field.field("field").or(field.first()));
         read_field(usages, field, "value");
     }
-    usages.then(named, Step::Instance)
+    usages.then(named, UseKind::Instance)
 }
 
-fn bind_pattern(usages: &mut Usages, pattern: Code<'_>, value: Option<UsageId>) {
+fn bind_pattern(usages: &mut ApiUses, pattern: Code<'_>, value: Option<ApiUseId>) {
     match pattern.kind() {
         "identifier" | "shorthand_field_identifier" => usages.bind(pattern.text(), value),
         "parameter" | "scoped_identifier" | "scoped_type_identifier" => drop(read(usages, pattern)),

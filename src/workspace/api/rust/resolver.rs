@@ -1,10 +1,10 @@
 //! Resolves the steps of a usage in Rust.
 
-use super::model::{Answer, Item, Items, RustResolver, items};
+use super::model::{Items, RustItem, RustLookup, RustResolver, items};
 use super::paths::Viewer;
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver};
-use crate::workspace::api::usage::{Step, Usage};
+use crate::workspace::api::usage::{ApiUse, UseKind};
 
 /// Crates whose names are also those of modules that a snippet may have imported out of sight.
 const COMMON_MODULES: &str = "bytes cache config crypto db env error fs http io json log metrics net path process signal \
@@ -15,43 +15,43 @@ impl<'a> Resolver<'a> for RustResolver<'a> {
 
     const STANDARD_METHODS: &'static str = "add as_mut as_ref borrow borrow_mut clamp clone clone_from cmp default \
         deserialize div eq extend fmt from from_iter from_str ge gt hash index into into_iter le lt max min mul ne neg not \
-        partial_cmp serialize source sub sum to_owned to_string try_from try_into type_id Err Error Item Output Target";
+        partial_cmp serialize source sub sum to_owned to_string try_from try_into type_id Err Error RustItem Output Target";
 
     fn assume_import(&self, name: &str) -> Option<(String, bool)> {
         Some((name.into(), !text::is_among(name, COMMON_MODULES)))
     }
 
-    fn import(&self, module: &str) -> Answer<'a> {
+    fn import(&self, module: &str) -> RustLookup<'a> {
         self.external(module, None)
     }
 
-    fn step(&self, value: &Items<'a>, usage: &Usage) -> Answer<'a> {
+    fn step(&self, value: &Items<'a>, usage: &ApiUse) -> RustLookup<'a> {
         let name = usage.name.as_str();
-        let has_members = |item: &&Item<'a>| value.len() == 1 || !matches!(item, Item::Function(..));
+        let has_members = |item: &&RustItem<'a>| value.len() == 1 || !matches!(item, RustItem::Function(..));
         match usage.step {
-            Step::Member => Lookup::any(value.iter().filter(has_members), |item| match item {
-                Item::Module(module) => self.module_member(*module, name, Viewer::Outside),
-                Item::Type(owner) => self.type_member(*owner, name, usage.is_called),
-                Item::Trait(owner) => {
+            UseKind::Member => Lookup::any(value.iter().filter(has_members), |item| match item {
+                RustItem::Module(module) => self.module_member(*module, name, Viewer::Outside),
+                RustItem::Type(owner) => self.type_member(*owner, name, usage.is_called),
+                RustItem::Trait(owner) => {
                     let member = owner.field("body").into_iter().flat_map(items).find(|it| it.name() == name);
                     member
                         .map_or(Lookup::Missing(None, Certainty::Open), |it| Lookup::Found(Some(it), Inferred::Foreign))
                 }
                 _ => Lookup::Unknown,
             }),
-            Step::Keyword => Lookup::any(value, |item| match item {
-                Item::Type(owner) if owner.is("struct_item") => self.struct_field(*owner, name),
+            UseKind::Keyword => Lookup::any(value, |item| match item {
+                RustItem::Type(owner) if owner.is("struct_item") => self.struct_field(*owner, name),
                 _ => Lookup::Unknown,
             }),
-            Step::Instance => Lookup::known(None, value.clone()),
+            UseKind::Instance => Lookup::known(None, value.clone()),
             step => Lookup::of(value.iter().find_map(|item| self.result(item, step)).into()),
         }
     }
 
-    fn names(&self, value: &Items<'a>, _: Step) -> Vec<String> {
-        let names_of = |item: &Item<'a>| match item {
-            Item::Module(module) => self.module_names(*module),
-            Item::Type(owner) => self.type_names(*owner),
+    fn names(&self, value: &Items<'a>, _: UseKind) -> Vec<String> {
+        let names_of = |item: &RustItem<'a>| match item {
+            RustItem::Module(module) => self.module_names(*module),
+            RustItem::Type(owner) => self.type_names(*owner),
             _ => Vec::new(),
         };
         value.iter().flat_map(names_of).collect()
@@ -59,14 +59,16 @@ impl<'a> Resolver<'a> for RustResolver<'a> {
 }
 
 impl<'a> RustResolver<'a> {
-    fn result(&self, item: &Item<'a>, step: Step) -> Option<Items<'a>> {
+    fn result(&self, item: &RustItem<'a>, step: UseKind) -> Option<Items<'a>> {
         match (step, item) {
-            (Step::Call, Item::Function(function, owner)) => {
+            (UseKind::Call, RustItem::Function(function, owner)) => {
                 let returned = self.type_of(function.field("return_type"), *owner);
                 let is_async = function.child("function_modifiers").is_some_and(|it| it.has_token("async"));
-                Some(if is_async { vec![Item::Future(returned)] } else { returned })
+                Some(if is_async { vec![RustItem::Future(returned)] } else { returned })
             }
-            (Step::Unwrap, Item::Fallible(inner)) | (Step::Await, Item::Future(inner)) => Some(inner.clone()),
+            (UseKind::Unwrap, RustItem::Fallible(inner)) | (UseKind::Await, RustItem::Future(inner)) => {
+                Some(inner.clone())
+            }
             _ => None,
         }
     }

@@ -7,13 +7,13 @@ use serde_json::Value;
 
 use crate::text;
 use crate::workspace::api::resolver::Context;
-use crate::workspace::api::sources::SourceFile;
+use crate::workspace::api::sources::InstalledFile;
 use crate::workspace::packages::{Package, split_specifier};
 
 const CONDITIONS: &str = "types import require node module default";
 
-pub enum Entry<'a> {
-    File(&'a SourceFile),
+pub enum PackageEntry<'a> {
+    File(&'a InstalledFile),
     /// The package's `exports` have no such path.
     NotExported,
     /// The package has no such file.
@@ -21,37 +21,37 @@ pub enum Entry<'a> {
     Unknown,
 }
 
-pub fn find<'a>(context: &Context<'a>, specifier: &str, importer: Option<&SourceFile>) -> Entry<'a> {
+pub fn find<'a>(context: &Context<'a>, specifier: &str, importer: Option<&InstalledFile>) -> PackageEntry<'a> {
     let is_relative =
         specifier == "." || specifier == ".." || specifier.starts_with("./") || specifier.starts_with("../");
     if let Some(file) = importer.filter(|_| is_relative) {
         let target = file.path.with_file_name(specifier);
-        return probe(context, &file.package, &target).map_or(Entry::Unknown, Entry::File);
+        return probe(context, &file.package, &target).map_or(PackageEntry::Unknown, PackageEntry::File);
     }
     let (name, subpath) = split_specifier(specifier);
     let provider = |name: &str| context.provider(name, importer.map(|file| &*file.package));
-    let own = provider(name).map_or(Entry::Unknown, |package| in_package(context, &package, subpath));
-    if matches!(own, Entry::NotExported) || matches!(own, Entry::File(file) if is_typed(file)) {
+    let own = provider(name).map_or(PackageEntry::Unknown, |package| in_package(context, &package, subpath));
+    if matches!(own, PackageEntry::NotExported) || matches!(own, PackageEntry::File(file) if is_typed(file)) {
         return own;
     }
     let types = provider(&format!("@types/{}", name.trim_start_matches('@').replace('/', "__")));
     match types.map(|package| in_package(context, &package, subpath)) {
-        Some(found @ Entry::File(_)) => found,
+        Some(found @ PackageEntry::File(_)) => found,
         _ => own,
     }
 }
 
-pub fn is_typed(file: &SourceFile) -> bool {
+pub fn is_typed(file: &InstalledFile) -> bool {
     file.path.extension().is_some_and(|extension| extension.to_string_lossy().contains("ts"))
 }
 
-fn in_package<'a>(context: &Context<'a>, package: &Arc<Package>, subpath: &str) -> Entry<'a> {
-    let Some(root) = &package.root else { return Entry::Unknown };
+fn in_package<'a>(context: &Context<'a>, package: &Arc<Package>, subpath: &str) -> PackageEntry<'a> {
+    let Some(root) = &package.root else { return PackageEntry::Unknown };
     let manifest = context.sources.manifests.json(&root.join("package.json"));
     let mut targets = Vec::new();
     if !manifest["exports"].is_null() {
         let Some((entry, wildcard)) = exported(&manifest["exports"], subpath) else {
-            return if subpath.is_empty() { Entry::Unknown } else { Entry::NotExported };
+            return if subpath.is_empty() { PackageEntry::Unknown } else { PackageEntry::NotExported };
         };
         collect_targets(entry, &mut targets);
         targets.iter_mut().for_each(|target| *target = target.replace('*', wildcard));
@@ -63,9 +63,9 @@ fn in_package<'a>(context: &Context<'a>, package: &Arc<Package>, subpath: &str) 
     let files: Vec<_> = targets.iter().filter_map(|target| probe(context, package, &root.join(target))).collect();
     let is_asset = Path::new(subpath).extension().is_some() || root.join(subpath).exists();
     match files.iter().find(|file| is_typed(file)).or(files.first()) {
-        Some(file) => Entry::File(file),
-        None if is_asset || !manifest["exports"].is_null() => Entry::Unknown,
-        None => Entry::NoFile,
+        Some(file) => PackageEntry::File(file),
+        None if is_asset || !manifest["exports"].is_null() => PackageEntry::Unknown,
+        None => PackageEntry::NoFile,
     }
 }
 
@@ -99,7 +99,7 @@ fn collect_targets(entry: &Value, targets: &mut Vec<String>) {
 }
 
 /// Tries the endings that TypeScript and Node try.
-fn probe<'a>(context: &Context<'a>, package: &Arc<Package>, target: &Path) -> Option<&'a SourceFile> {
+fn probe<'a>(context: &Context<'a>, package: &Arc<Package>, target: &Path) -> Option<&'a InstalledFile> {
     let written = target.to_string_lossy();
     let stem = [".js", ".mjs", ".cjs"].iter().find_map(|ending| written.strip_suffix(ending)).unwrap_or(&written);
     let endings = [".d.ts", ".d.mts", ".d.cts", "/index.d.ts", ".ts", "", ".js", ".mjs", ".cjs", "/index.js"];

@@ -7,7 +7,7 @@ use crate::workspace::api::sources::{Node, has_word};
 
 /// Unions, intersections, overloads and merged declarations are all lists. A name exists if any of the shapes has it.
 pub type Shapes<'a> = Vec<Shape<'a>>;
-pub type Answer<'a> = Lookup<'a, Shapes<'a>>;
+pub type TypeScriptLookup<'a> = Lookup<'a, Shapes<'a>>;
 
 pub struct TypeScriptResolver<'a>(pub &'a Context<'a>);
 
@@ -34,7 +34,7 @@ pub enum Shape<'a> {
 }
 
 /// Like [`Lookup::or_else`], but keeps what both places declare.
-pub fn merge<'a>(first: Answer<'a>, second: Answer<'a>) -> Answer<'a> {
+pub fn merge<'a>(first: TypeScriptLookup<'a>, second: TypeScriptLookup<'a>) -> TypeScriptLookup<'a> {
     match (first, second) {
         (Lookup::Found(at, first), Lookup::Found(other, second)) => {
             let mut shapes = shapes_of(first);
@@ -45,7 +45,7 @@ pub fn merge<'a>(first: Answer<'a>, second: Answer<'a>) -> Answer<'a> {
     }
 }
 
-pub fn merge_all<'a>(answers: impl IntoIterator<Item = Answer<'a>>) -> Answer<'a> {
+pub fn merge_all<'a>(answers: impl IntoIterator<Item = TypeScriptLookup<'a>>) -> TypeScriptLookup<'a> {
     answers.into_iter().fold(Lookup::absent(), merge)
 }
 

@@ -1,25 +1,27 @@
 //! The names that a TypeScript module declares, imports and exports.
 
-use super::entry::{self, Entry, is_typed};
-use super::model::{Answer, Shape, Shapes, TypeScriptResolver, declarations, is_damaged, merge, merge_all, shapes_of};
+use super::entry::{self, PackageEntry, is_typed};
+use super::model::{
+    Shape, Shapes, TypeScriptLookup, TypeScriptResolver, declarations, is_damaged, merge, merge_all, shapes_of,
+};
 use crate::workspace::api::resolver::{Certainty, Lookup};
-use crate::workspace::api::sources::{Node, SourceFile, has_word};
+use crate::workspace::api::sources::{InstalledFile, Node, has_word};
 
 impl<'a> TypeScriptResolver<'a> {
-    pub fn module(&self, specifier: &str, importer: Option<&SourceFile>) -> Answer<'a> {
+    pub fn module(&self, specifier: &str, importer: Option<&InstalledFile>) -> TypeScriptLookup<'a> {
         match entry::find(self.0, specifier, importer) {
-            Entry::File(file) if !is_typed(file) => Lookup::known(None, vec![Shape::Untyped]),
-            Entry::File(file) => {
+            PackageEntry::File(file) if !is_typed(file) => Lookup::known(None, vec![Shape::Untyped]),
+            PackageEntry::File(file) => {
                 file.root().map_or(Lookup::Unknown, |root| Lookup::known(None, vec![Shape::Module(root)]))
             }
-            Entry::NotExported => Lookup::absent(),
-            Entry::NoFile => Lookup::Missing(None, Certainty::Likely),
-            Entry::Unknown if self.is_node_module(specifier) => Lookup::known(None, vec![Shape::Untyped]),
-            Entry::Unknown => Lookup::Unknown,
+            PackageEntry::NotExported => Lookup::absent(),
+            PackageEntry::NoFile => Lookup::Missing(None, Certainty::Likely),
+            PackageEntry::Unknown if self.is_node_module(specifier) => Lookup::known(None, vec![Shape::Untyped]),
+            PackageEntry::Unknown => Lookup::Unknown,
         }
     }
 
-    pub fn export(&self, module: Node<'a>, name: &str) -> Answer<'a> {
+    pub fn export(&self, module: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let look = || merge_all(self.with_augmentations(module, name).into_iter().map(|it| self.own_export(it, name)));
         self.0.follow(module, name, look).unwrap_or(Lookup::absent())
     }
@@ -79,7 +81,7 @@ impl<'a> TypeScriptResolver<'a> {
     }
 
     /// What a scope declares or imports under the name.
-    fn declared(&self, scope: Node<'a>, name: &str) -> Answer<'a> {
+    fn declared(&self, scope: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let statements = scope.children().into_iter().filter(|statement| statement.text().contains(name));
         merge_all(statements.map(|statement| match statement.kind() {
             "import_statement" => self.imported(statement, name),
@@ -87,7 +89,7 @@ impl<'a> TypeScriptResolver<'a> {
         }))
     }
 
-    fn declared_by(&self, statement: Node<'a>, name: &str) -> Answer<'a> {
+    fn declared_by(&self, statement: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let is_named = |it: &Node<'a>| {
             it.name() == name || (it.is("import_alias") && it.first().is_some_and(|it| it.text() == name))
         };
@@ -108,7 +110,7 @@ impl<'a> TypeScriptResolver<'a> {
         }]
     }
 
-    fn imported(&self, statement: Node<'a>, name: &str) -> Answer<'a> {
+    fn imported(&self, statement: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let items = statement.first().map(Node::children).unwrap_or_default();
         if items.iter().any(|item| !item.is("named_imports") && item.first().unwrap_or(*item).text() == name) {
             return Lookup::known(None, self.whole(&self.source_of(statement)));
@@ -118,7 +120,7 @@ impl<'a> TypeScriptResolver<'a> {
     }
 
     /// A name that a statement takes from another module. It exists, even if that module cannot be read.
-    fn forwarded(&self, statement: Node<'a>, name: &str) -> Answer<'a> {
+    fn forwarded(&self, statement: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let source = self.source_of(statement);
         match self.member(&source, name) {
             found @ Lookup::Found(..) => found,
@@ -127,7 +129,7 @@ impl<'a> TypeScriptResolver<'a> {
         }
     }
 
-    fn own_export(&self, scope: Node<'a>, name: &str) -> Answer<'a> {
+    fn own_export(&self, scope: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let statements = scope.children();
         // Without a list of exports, everything in a declaration file or a namespace is exported.
         let has_list = |it: &Node<'a>| it.child("export_clause").is_some() || assigned_export(*it).is_some();
@@ -153,7 +155,7 @@ impl<'a> TypeScriptResolver<'a> {
         })
     }
 
-    fn exported_by(&self, scope: Node<'a>, statement: Node<'a>, name: &str) -> Answer<'a> {
+    fn exported_by(&self, scope: Node<'a>, statement: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         if statement.has_token("default") {
             return match (statement.field("declaration"), statement.field("value")) {
                 _ if name != "default" => Lookup::absent(),
@@ -195,7 +197,7 @@ impl<'a> TypeScriptResolver<'a> {
         let own =
             std::iter::once(file).filter(|_| scope.is("program") || scope.parent().is_some_and(|it| it.is("module")));
         let files = own.chain(referred).filter(|it| it.text.contains("declare module") && it.text.contains(name));
-        let blocks = files.filter_map(SourceFile::root).flat_map(Node::children).flat_map(declarations);
+        let blocks = files.filter_map(InstalledFile::root).flat_map(Node::children).flat_map(declarations);
         let is_own = |block: &Node<'a>| {
             let target = block.field("name").map_or("", Node::unquoted);
             block.is("module") && (target.starts_with('.') || file.package.name.ends_with(target))

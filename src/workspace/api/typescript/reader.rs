@@ -1,22 +1,22 @@
 //! Finds the usages in JavaScript and TypeScript code.
 
 use crate::workspace::api::snippets::Code;
-use crate::workspace::api::usage::{Step, UsageId, Usages};
+use crate::workspace::api::usage::{ApiUseId, ApiUses, UseKind};
 
 /// Reads a node, and returns the usage that is its value.
-pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
+pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     match node.kind() {
         "identifier" | "type_identifier" => return usages.variable(node.text()),
         "member_expression" => return member(usages, node, "object", "property"),
         "nested_type_identifier" => return member(usages, node, "module", "name"),
-        "call_expression" => return call(usages, node, "function", Step::Call),
-        "new_expression" => return call(usages, node, "constructor", Step::Construct),
+        "call_expression" => return call(usages, node, "function", UseKind::Call),
+        "new_expression" => return call(usages, node, "constructor", UseKind::Construct),
         "parenthesized_expression" | "non_null_expression" | "type_annotation" | "generic_type" => {
             return read(usages, node.first()?);
         }
         "await_expression" => {
             let awaited = read(usages, node.first()?);
-            return usages.then(awaited, Step::Await);
+            return usages.then(awaited, UseKind::Await);
         }
         "import_statement" => drop(import(usages, node)),
         "variable_declarator" => declaration(usages, node),
@@ -40,33 +40,33 @@ pub fn read(usages: &mut Usages, node: Code<'_>) -> Option<UsageId> {
     None
 }
 
-fn read_children(usages: &mut Usages, node: Code<'_>) {
+fn read_children(usages: &mut ApiUses, node: Code<'_>) {
     node.children().into_iter().for_each(|child| _ = read(usages, child));
 }
 
-fn read_field(usages: &mut Usages, node: Code<'_>, field: &str) -> Option<UsageId> {
+fn read_field(usages: &mut ApiUses, node: Code<'_>, field: &str) -> Option<ApiUseId> {
     read(usages, node.field(field)?)
 }
 
-fn member(usages: &mut Usages, node: Code<'_>, object: &str, property: &str) -> Option<UsageId> {
+fn member(usages: &mut ApiUses, node: Code<'_>, object: &str, property: &str) -> Option<ApiUseId> {
     if usages.is_bound(node.text()) {
         return usages.variable(node.text());
     }
     let object = node.field(object)?;
     let object = if object.is("identifier") && !usages.is_bound(object.text()) {
         let module = usages.receiver(object);
-        usages.then(module, Step::DefaultExport)
+        usages.then(module, UseKind::DefaultExport)
     } else {
         read(usages, object)
     };
-    usages.named(object, Step::Member, node.field(property))
+    usages.named(object, UseKind::Member, node.field(property))
 }
 
-fn call(usages: &mut Usages, node: Code<'_>, callee_field: &str, step: Step) -> Option<UsageId> {
+fn call(usages: &mut ApiUses, node: Code<'_>, callee_field: &str, step: UseKind) -> Option<ApiUseId> {
     let arguments = node.children_of("arguments");
     if let ("require" | "import", [source]) = (node.field_text(callee_field), &arguments[..]) {
         let module = import_source(usages, Some(*source));
-        return usages.then(module, Step::DefaultExport);
+        return usages.then(module, UseKind::DefaultExport);
     }
     let callee = read_field(usages, node, callee_field);
     // After a spread or an omission, the position of an argument is not known.
@@ -74,19 +74,19 @@ fn call(usages: &mut Usages, node: Code<'_>, callee_field: &str, step: Step) -> 
     let placed = if node.has_error() { 0 } else { arguments.iter().take_while(is_placed).count() };
     for (position, argument) in arguments.into_iter().enumerate() {
         let has_shape = argument.is("object") || argument.field("body").is_some();
-        let expected = usages.then(callee.filter(|_| has_shape && position < placed), Step::Argument(position));
+        let expected = usages.then(callee.filter(|_| has_shape && position < placed), UseKind::Argument(position));
         read_as(usages, argument, expected);
     }
     usages.then(callee, step)
 }
 
 /// Reads an object or a callback whose type a package dictates.
-fn read_as(usages: &mut Usages, node: Code<'_>, expected: Option<UsageId>) {
+fn read_as(usages: &mut ApiUses, node: Code<'_>, expected: Option<ApiUseId>) {
     match node.kind() {
         "object" => {
             for entry in node.children() {
                 let name = entry.field("key").or(entry.field("name")).unwrap_or(entry);
-                let key = usages.named(expected, Step::Keyword, Some(name));
+                let key = usages.named(expected, UseKind::Keyword, Some(name));
                 usages.define(name.text());
                 match entry.field("value") {
                     Some(value) => read_as(usages, value, key),
@@ -99,7 +99,7 @@ fn read_as(usages: &mut Usages, node: Code<'_>, expected: Option<UsageId>) {
     }
 }
 
-fn function(usages: &mut Usages, node: Code<'_>, expected: Option<UsageId>) {
+fn function(usages: &mut ApiUses, node: Code<'_>, expected: Option<ApiUseId>) {
     usages.define(node.name());
     if node.is("function_declaration") {
         usages.unbind(node.field("name"));
@@ -109,8 +109,8 @@ fn function(usages: &mut Usages, node: Code<'_>, expected: Option<UsageId>) {
         for (position, parameter) in parameters.enumerate() {
             let declared = read_field(usages, parameter, "type");
             let value = match parameter.field("type") {
-                Some(_) => usages.then(declared, Step::Instance),
-                None => usages.then(expected, Step::Parameter(position)),
+                Some(_) => usages.then(declared, UseKind::Instance),
+                None => usages.then(expected, UseKind::Parameter(position)),
             };
             bind_pattern(usages, parameter.field("pattern").unwrap_or(parameter), value);
         }
@@ -119,11 +119,11 @@ fn function(usages: &mut Usages, node: Code<'_>, expected: Option<UsageId>) {
     });
 }
 
-fn declaration(usages: &mut Usages, node: Code<'_>) {
+fn declaration(usages: &mut ApiUses, node: Code<'_>) {
     let value = match node.field("type") {
         Some(annotation) => {
             let declared = read(usages, annotation);
-            let instance = usages.then(declared, Step::Instance);
+            let instance = usages.then(declared, UseKind::Instance);
             node.field("value").into_iter().for_each(|value| read_as(usages, value, instance));
             instance
         }
@@ -132,7 +132,7 @@ fn declaration(usages: &mut Usages, node: Code<'_>) {
     node.field("name").into_iter().for_each(|pattern| bind_pattern(usages, pattern, value));
 }
 
-fn assignment(usages: &mut Usages, node: Code<'_>) {
+fn assignment(usages: &mut ApiUses, node: Code<'_>) {
     let value = read_field(usages, node, "right");
     let Some(target) = node.field("left") else { return };
     match target.kind() {
@@ -146,7 +146,7 @@ fn assignment(usages: &mut Usages, node: Code<'_>) {
     }
 }
 
-fn bind_pattern(usages: &mut Usages, pattern: Code<'_>, value: Option<UsageId>) {
+fn bind_pattern(usages: &mut ApiUses, pattern: Code<'_>, value: Option<ApiUseId>) {
     let is_import = value.is_some_and(|id| usages.chain(id).all(|it| is_part_of_import(it.step)));
     match pattern.kind() {
         "identifier" | "shorthand_property_identifier_pattern" if is_import => {
@@ -155,7 +155,7 @@ fn bind_pattern(usages: &mut Usages, pattern: Code<'_>, value: Option<UsageId>) 
         "identifier" | "shorthand_property_identifier_pattern" => usages.bind(pattern.text(), value),
         "object_pattern" => {
             for entry in pattern.children() {
-                let member = usages.named(value, Step::Member, Some(entry.field("key").unwrap_or(entry)));
+                let member = usages.named(value, UseKind::Member, Some(entry.field("key").unwrap_or(entry)));
                 bind_pattern(usages, entry.field("value").unwrap_or(entry), member);
             }
         }
@@ -163,29 +163,29 @@ fn bind_pattern(usages: &mut Usages, pattern: Code<'_>, value: Option<UsageId>) 
     }
 }
 
-fn is_part_of_import(step: Step) -> bool {
-    matches!(step, Step::Import | Step::DefaultExport | Step::Member)
+fn is_part_of_import(step: UseKind) -> bool {
+    matches!(step, UseKind::Import | UseKind::DefaultExport | UseKind::Member)
 }
 
-fn import_source(usages: &mut Usages, source: Option<Code<'_>>) -> Option<UsageId> {
+fn import_source(usages: &mut ApiUses, source: Option<Code<'_>>) -> Option<ApiUseId> {
     let specifier = source.filter(|source| source.is("string"))?.first()?;
-    usages.import(Step::Import, specifier.text(), specifier)
+    usages.import(UseKind::Import, specifier.text(), specifier)
 }
 
-fn import(usages: &mut Usages, node: Code<'_>) -> Option<()> {
+fn import(usages: &mut ApiUses, node: Code<'_>) -> Option<()> {
     let clause = node.first()?;
     let module = import_source(usages, node.field("source").or(clause.field("source")));
     for item in clause.children() {
         if item.is("named_imports") {
             for specifier in item.children() {
                 let member = match specifier.name() {
-                    "default" => usages.then(module, Step::DefaultExport),
-                    _ => usages.named(module, Step::Member, specifier.field("name")),
+                    "default" => usages.then(module, UseKind::DefaultExport),
+                    _ => usages.named(module, UseKind::Member, specifier.field("name")),
                 };
                 usages.bind_import(specifier.field("alias").map_or(specifier.name(), Code::text), member);
             }
         } else if item.is("identifier") || item.is("namespace_import") {
-            let whole = usages.then(module, Step::DefaultExport);
+            let whole = usages.then(module, UseKind::DefaultExport);
             usages.bind_import(item.first().unwrap_or(item).text(), whole);
         }
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::model::{Answer, Shape, Shapes, TypeScriptResolver, extend, member_name, members};
+use super::model::{Shape, Shapes, TypeScriptLookup, TypeScriptResolver, extend, member_name, members};
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver};
-use crate::workspace::api::sources::{Hit, Node, SourceFile};
-use crate::workspace::api::usage::{Step, Usage};
+use crate::workspace::api::sources::{InstalledFile, Node, WordHit};
+use crate::workspace::api::usage::{ApiUse, UseKind};
 use crate::workspace::packages::{Package, file_name};
 
 /// Names that everybody imports these packages as.
@@ -30,35 +30,37 @@ impl<'a> Resolver<'a> for TypeScriptResolver<'a> {
         self.0.environment.names().contains(&module).then_some((module, false))
     }
 
-    fn import(&self, module: &str) -> Answer<'a> {
+    fn import(&self, module: &str) -> TypeScriptLookup<'a> {
         self.module(module, None)
     }
 
-    fn step(&self, shapes: &Shapes<'a>, usage: &Usage) -> Answer<'a> {
+    fn step(&self, shapes: &Shapes<'a>, usage: &ApiUse) -> TypeScriptLookup<'a> {
         let shapes = &self.typed(shapes);
         match usage.step {
-            Step::DefaultExport => Lookup::known(None, self.whole(shapes)),
-            Step::Member => self.used_member(shapes, usage),
-            Step::Keyword => self.option(shapes, &usage.name),
-            Step::Instance => Lookup::known(None, self.instances(shapes)),
-            Step::Call | Step::Construct if shapes.contains(&Shape::Untyped) => Lookup::of(Inferred::Untyped),
-            Step::Construct if shapes.iter().any(|it| matches!(it, Shape::Class(_))) => {
+            UseKind::DefaultExport => Lookup::known(None, self.whole(shapes)),
+            UseKind::Member => self.used_member(shapes, usage),
+            UseKind::Keyword => self.option(shapes, &usage.name),
+            UseKind::Instance => Lookup::known(None, self.instances(shapes)),
+            UseKind::Call | UseKind::Construct if shapes.contains(&Shape::Untyped) => Lookup::of(Inferred::Untyped),
+            UseKind::Construct if shapes.iter().any(|it| matches!(it, Shape::Class(_))) => {
                 let constructor = self.signatures(shapes).and_then(|all| Some(all.first()?.0));
                 Lookup::known(constructor, self.instances(shapes))
             }
-            Step::Call | Step::Construct => self.for_signatures(shapes, |signature, this| {
+            UseKind::Call | UseKind::Construct => self.for_signatures(shapes, |signature, this| {
                 self.type_of(signature.field("return_type").or(signature.field("type")), this)
             }),
-            Step::Argument(position) => self.for_signatures(shapes, |signature, _| self.parameter(signature, position)),
-            Step::Parameter(position) => {
+            UseKind::Argument(position) => {
                 self.for_signatures(shapes, |signature, _| self.parameter(signature, position))
             }
-            Step::Await => Lookup::known(None, shapes.iter().flat_map(|shape| self.awaited(shape)).collect()),
+            UseKind::Parameter(position) => {
+                self.for_signatures(shapes, |signature, _| self.parameter(signature, position))
+            }
+            UseKind::Await => Lookup::known(None, shapes.iter().flat_map(|shape| self.awaited(shape)).collect()),
             _ => Lookup::of(Inferred::Foreign),
         }
     }
 
-    fn names(&self, shapes: &Shapes<'a>, _: Step) -> Vec<String> {
+    fn names(&self, shapes: &Shapes<'a>, _: UseKind) -> Vec<String> {
         let names_of = |shape| match shape {
             Shape::Module(module) => self.export_names(module),
             Shape::Object(it) | Shape::Class(it) => members(it).into_iter().map(|it| member_name(it).into()).collect(),
@@ -69,7 +71,11 @@ impl<'a> Resolver<'a> for TypeScriptResolver<'a> {
 }
 
 impl<'a> TypeScriptResolver<'a> {
-    fn for_signatures(&self, callee: &[Shape<'a>], each: impl Fn(Node<'a>, &[Shape<'a>]) -> Shapes<'a>) -> Answer<'a> {
+    fn for_signatures(
+        &self,
+        callee: &[Shape<'a>],
+        each: impl Fn(Node<'a>, &[Shape<'a>]) -> Shapes<'a>,
+    ) -> TypeScriptLookup<'a> {
         let mut shapes = Vec::new();
         for (signature, this) in self.signatures(callee).unwrap_or_default() {
             extend(&mut shapes, each(signature, &this));
@@ -85,7 +91,7 @@ impl<'a> TypeScriptResolver<'a> {
         }
     }
 
-    fn used_member(&self, shapes: &[Shape<'a>], usage: &Usage) -> Answer<'a> {
+    fn used_member(&self, shapes: &[Shape<'a>], usage: &ApiUse) -> TypeScriptLookup<'a> {
         let is_module = shapes.iter().any(|shape| matches!(shape, Shape::Module(_) | Shape::Class(_)));
         let is_untyped_module = shapes == [Shape::Untyped];
         match self.member(shapes, &usage.name) {
@@ -99,7 +105,7 @@ impl<'a> TypeScriptResolver<'a> {
         }
     }
 
-    fn option(&self, shapes: &[Shape<'a>], name: &str) -> Answer<'a> {
+    fn option(&self, shapes: &[Shape<'a>], name: &str) -> TypeScriptLookup<'a> {
         let mut objects = shapes.to_vec();
         objects.retain(|shape| !matches!(shape, Shape::Standard | Shape::Function(..)));
         let takes_any_key = |shape: &Shape<'a>| matches!(shape, Shape::Object(it) if members(*it).iter().any(|member| member.is("index_signature")));
@@ -127,7 +133,7 @@ impl<'a> TypeScriptResolver<'a> {
     /// Whether a subtype or a plug-in inside the package declares the member.
     fn is_added(&self, package: &Arc<Package>, shapes: &[Shape<'a>], name: &str) -> bool {
         let Some(files) = self.0.sources.files_with(package, name, declares_member) else { return true };
-        let declarations = files.into_iter().filter_map(SourceFile::root).flat_map(|root| root.occurrences(name));
+        let declarations = files.into_iter().filter_map(InstalledFile::root).flat_map(|root| root.occurrences(name));
         let mut owners = declarations.filter_map(|name| name.parent()?.parent()?.parent());
         owners.any(|owner| {
             let is_augmentation = owner.ancestors().any(|it| it.is("module"));
@@ -136,7 +142,7 @@ impl<'a> TypeScriptResolver<'a> {
     }
 }
 
-fn declaring_file<'a>(shapes: &[Shape<'a>]) -> Option<&'a SourceFile> {
+fn declaring_file<'a>(shapes: &[Shape<'a>]) -> Option<&'a InstalledFile> {
     shapes.iter().find_map(|shape| match shape {
         Shape::Module(node) | Shape::Object(node) | Shape::Class(node) => Some(node.file),
         _ => None,
@@ -144,10 +150,10 @@ fn declaring_file<'a>(shapes: &[Shape<'a>]) -> Option<&'a SourceFile> {
 }
 
 /// `@types` packages are written by others, often for another version.
-fn is_third_party(file: &SourceFile) -> bool {
+fn is_third_party(file: &InstalledFile) -> bool {
     file.package.name.starts_with("@types/")
 }
 
-fn declares_member(hit: &Hit) -> bool {
+fn declares_member(hit: &WordHit) -> bool {
     file_name(&hit.path).contains(".d.") && hit.after.starts_with(['(', '<', ':', '?'])
 }

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::model::{Answer, Shape, Shapes, TypeScriptResolver, extend, is_damaged, member_name, members, merge_all};
+use super::model::{
+    Shape, Shapes, TypeScriptLookup, TypeScriptResolver, extend, is_damaged, member_name, members, merge_all,
+};
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Lookup};
 use crate::workspace::api::sources::Node;
@@ -13,7 +15,7 @@ const STANDARD_TYPES: &str = "Array ReadonlyArray Date RegExp Error Map Set Func
                               Iterable AsyncIterable TemplateStringsArray";
 
 impl<'a> TypeScriptResolver<'a> {
-    pub fn member(&self, shapes: &[Shape<'a>], name: &str) -> Answer<'a> {
+    pub fn member(&self, shapes: &[Shape<'a>], name: &str) -> TypeScriptLookup<'a> {
         merge_all(self.with_bases(shapes).into_iter().map(|shape| match shape {
             Shape::Module(module) => self.export(module, name),
             Shape::Object(owner) | Shape::Class(owner) => self.own_member(owner, shapes, name),
@@ -132,7 +134,7 @@ impl<'a> TypeScriptResolver<'a> {
         all
     }
 
-    fn own_member(&self, owner: Node<'a>, this: &[Shape<'a>], name: &str) -> Answer<'a> {
+    fn own_member(&self, owner: Node<'a>, this: &[Shape<'a>], name: &str) -> TypeScriptLookup<'a> {
         let all = members(owner);
         let found = all.iter().filter(|member| member_name(**member) == name).map(|member| {
             let shapes = match member.field("parameters") {
