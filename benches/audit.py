@@ -85,11 +85,14 @@ def size_of(folder: Path) -> int:
 def run_once(command: list[str], home: Path) -> Cost:
     # GNU time starts the command, because a child of this process would inherit its peak of memory.
     report = home / "time.txt"
-    timed = ["/usr/bin/time", "--format", "%U %S %M", "--output", str(report), *command]
+    timed = ["/usr/bin/time", "--quiet", "--format", "%U %S %M", "--output", str(report), *command]
     started = time.perf_counter()
     with (home / "output.txt").open("w") as output:
-        subprocess.run(timed, stdout=output, env={"HOME": str(home), "PATH": os.environ["PATH"]}, check=True)
+        done = subprocess.run(timed, stdout=output, env={"HOME": str(home), "PATH": os.environ["PATH"]}, check=False)
     seconds = time.perf_counter() - started
+    # ripgrep exits with 1 where it finds nothing.
+    if (command[0], done.returncode) != ("rg", 1):
+        done.check_returncode()
     user, system, kilobytes = map(float, report.read_text().split())
     return Cost(seconds, user + system, kilobytes / 1000)
 
