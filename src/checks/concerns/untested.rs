@@ -159,6 +159,8 @@ fn code_of_other_package(work: &Work) -> Option<Concern> {
 /// The answer gives the number of tests of one package as if it were of all, and the conversation changed another too.
 fn untested_package(turn: &Turn<'_>) -> Option<Concern> {
     let work = turn.work;
+    // Only the project shows which packages have tests. Without it, the conversation's changes need not be gathered.
+    work.project()?;
     let is_counted = |run: &&Run| {
         let mut claims = turn.draft.work_reports().claims.iter();
         let passed = run.totals().map(|(passed, _)| passed);
