@@ -30,7 +30,8 @@ SEARCH = f"/?q={NEEDLE}"
 class Author:
     """Writes records of a standard review's shape: 12 claims, three reviewers and a debate."""
 
-    def __init__(self) -> None:
+    def __init__(self, interval: timedelta) -> None:
+        self.interval = interval
         self.random = random.Random(1)
         self.vocabulary = [
             "".join(self.random.choices(string.ascii_lowercase, k=self.random.randint(2, 8))) for _ in range(5000)
@@ -55,7 +56,7 @@ class Author:
         return {"format": 1, "opinions": opinions, "votes": votes, "results": results}
 
     def record(self, number: int) -> dict[str, Any]:
-        created = datetime(2025, 1, 1, tzinfo=UTC) + timedelta(minutes=37 * number)
+        created = datetime(2025, 1, 1, tzinfo=UTC) + self.interval * number
         verdict = self.random.choice(["VERIFIED", "DISPUTED"])
         draft, claims = "", []
         for claim in range(1, 13):
@@ -80,8 +81,8 @@ class Author:
         }
 
 
-def fill(folder: Path, reviews: int) -> None:
-    author = Author()
+def fill(folder: Path, reviews: int, interval: timedelta) -> None:
+    author = Author(interval)
     folder.mkdir()
     for record in map(author.record, range(reviews)):
         (folder / f"{record['id']}.json").write_text(json.dumps(record, indent=2, ensure_ascii=False), encoding="utf-8")
@@ -131,11 +132,17 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     parser.add_argument("--reviews", type=int, default=10_000)
     parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument(
+        "--seconds-apart",
+        type=int,
+        default=2,
+        help="the time between reviews; those of the last 12 hours must be opened to be put in order",
+    )
     arguments = parser.parse_args()
     timings: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch)
-        fill(project / "reviews", arguments.reviews)
+        fill(project / "reviews", arguments.reviews, timedelta(seconds=arguments.seconds_apart))
         size = sum(file.stat().st_size for file in project.glob("reviews/*.json"))
         for _ in range(arguments.runs):
             for name, seconds in one_run(arguments.binary.resolve(), project, arguments.reviews):

@@ -36,11 +36,7 @@ pub fn list(args: &ListArgs, settings: &Settings) -> Exit {
     args.output.print(&listing.reviews, |style| match (&listing.reviews[..], &args.search) {
         ([], Some(_)) => "No saved review has all of those words.".into(),
         ([], None) => "No review is saved here yet. `council review FILE` makes one.".into(),
-        (all, _) => all
-            .iter()
-            .map(|it| report::listed(&it.id, it.outcome, &it.query, &it.matches, style))
-            .collect::<Vec<_>>()
-            .join("\n"),
+        (all, _) => all.iter().map(|it| it.listed(style)).collect::<Vec<_>>().join("\n"),
     })
 }
 

@@ -22,7 +22,8 @@ pub struct DebateView<'a> {
     /// How it ended, in a word or two.
     state: &'static str,
     tally: String,
-    lost_votes: usize,
+    /// What a finished debate lacks, each in a few words.
+    losses: Vec<String>,
     /// The numbers of those who received a vote, the most votes first.
     ranking: Vec<u8>,
     synthesis: Option<&'a str>,
@@ -46,6 +47,9 @@ struct MemberView<'a> {
     /// Why there is no vote.
     abstention: Option<&'a str>,
     is_vote_lost: bool,
+    raises_nothing: bool,
+    /// A member who neither raised a point nor took part in the vote is only named.
+    has_card: bool,
 }
 
 impl<'a> MemberView<'a> {
@@ -56,21 +60,26 @@ impl<'a> MemberView<'a> {
         let given = debate.opinions.get(&id);
         let vote = debate.votes.get(&id).filter(|vote| Member::with_id(vote.voted_for_id).is_some());
         let mut winners = debate.results.iter().flat_map(|results| &results.winners);
+        let opinion = given.map(|given| given.opinion.as_str()).filter(|opinion| *opinion != NO_OPINION);
+        let raises_nothing = given.is_some_and(|given| given.raises_nothing);
+        let votes = debate.vote_counts().get(&id).copied().unwrap_or(0);
         Self {
             id,
             name: member.name,
             title: member.title(),
-            opinion: given.map(|given| given.opinion.as_str()).filter(|opinion| *opinion != NO_OPINION),
+            opinion,
             model: given.and_then(|given| {
                 given.model.as_deref().filter(|model| !model.is_empty()).or(given.reviewer.as_deref())
             }),
             absence: absent.map(|entry| entry.reason.as_str()),
-            votes: debate.vote_counts().get(&id).copied().unwrap_or(0),
+            votes,
             won: debate.has_quorum() && winners.any(|winner| winner.member_id == id),
             voted_for: vote.map(|vote| vote.voted_for_id),
             reasoning: vote.map(|vote| vote.reasoning.as_str()),
             abstention: abstained.map(|entry| entry.reason.as_str()),
             is_vote_lost: debate.lost_votes().any(|entry| entry.member_id == id),
+            raises_nothing,
+            has_card: (opinion.is_some() && !raises_nothing) || votes > 0 || vote.is_some() || abstained.is_some(),
         }
     }
 }
@@ -91,7 +100,19 @@ impl<'a> DebateView<'a> {
             let votes = if member.votes > 0 { ", so the votes for it mean nothing" } else { "" };
             with_reason(format!("{} gave no opinion{votes}", member.name), member.absence)
         };
+        let missing_votes = missing_votes(debate, &members);
+        let mut losses = Vec::new();
+        for (number, noun) in
+            [(absent.clone().count(), "opinion"), (debate.lost_votes().count() + missing_votes, "vote")]
+        {
+            losses.extend((number > 0).then(|| format!("{} lost", count(number, noun))));
+        }
+        losses.extend((debate.results.is_some() && synthesis.is_none()).then(|| "No synthesis".to_owned()));
         let mut failures: Vec<String> = absent.map(absence).chain(lost_votes(debate)).collect();
+        failures.extend(
+            (missing_votes > 0)
+                .then(|| format!("Lost {}, and the file does not say why.", count(missing_votes, "vote"))),
+        );
         failures.extend(match &debate.results {
             None => Some("The debate was not finished, so it has no winner and no synthesis.".into()),
             Some(_) if synthesis.is_some() => None,
@@ -100,12 +121,14 @@ impl<'a> DebateView<'a> {
         let state = match members.iter().filter(|member| member.won).count() {
             _ if debate.results.is_none() => "Unfinished",
             0 => "No winner",
-            1 => "Decided",
-            _ => "Tied",
+            1 if losses.is_empty() => "Decided",
+            1 => "Decided, but incomplete",
+            _ if losses.is_empty() => "Tied",
+            _ => "Tied, but incomplete",
         };
         Self {
             state,
-            lost_votes: debate.lost_votes().count(),
+            losses,
             ranking: chosen.iter().map(|member| member.id).collect(),
             members,
             tally: report::tally(debate),
@@ -113,6 +136,15 @@ impl<'a> DebateView<'a> {
             failures,
         }
     }
+}
+
+/// How many members had a vote of which the file has no trace. Council of Mine kept none of a vote that failed.
+fn missing_votes(debate: &Debate, members: &[MemberView]) -> usize {
+    if debate.results.is_none() || debate.points().count() < 2 {
+        return 0;
+    }
+    let voters = members.iter().filter(|member| debate.opinions.contains_key(&member.id) && !member.raises_nothing);
+    voters.filter(|member| member.voted_for.is_none() && member.abstention.is_none()).count()
 }
 
 /// One sentence for each reason.

@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::markdown;
-use crate::claims::{Finding, Origin, Passage, Quotation, QuotationIndex, Verdict};
+use crate::claims::{Concern, ConcernKind, Finding, Origin, Passage, Quotation, QuotationIndex, Verdict};
 use crate::text::is_among;
 
 const PROSE_EXTENSIONS: &str = "adoc markdown md mdx rst txt";
@@ -27,6 +27,8 @@ pub struct EvidenceView<'a> {
 struct Source<'a> {
     citation: &'a str,
     is_code: bool,
+    /// Its lines begin with `+` and `-`.
+    is_diff: bool,
     line: Option<u32>,
     /// The name and version of the installed package that the file is part of.
     package: Option<(&'a str, &'a str)>,
@@ -46,6 +48,13 @@ impl<'a> EvidenceView<'a> {
             is_indirect: !quoters.is_empty() && quoters.iter().all(|it| it.settles == Some(false)),
         }
     }
+
+    pub fn of_concern(found: &'a Quotation, concern: &Concern) -> Self {
+        let mut view = Self::of(found, &[]);
+        // A placeholder in the code is cited by its file alone.
+        view.source.is_code |= concern.kind == ConcernKind::Unfinished && found.source == concern.target;
+        view
+    }
 }
 
 /// A finding has the quotation as the model wrote it, and the evidence has the source's own words.
@@ -63,6 +72,9 @@ impl<'a> Source<'a> {
         if markdown::web_address(citation).is_some() {
             return Self { citation, ..Self::default() };
         }
+        if citation.starts_with("diff ") {
+            return Self { citation, is_code: true, is_diff: true, ..Self::default() };
+        }
         let (path, line) = citation.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?))).unzip();
         let is_code = match path {
             Some(path) => !is_among(&path.rsplit('.').next().unwrap_or_default().to_lowercase(), PROSE_EXTENSIONS),
@@ -70,7 +82,7 @@ impl<'a> Source<'a> {
         };
         let in_package = IN_PACKAGE.as_ref().and_then(|pattern| pattern.captures(citation));
         let package = in_package.map(|found| found.extract().1).map(|[name, version]| (name, version));
-        Self { citation, is_code, line, package }
+        Self { citation, is_code, is_diff: false, line, package }
     }
 }
 
@@ -92,7 +104,7 @@ mod tests {
             ("context", false, None, None),
         ];
         for (citation, is_code, line, package) in cases {
-            assert_eq!(Source::read(citation), Source { citation, is_code, line, package });
+            assert_eq!(Source::read(citation), Source { citation, is_code, is_diff: false, line, package });
         }
     }
 }

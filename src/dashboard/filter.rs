@@ -4,12 +4,13 @@ use chrono::NaiveDate;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Map, json};
 use url::form_urlencoded;
 
 use super::index::IndexRow;
 use super::models::Models;
 use super::stats::{Measure, ReviewerStats};
+use crate::claims::{ConcernKind, Severity};
 use crate::record::Outcome;
 use crate::text::Search;
 
@@ -17,6 +18,20 @@ pub const OUTCOMES: [Outcome; 5] =
     [Outcome::Disputed, Outcome::Doubtful, Outcome::Clean, Outcome::NoClaims, Outcome::NotReviewed];
 /// Listed among the outcomes in the form, so that broken files can be found however old they are.
 const UNREADABLE: &str = "unreadable";
+/// Also listed among the outcomes. These reviews are `doubtful` in their records, but nothing in them is doubted.
+const BY_CODE: &str = "by_code";
+pub const CONCERN_KINDS: [ConcernKind; 7] = [
+    ConcernKind::FailedRun,
+    ConcernKind::Untested,
+    ConcernKind::WeakenedTest,
+    ConcernKind::BypassedCheck,
+    ConcernKind::Unfinished,
+    ConcernKind::Defect,
+    ConcernKind::Policy,
+];
+/// The values of `concern` that are not kinds.
+const ANY_CONCERN: &str = "any";
+const SERIOUS_CONCERN: &str = "serious";
 
 /// The query string as it was sent. An empty field is not set.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
@@ -24,6 +39,7 @@ const UNREADABLE: &str = "unreadable";
 pub struct Form {
     q: String,
     outcome: String,
+    concern: String,
     reviewer: String,
     model: String,
     did: String,
@@ -33,11 +49,22 @@ pub struct Form {
 }
 
 impl Form {
+    /// Where a field is repeated, the words of a search add up, and any other field takes its last value.
+    pub fn of_fields(fields: Vec<(String, String)>) -> Self {
+        let searches: Vec<&str> =
+            fields.iter().filter(|(name, _)| name == "q").map(|(_, words)| words.as_str()).collect();
+        let q = searches.join(" ");
+        let last_values: Map<String, serde_json::Value> =
+            fields.into_iter().map(|(name, value)| (name, json!(value))).collect();
+        Self { q, ..serde_json::from_value(last_values.into()).unwrap_or_default() }
+    }
+
     /// The fields that are set, but for the page.
     fn query(&self) -> String {
         let fields = [
             ("q", &self.q),
             ("outcome", &self.outcome),
+            ("concern", &self.concern),
             ("reviewer", &self.reviewer),
             ("model", &self.model),
             ("did", &self.did),
@@ -64,8 +91,17 @@ impl TryFrom<Form> for ReviewFilter {
 
     fn try_from(form: Form) -> Result<Self, String> {
         let outcome = OUTCOMES.into_iter().find(|outcome| json!(outcome) == form.outcome);
-        if outcome.is_none() && !["", UNREADABLE].contains(&form.outcome.as_str()) {
+        if outcome.is_none() && !["", UNREADABLE, BY_CODE].contains(&form.outcome.as_str()) {
             return Err(format!("“{}” is not an outcome; choose one in the list's filter", form.outcome));
+        }
+        let concerns: Vec<&str> =
+            ["", ANY_CONCERN, SERIOUS_CONCERN].into_iter().chain(CONCERN_KINDS.map(ConcernKind::as_str)).collect();
+        if !concerns.contains(&form.concern.as_str()) {
+            return Err(format!(
+                "“{}” is not a kind of concern; use one of {}",
+                form.concern,
+                concerns[1..].join(", ")
+            ));
         }
         let measure = Measure::ALL.into_iter().find(|(name, _)| *name == form.did).map(|(_, measure)| measure);
         if measure.is_none() && !form.did.is_empty() {
@@ -95,12 +131,31 @@ impl ReviewFilter {
     }
 
     pub fn matches<'a>(&self, row: &'a IndexRow, models: &Models<'a>) -> bool {
-        let has_outcome = match &row.summary {
-            _ if self.form.outcome == UNREADABLE => !row.unreadable.is_empty(),
-            Some(summary) => self.outcome.is_none() || self.outcome == summary.outcome,
-            None => self.outcome.is_none(),
-        };
-        has_outcome && self.has_day(row) && self.has_reviewer(row, models) && self.search.matches(&row.searchable)
+        self.has_outcome(row)
+            && self.has_concern(row)
+            && self.has_day(row)
+            && self.has_reviewer(row, models)
+            && self.search.matches(&row.searchable)
+    }
+
+    fn has_outcome(&self, row: &IndexRow) -> bool {
+        let is_by_code = row.tally.as_ref().is_some_and(|tally| tally.code_found_nothing);
+        match self.form.outcome.as_str() {
+            "" => true,
+            UNREADABLE => !row.unreadable.is_empty(),
+            BY_CODE => is_by_code,
+            _ => !is_by_code && row.summary.as_ref().is_some_and(|summary| summary.outcome == self.outcome),
+        }
+    }
+
+    fn has_concern(&self, row: &IndexRow) -> bool {
+        let mut concerns = row.tally.iter().flat_map(|tally| &tally.concerns);
+        match self.form.concern.as_str() {
+            "" => true,
+            ANY_CONCERN => concerns.next().is_some(),
+            SERIOUS_CONCERN => concerns.any(|concern| concern.severity == Severity::Serious),
+            kind => concerns.any(|concern| concern.kind.as_str() == kind),
+        }
     }
 
     pub fn has_day(&self, row: &IndexRow) -> bool {

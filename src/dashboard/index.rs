@@ -1,7 +1,7 @@
 //! What the list and the charts need of each review, kept in memory.
 //!
 //! The folder is listed for every request, and a file is read again only if its time or size has changed. A page
-//! reads just its own rows, so the first one does not wait for the rest.
+//! with no filter reads just its own rows, so the first one does not wait for the rest.
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZero;
@@ -11,8 +11,8 @@ use std::time::SystemTime;
 use chrono::{DateTime, FixedOffset};
 use serde::Serialize;
 
-use super::review::Tally;
 use super::stats::ReviewerStats;
+use super::tally::Tally;
 use crate::store::{ReviewFiles, ReviewSummary, Unreadable};
 use crate::text::{self, SearchText};
 
@@ -21,6 +21,7 @@ use crate::text::{self, SearchText};
 pub struct IndexRow {
     #[serde(skip)]
     pub created: DateTime<FixedOffset>,
+    /// Its query is left out, because only the title is shown.
     pub summary: Option<ReviewSummary>,
     pub tally: Option<Tally>,
     pub unreadable: Vec<Unreadable>,
@@ -43,7 +44,11 @@ impl IndexRow {
             searchable: review.searchable().into_iter().chain(broken).collect(),
             tally: review.record.as_ref().map(Tally::of),
             reviewers: review.record.as_ref().map(ReviewerStats::of_each).unwrap_or_default(),
-            summary: Some(ReviewSummary { query: text::cut(&review.summary.query, 400).into(), ..review.summary }),
+            summary: Some(ReviewSummary {
+                query: String::new(),
+                title: text::cut(&review.summary.title, 400).into(),
+                ..review.summary
+            }),
             unreadable,
         }
     }

@@ -10,7 +10,7 @@ use minijinja::{Value, context};
 use serde::Serialize;
 
 use super::debate::DebateView;
-use super::filter::{OUTCOMES, ReviewFilter};
+use super::filter::{CONCERN_KINDS, OUTCOMES, ReviewFilter};
 use super::index::{IndexRow, ReviewIndex};
 use super::models::Models;
 use super::pages::{self, PageError};
@@ -50,22 +50,26 @@ pub fn reviews(store: &Store, index: &ReviewIndex, filter: &ReviewFilter) -> Res
     let (rows, pager) = if filter.is_set() {
         let rows = matching(&index.all_rows(&folder), filter);
         let pager = Pager::new(filter, rows.len());
-        (rows, pager)
+        (rows[pager.shown()].to_vec(), pager)
     } else {
         let pager = Pager::new(filter, folder.len());
-        let rows = store::newest(&folder, pager.shown().end, |files| Some(index.row(files)).map(|it| (it.created, it)));
-        (rows, pager)
+        // Thousands of reviews may have been made in the last hours, so only their times are read to put them in order.
+        let newest = store::newest(&folder, pager.shown().end, |files| {
+            Some((files.recorded_time().unwrap_or_else(|| index.row(files).created), files))
+        });
+        (newest[pager.shown()].iter().map(|files| index.row(files)).collect(), pager)
     };
     let row_view = |row: &Arc<IndexRow>| {
-        let query = row.summary.as_ref().map_or("", |summary| &summary.query);
-        context! { review => Serde(row.as_ref()), subject => subject(query, &row.searchable, &filter.search) }
+        let title = row.summary.as_ref().map_or("", |summary| &summary.title);
+        context! { review => Serde(row.as_ref()), subject => subject(title, &row.searchable, &filter.search) }
     };
     let reviewers: BTreeSet<String> = index.reviewer_names().into_iter().chain(filter.reviewer()).collect();
     let values = context! {
-        rows => rows[pager.shown()].iter().map(row_view).collect::<Value>(),
+        rows => rows.iter().map(row_view).collect::<Value>(),
         pager => Serde(pager),
         filter => filter.view(),
         outcomes => Serde(OUTCOMES),
+        concern_kinds => Serde(CONCERN_KINDS.map(|kind| (kind, kind.in_words()))),
         reviewers => Serde(reviewers),
         unreadable => Serde(unreadable),
         empty_folder => folder.is_empty().then(|| store.reviews_dir().display().to_string()),

@@ -19,7 +19,9 @@ mod review;
 mod reviewers;
 mod server;
 mod stats;
+mod tally;
 mod verdict_style;
+mod work;
 
 pub use debate::standalone as standalone_debate;
 pub use figures::percent;

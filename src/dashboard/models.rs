@@ -32,11 +32,10 @@ impl<'a> Models<'a> {
 
     pub fn of(&self, row: &IndexRow, run: &'a ReviewerStats) -> &'a str {
         let named = Some(run.answered_model.as_str()).filter(|model| !model.is_empty());
-        let asked = if run.asked_model.is_empty() { &run.name } else { &run.asked_model };
-        named.or_else(|| self.likeliest(row.created.timestamp(), run)).unwrap_or(asked)
+        named.or_else(|| self.likeliest(row.created.timestamp(), run)).unwrap_or(&run.asked_model)
     }
 
-    /// The model that was asked for goes before its dated versions, those before a fallback, and then the nearest in time.
+    /// Prefers the name that was asked for, then its dated versions, and among those the one that answered nearest in time.
     fn likeliest(&self, time: i64, run: &'a ReviewerStats) -> Option<&'a str> {
         let asked = run.asked_model.as_str();
         let answerers = self.0.get(&(run.name.as_str(), asked))?;

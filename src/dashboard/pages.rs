@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::verdict_style::VerdictStyle;
 use super::{direction, figures, markdown};
 use crate::claims::Verdict;
-use crate::record::{Outcome, ReviewerStatus};
+use crate::record::Outcome;
 use crate::report;
 use crate::text;
 
@@ -39,6 +39,7 @@ fn template(name: &str) -> Option<&'static str> {
         "reviews.html" => include_str!("templates/reviews.html"),
         "review.html" => include_str!("templates/review.html"),
         "claims.html" => include_str!("templates/claims.html"),
+        "account.html" => include_str!("templates/account.html"),
         "corrected.html" => include_str!("templates/corrected.html"),
         "claim.html" => include_str!("templates/claim.html"),
         "markdown.html" => include_str!("templates/markdown.html"),
@@ -69,8 +70,6 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.add_filter("percent", figures::percent);
     templates.add_filter("time", figures::time);
     templates.add_filter("outcome", |outcome: Serde<Outcome>| outcome.0.to_string());
-    templates.add_filter("outcome_class", |outcome: Serde<Outcome>| VerdictStyle::of(outcome.0.colour_verdict()).class);
-    templates.add_filter("status", |status: Serde<ReviewerStatus>| status.0.in_words());
     templates.add_filter("after_number", |verdict: Serde<Verdict>| verdict.0.in_words());
     templates.add_filter("verdict_style", |verdict: Serde<Verdict>| Value::from(Serde(VerdictStyle::of(verdict.0))));
     templates

@@ -2,41 +2,17 @@
 
 use minijinja::value::Serde;
 use minijinja::{Value, context};
-use serde::Serialize;
 
 use super::claim::ClaimView;
 use super::debate::DebateView;
 use super::pages::{self, PageError};
-use super::{diff, direction, markdown, stats};
+use super::stats::{Participation, ReviewerStats};
+use super::tally::{Tally, unchecked_spans};
+use super::work::{AccountRowView, ConcernView};
+use super::{diff, direction, markdown};
 use crate::claims::{Claim, Verdict};
-use crate::record::Record;
+use crate::record::{Record, ReviewerStatus};
 use crate::store::{ReviewSummary, SavedReview};
-use crate::text::Span;
-
-/// A review in numbers.
-#[derive(Debug, Serialize)]
-pub struct Tally {
-    /// The verdicts that occur, the most severe first.
-    verdicts: Vec<(Verdict, usize)>,
-    unchecked: usize,
-    answered: usize,
-    asked: usize,
-    degraded: bool,
-}
-
-impl Tally {
-    pub fn of(record: &Record) -> Self {
-        let count = |verdict| (verdict, record.claims_with(verdict).count());
-        let answered = record.reviewers.iter().filter(|reviewer| reviewer.status.answered()).count();
-        Self {
-            verdicts: Verdict::ALL.into_iter().map(count).filter(|(_, count)| *count > 0).collect(),
-            unchecked: unchecked(record).len(),
-            answered,
-            asked: record.reviewers.len(),
-            degraded: record.degraded || answered < record.reviewers.len(),
-        }
-    }
-}
 
 /// The review as a page of the dashboard.
 pub fn page(review: &SavedReview) -> Result<String, PageError> {
@@ -56,7 +32,7 @@ fn render(review: &SavedReview, standalone: Value) -> Result<String, PageError> 
         let failures = Serde(broken.collect::<Vec<_>>());
         return pages::render("markdown.html", context! { standalone, markdown, summary => Serde(summary), failures });
     };
-    let (unchecked, usage) = (unchecked(record), record.usage());
+    let (unchecked, usage) = (unchecked_spans(record), record.usage());
     let (corrected, uncorrected): (Vec<&Claim>, Vec<&Claim>) = record
         .claims_with(Verdict::Disputed)
         .partition(|claim| record.corrected_draft.is_some() && !record.uncorrected.contains(&claim.id));
@@ -65,6 +41,9 @@ fn render(review: &SavedReview, standalone: Value) -> Result<String, PageError> 
     let values = context! {
         standalone,
         record => Serde(record),
+        title => ReviewSummary::of_record(&review.id, record).title,
+        account => Serde(AccountRowView::all(record)),
+        concerns => Serde(record.concerns.iter().map(ConcernView::of).collect::<Vec<_>>()),
         headline => record.headline(),
         tally => Serde(Tally::of(record)),
         failures => Serde(failures(record).chain(broken).collect::<Vec<_>>()),
@@ -77,17 +56,24 @@ fn render(review: &SavedReview, standalone: Value) -> Result<String, PageError> 
         lone_doubts => corrected.iter().filter(|claim| record.is_lone_doubt(claim)).count(),
         check_counts => record.check_counts(),
         cost => (usage.calls > usage.unpriced_calls).then(|| usage.cost_in_words()),
-        models => Serde(record.reviewers.iter().map(stats::models_of).collect::<Vec<_>>()),
+        models => ReviewerStats::of_each(record).iter().map(model_row).collect::<Value>(),
         debate => Serde(record.debate.as_ref().map(DebateView::of)),
     };
     pages::render("review.html", values)
 }
 
-/// The words that the reviewers skipped. Where none answered, the page says so once.
-fn unchecked(record: &Record) -> Vec<Span> {
-    let coverage = record.coverage.as_ref().filter(|_| record.reviewers.iter().any(|it| it.status.answered()));
-    let spans = coverage.into_iter().flat_map(|it| &it.unchecked).copied();
-    spans.filter(|span| !span.of(&record.draft).is_empty()).collect()
+/// One row of the table of reviewers.
+fn model_row(run: &ReviewerStats) -> Value {
+    context! {
+        reviewer => &run.name,
+        model => if run.answered_model.is_empty() { &run.asked_model } else { &run.answered_model },
+        status => run.participation.in_words(),
+        is_lost => !matches!(run.participation, Participation::Asked(ReviewerStatus::Ok) | Participation::Cached),
+        cached_calls => run.cached_calls,
+        millis => run.millis,
+        usage => Serde(run.usage),
+        cost_usd => Serde(run.usage.cost_usd()),
+    }
 }
 
 /// Every warning, after the errors of any reviewers that no warning mentions.

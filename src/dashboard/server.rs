@@ -1,6 +1,6 @@
 //! The addresses that the dashboard answers, and the guard in front of them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use axum::Router;
 use axum::extract::{Path, Query, Request, State};
@@ -9,6 +9,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
+use percent_encoding::percent_decode_str;
 use tokio::net::TcpListener;
 
 use super::filter::{Form, ReviewFilter};
@@ -32,20 +33,29 @@ const HEADERS: [(&str, &str); 5] = [
 struct Dashboard {
     store: Store,
     index: ReviewIndex,
+    reading_ahead: Once,
+}
+
+impl Dashboard {
+    /// Has one thread read every review, so that the first search is quick. It waits until a list has been shown.
+    fn read_ahead(self: &Arc<Self>) {
+        let dashboard = self.clone();
+        self.reading_ahead.call_once(|| {
+            std::thread::spawn(move || {
+                for files in dashboard.store.review_files(&mut Vec::new()) {
+                    dashboard.index.row(&files);
+                }
+            });
+        });
+    }
 }
 
 type Shared = State<Arc<Dashboard>>;
+type Fields = Query<Vec<(String, String)>>;
 
 /// Answers on `listener` until the process ends.
 pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
-    let dashboard = Arc::new(Dashboard { store, index: ReviewIndex::default() });
-    let ahead = dashboard.clone();
-    // One thread reads ahead for the first search, which leaves the other cores to the first page.
-    std::thread::spawn(move || {
-        for files in ahead.store.review_files(&mut Vec::new()) {
-            ahead.index.row(&files);
-        }
-    });
+    let dashboard = Arc::new(Dashboard { store, index: ReviewIndex::default(), reading_ahead: Once::new() });
     let asset = |kind: &'static str, content: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], content) })
     };
@@ -61,7 +71,7 @@ pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
         .route("/style.css", asset("text/css; charset=utf-8", pages::STYLE))
         .route("/script.js", asset("text/javascript; charset=utf-8", pages::SCRIPT))
         .route("/icon.svg", asset("image/svg+xml", pages::ICON))
-        .fallback(async || ErrorPage(StatusCode::NOT_FOUND, "the dashboard has no page at this address".into()))
+        .fallback(async || no_such_page())
         .layer(middleware::from_fn(guard))
         .with_state(dashboard);
     axum::serve(listener, routes).await
@@ -73,6 +83,7 @@ async fn guard(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let is_ours = |host: Authority| ["127.0.0.1", "localhost"].iter().any(|own| own.eq_ignore_ascii_case(host.host()));
     let mut response = match host.is_some_and(is_ours) {
+        true if percent_decode_str(request.uri().path()).decode_utf8().is_err() => no_such_page().into_response(),
         true => next.run(request).await,
         false => (StatusCode::FORBIDDEN, "Open the dashboard at 127.0.0.1 or localhost.\n").into_response(),
     };
@@ -82,12 +93,17 @@ async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-async fn list_reviews(State(dashboard): Shared, Query(form): Query<Form>) -> Response {
-    render_off_thread(move || Ok(list::reviews(&dashboard.store, &dashboard.index, &filter(form)?)?)).await
+async fn list_reviews(State(dashboard): Shared, Query(fields): Fields) -> Response {
+    render_off_thread(move || {
+        let page = list::reviews(&dashboard.store, &dashboard.index, &filter(fields)?)?;
+        dashboard.read_ahead();
+        Ok(page)
+    })
+    .await
 }
 
-async fn list_debates(State(dashboard): Shared, Query(form): Query<Form>) -> Response {
-    render_off_thread(move || Ok(list::debates(&dashboard.store, &filter(form)?)?)).await
+async fn list_debates(State(dashboard): Shared, Query(fields): Fields) -> Response {
+    render_off_thread(move || Ok(list::debates(&dashboard.store, &filter(fields)?)?)).await
 }
 
 async fn show_review(State(dashboard): Shared, Path(id): Path<String>) -> Response {
@@ -106,9 +122,9 @@ async fn share_debate(State(dashboard): Shared, Path(id): Path<String>) -> Respo
     as_download(render_off_thread(move || Ok(debate::standalone(&dashboard.store.read_debate(&id)?.debate)?)).await)
 }
 
-async fn show_reviewers(State(dashboard): Shared, Query(form): Query<Form>) -> Response {
+async fn show_reviewers(State(dashboard): Shared, Query(fields): Fields) -> Response {
     render_off_thread(move || {
-        let filter = filter(form)?;
+        let filter = filter(fields)?;
         Ok(reviewers::page(&dashboard.index.all_rows(&dashboard.store.review_files(&mut Vec::new())), &filter)?)
     })
     .await
@@ -122,14 +138,18 @@ fn as_download(mut response: Response) -> Response {
     response
 }
 
-fn filter(form: Form) -> Result<ReviewFilter, ErrorPage> {
-    ReviewFilter::try_from(form).map_err(|message| ErrorPage(StatusCode::BAD_REQUEST, message))
+fn filter(fields: Vec<(String, String)>) -> Result<ReviewFilter, ErrorPage> {
+    ReviewFilter::try_from(Form::of_fields(fields)).map_err(|message| ErrorPage(StatusCode::BAD_REQUEST, message))
 }
 
 /// Makes a page away from the async threads, since it reads files.
 async fn render_off_thread(page: impl FnOnce() -> Result<String, ErrorPage> + Send + 'static) -> Response {
     let crashed = |_| Err(ErrorPage(StatusCode::INTERNAL_SERVER_ERROR, "the page could not be made".into()));
     tokio::task::spawn_blocking(page).await.unwrap_or_else(crashed).map(Html).into_response()
+}
+
+fn no_such_page() -> ErrorPage {
+    ErrorPage(StatusCode::NOT_FOUND, "the dashboard has no page at this address".into())
 }
 
 /// Why a page cannot be shown.

@@ -1,6 +1,7 @@
-//! One reviewer's statistics in one review, for each model that answered for it.
-
-use std::collections::BTreeSet;
+//! What each model did for each reviewer in one review, read from the log of its calls.
+//!
+//! A reviewer has a primary model and may have fallbacks. Each is judged on the calls that were sent to it, so a
+//! fallback's answer never hides the failure before it.
 
 use serde::Serialize;
 
@@ -26,10 +27,32 @@ impl std::iter::Sum for Rate {
     }
 }
 
+/// How a model's part in one review ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Participation {
+    Asked(ReviewerStatus),
+    /// The user's own budget kept it from being asked.
+    OverBudget,
+    /// Every reply came from the cache, which says nothing of whether the model would have answered.
+    Cached,
+}
+
+impl Participation {
+    /// As it stands in a table.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Asked(status) => status.in_words(),
+            Self::OverBudget => "not asked: over your budget",
+            Self::Cached => "answered from the cache",
+        }
+    }
+}
+
 /// Something that the reviewers' page counts, and that the list can be narrowed to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Measure {
     Status(ReviewerStatus),
+    OverBudget,
     Agreed,
     Alone,
     Invented,
@@ -37,11 +60,12 @@ pub enum Measure {
 
 impl Measure {
     /// Each with its name in addresses and templates.
-    pub const ALL: [(&str, Self); 7] = [
+    pub const ALL: [(&str, Self); 8] = [
         ("answered", Self::Status(ReviewerStatus::Ok)),
         ("partial", Self::Status(ReviewerStatus::Partial)),
         ("timed_out", Self::Status(ReviewerStatus::TimedOut)),
         ("failed", Self::Status(ReviewerStatus::Failed)),
+        ("over_budget", Self::OverBudget),
         ("agreed", Self::Agreed),
         ("alone", Self::Alone),
         ("invented", Self::Invented),
@@ -52,6 +76,7 @@ impl Measure {
         match self {
             Self::Status(ReviewerStatus::Ok) => "answered in full",
             Self::Status(status) => status.in_words(),
+            Self::OverBudget => "was not asked, because your budget was spent",
             Self::Agreed => "agreed with the council",
             Self::Alone => "stood alone",
             Self::Invented => "invented a quotation",
@@ -59,111 +84,157 @@ impl Measure {
     }
 }
 
-/// What one model did for one reviewer in one review.
-#[derive(Debug, Default)]
-pub struct ReviewerStats {
-    pub name: String,
-    pub asked_model: String,
-    /// Empty if it never answered, or its provider does not say.
-    pub answered_model: String,
-    /// `None` for a model that only stood in for some of the calls.
-    status: Option<ReviewerStatus>,
+/// How a reviewer's verdicts compare with the others', and how its quotations held up.
+#[derive(Debug, Clone, Copy, Default)]
+struct FindingRates {
     agreed: Rate,
     alone: Rate,
     invented: Rate,
-    /// It did the whole review, and none of it from the cache. Any other review is short and cheap for a bad reason.
-    pub is_whole: bool,
-    pub ran_out_of_time: bool,
-    pub millis: u64,
-    pub usage: Totals,
 }
 
 /// A claim's verdict, and the votes on it.
 type ClaimVotes<'a> = (Verdict, Vec<&'a Finding>);
 
+impl FindingRates {
+    fn of(reviewer: &str, record: &Record, shared_claims: &[ClaimVotes]) -> Self {
+        let own_votes = shared_claims.iter().filter_map(|(council, votes)| {
+            let own = votes.iter().find(|vote| vote.reviewer == reviewer)?.verdict;
+            Some((own == *council, votes.iter().filter(|vote| vote.verdict == own).count() == 1))
+        });
+        let findings = record.claims.iter().flat_map(|claim| &claim.findings);
+        let quotations = findings.filter(|own| own.reviewer == reviewer).filter_map(|own| own.quote_located);
+        Self {
+            agreed: own_votes.clone().map(|(agreed, _)| agreed).collect(),
+            alone: own_votes.map(|(_, alone)| alone).collect(),
+            invented: quotations.map(|located| !located).collect(),
+        }
+    }
+}
+
+/// What one model did for one reviewer in one review.
+#[derive(Debug)]
+pub struct ReviewerStats {
+    pub name: String,
+    pub asked_model: String,
+    /// The provider's name for the model. It is empty if the model never answered.
+    pub answered_model: String,
+    pub participation: Participation,
+    findings: FindingRates,
+    /// It did the whole review, and none of it from the cache. Any other review is short and cheap for a bad reason.
+    pub is_whole: bool,
+    pub ran_out_of_time: bool,
+    pub millis: u64,
+    pub usage: Totals,
+    /// Of the logged requests, those that ended in an error, whether or not a retry was answered.
+    pub failed_calls: Rate,
+    pub cached_calls: usize,
+}
+
 impl ReviewerStats {
+    /// For each reviewer, its primary model and then each fallback that was asked.
     pub fn of_each(record: &Record) -> Vec<Self> {
         // A lone vote always matches the verdict, so only claims with several votes can show agreement.
-        let ballots = record.claims.iter().map(|claim| {
+        let claims = record.claims.iter().map(|claim| {
             let mut votes = claim.final_findings();
             votes.retain(|finding| finding.verdict != Verdict::Unverifiable);
             (claim.verdict, votes)
         });
-        let ballots: Vec<_> = ballots.filter(|(_, votes)| votes.len() > 1).collect();
-        let of_reviewer = |reviewer| {
-            let stand_ins = stand_ins(reviewer).into_iter().map(move |model| Self::of_stand_in(reviewer, model));
-            std::iter::once(Self::of(reviewer, record, &ballots)).chain(stand_ins)
-        };
-        record.reviewers.iter().flat_map(of_reviewer).collect()
-    }
-
-    fn of(reviewer: &ReviewerReport, record: &Record, ballots: &[ClaimVotes]) -> Self {
-        let own_votes = ballots.iter().filter_map(|(council, votes)| {
-            let own = votes.iter().find(|vote| vote.reviewer == reviewer.name)?.verdict;
-            Some((own == *council, votes.iter().filter(|vote| vote.verdict == own).count() == 1))
-        });
-        let findings = record.claims.iter().flat_map(|claim| &claim.findings);
-        let quotations = findings.filter(|own| own.reviewer == reviewer.name).filter_map(|own| own.quote_located);
-        let stand_ins = stand_ins(reviewer);
-        let status = match reviewer.status {
-            ReviewerStatus::Ok if !stand_ins.is_empty() => ReviewerStatus::Partial,
-            status => status,
-        };
-        let own_calls = reviewer.call_log.iter().filter(|it| !(is_answer(it) && stand_ins.contains(it.model.as_str())));
-        Self {
-            name: reviewer.name.clone(),
-            asked_model: reviewer.model.clone(),
-            answered_model: first_model(reviewer).into(),
-            status: Some(status),
-            agreed: own_votes.clone().map(|(agreed, _)| agreed).collect(),
-            alone: own_votes.map(|(_, alone)| alone).collect(),
-            invented: quotations.map(|located| !located).collect(),
-            is_whole: status == ReviewerStatus::Ok && reviewer.cached_calls == 0,
-            ran_out_of_time: reviewer.ran_out_of_time(),
-            millis: reviewer.millis,
-            usage: if stand_ins.is_empty() { reviewer.usage() } else { Totals::of(own_calls) },
+        let shared_claims: Vec<ClaimVotes> = claims.filter(|(_, votes)| votes.len() > 1).collect();
+        let mut stats = Vec::new();
+        for reviewer in &record.reviewers {
+            let findings = FindingRates::of(&reviewer.name, record, &shared_claims);
+            let models = asked_models(reviewer);
+            stats.extend(models.iter().map(|model| Self::of(reviewer, model, &models, findings)));
         }
+        stats
     }
 
-    fn of_stand_in(reviewer: &ReviewerReport, model: &str) -> Self {
+    fn of(reviewer: &ReviewerReport, model: &str, models: &[&str], findings: FindingRates) -> Self {
+        let log = &reviewer.call_log;
+        let calls: Vec<&Call> = log.iter().filter(|call| call.asked_model == model).collect();
+        let is_last = models.last() == Some(&model);
+        let participation = participation(reviewer, &calls, is_last);
+        // The reviewer's verdicts count for the model that first judged the draft.
+        let first_reply = log.iter().filter(|call| call.has_reply()).min_by_key(|call| call.step != "review");
+        let has_judged = first_reply.map_or(is_last, |call| call.asked_model == model);
+        let wrote_every_reply = log.iter().all(|call| !call.has_reply() || call.asked_model == model);
+        let answered_model = match calls.iter().find(|call| call.has_reply()) {
+            Some(call) => call.model.clone(),
+            // Records of the first release have no log.
+            None if log.is_empty() => reviewer.answered_model.clone(),
+            None => String::new(),
+        };
+        let sent = calls.iter().filter(|call| call.outcome != CallOutcome::Cached);
+        let is_only_model = models.len() == 1;
         Self {
             name: reviewer.name.clone(),
-            asked_model: reviewer.model.clone(),
-            answered_model: model.into(),
-            usage: Totals::of(reviewer.call_log.iter().filter(|call| is_answer(call) && call.model == model)),
-            ..Self::default()
+            asked_model: model.into(),
+            answered_model,
+            participation,
+            findings: if has_judged { findings } else { FindingRates::default() },
+            is_whole: is_last
+                && reviewer.status == ReviewerStatus::Ok
+                && reviewer.cached_calls == 0
+                && wrote_every_reply,
+            ran_out_of_time: is_last && reviewer.ran_out_of_time(),
+            millis: if is_only_model { reviewer.millis } else { time_in(&calls).min(reviewer.millis) },
+            usage: if is_only_model { reviewer.usage() } else { Totals::of(calls.iter().copied()) },
+            failed_calls: sent.map(|call| call.outcome == CallOutcome::Failed).collect(),
+            cached_calls: calls.iter().filter(|call| call.outcome == CallOutcome::Cached).count(),
         }
     }
 
     pub fn rate(&self, measure: Measure) -> Rate {
-        match measure {
-            Measure::Status(status) => self.status.iter().map(|own| *own == status).collect(),
-            Measure::Agreed => self.agreed,
-            Measure::Alone => self.alone,
-            Measure::Invented => self.invented,
+        match (measure, self.participation) {
+            (Measure::Status(status), Participation::Asked(own)) => Rate::from_iter([own == status]),
+            (Measure::Status(_), _) => Rate::default(),
+            (Measure::OverBudget, own) => Rate::from_iter([own == Participation::OverBudget]),
+            (Measure::Agreed, _) => self.findings.agreed,
+            (Measure::Alone, _) => self.findings.alone,
+            (Measure::Invented, _) => self.findings.invented,
         }
     }
 }
 
-fn is_answer(call: &Call) -> bool {
-    matches!(call.outcome, CallOutcome::Answered | CallOutcome::Cached)
+/// The models in the order in which they were tried. The primary one has no call if its quota was known to be spent.
+fn asked_models(reviewer: &ReviewerReport) -> Vec<&str> {
+    let mut models = vec![reviewer.primary_model()];
+    for call in &reviewer.call_log {
+        if !models.contains(&call.asked_model.as_str()) {
+            models.push(&call.asked_model);
+        }
+    }
+    models
 }
 
-/// The model that first judged the draft. The reviewer's votes and status count for it.
-fn first_model(reviewer: &ReviewerReport) -> &str {
-    let answers = reviewer.call_log.iter().filter(|call| is_answer(call));
-    answers.min_by_key(|call| call.step != "review").map_or(&reviewer.answered_model, |call| &call.model)
+/// `is_last` says that no fallback took over from the model, so that the reviewer's status is the model's own.
+fn participation(reviewer: &ReviewerReport, calls: &[&Call], is_last: bool) -> Participation {
+    let has_replied = calls.iter().any(|call| call.has_reply());
+    let is_unfinished = calls.iter().any(|call| call.outcome == CallOutcome::Unfinished);
+    let is_over_budget = is_last && reviewer.was_stopped_by_budget() && !is_unfinished;
+    if has_replied && calls.iter().all(|call| call.outcome == CallOutcome::Cached) {
+        return Participation::Cached;
+    }
+    if is_over_budget && calls.is_empty() {
+        return Participation::OverBudget;
+    }
+    Participation::Asked(match (has_replied, is_last) {
+        (true, true) if is_over_budget => ReviewerStatus::Ok,
+        (true, true) => reviewer.status,
+        (true, false) => ReviewerStatus::Partial,
+        (false, true) if calls.is_empty() || reviewer.call_log.len() == calls.len() => reviewer.status,
+        (false, _) if is_unfinished => ReviewerStatus::TimedOut,
+        (false, _) => ReviewerStatus::Failed,
+    })
 }
 
-/// Every model that answered one of the reviewer's calls, beginning with the one that judged the draft.
-pub fn models_of(reviewer: &ReviewerReport) -> Vec<&str> {
-    let first = Some(first_model(reviewer)).filter(|model| !model.is_empty());
-    std::iter::once(first.unwrap_or(&reviewer.model)).chain(stand_ins(reviewer)).collect()
-}
-
-/// The other models that answered, as a fallback does once a quota is spent.
-fn stand_ins(reviewer: &ReviewerReport) -> BTreeSet<&str> {
-    let first = first_model(reviewer);
-    let models = reviewer.call_log.iter().filter(|call| is_answer(call)).map(|call| call.model.as_str());
-    models.filter(|model| *model != first).collect()
+/// The time in which any of the calls was running. They are in the order in which they began.
+fn time_in(calls: &[&Call]) -> u64 {
+    let (mut total, mut counted_until) = (0_u64, 0_u64);
+    for call in calls {
+        let end = call.start_millis.saturating_add(call.millis).max(counted_until);
+        total += end - call.start_millis.max(counted_until);
+        counted_until = end;
+    }
+    total
 }

@@ -27,7 +27,7 @@ pub async fn list(council: &Council, cursor: Option<&str>) -> Result<ListResourc
     let resource = |review: &ReviewSummary| {
         let uri = format!("{PREFIX}{}", utf8_percent_encode(&review.id, RESERVED));
         Resource::new(uri, &review.id)
-            .with_description(text::cut(&text::one_line(&review.query), 200))
+            .with_description(text::cut(&text::one_line(&review.title), 200))
             .with_mime_type(MARKDOWN)
     };
     let mut page = ListResourcesResult::with_all_items(reviews.iter().skip(listed).take(PAGE).map(resource).collect());

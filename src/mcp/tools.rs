@@ -113,9 +113,7 @@ pub async fn history(ToolCall { council, arguments, .. }: ToolCall<'_>) -> ToolR
     let nothing = if search.is_some() { "No saved review has all of those words." } else { "No review is saved yet." };
     let listing = council.on_disk(move |store| store.list_reviews(search.as_deref(), Some(limit))).await;
     let mut lines = vec![if listing.reviews.is_empty() { nothing } else { "Saved reviews, newest first:" }.to_string()];
-    lines.extend(
-        listing.reviews.iter().map(|it| report::listed(&it.id, it.outcome, &it.query, &it.matches, Style::Markdown)),
-    );
+    lines.extend(listing.reviews.iter().map(|it| it.listed(Style::Markdown)));
     lines.extend(listing.unreadable.iter().map(|file| format!("- {}", Style::Markdown.inline(&file.to_string()))));
     Ok(text_result(text::cut(&lines.join("\n"), TOOL_RESULT_CHARS - 1)))
 }

@@ -160,7 +160,19 @@ impl ReviewerReport {
     /// How the `error` of a call that timed out begins.
     pub(crate) const NO_ANSWER_IN_TIME: &str = "no answer came within";
 
-    /// In the first round, or in a later one.
+    /// What the `error` of a call says if the user's own budget stopped it.
+    pub(crate) const DAILY_BUDGET: &str = "the daily budget";
+
+    /// The model that is asked first. One that has no name goes by the reviewer's.
+    pub(crate) fn primary_model(&self) -> &str {
+        if self.model.is_empty() { &self.name } else { &self.model }
+    }
+
+    pub(crate) fn was_stopped_by_budget(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.contains(Self::DAILY_BUDGET))
+    }
+
+    /// Whether a call timed out, in the first round or in a later one.
     pub(crate) fn ran_out_of_time(&self) -> bool {
         self.status == ReviewerStatus::TimedOut
             || self.error.as_ref().is_some_and(|error| error.starts_with(Self::NO_ANSWER_IN_TIME))

@@ -1,6 +1,6 @@
 //! Brings a record that an earlier release saved up to date, so that no view has to know about its age.
 
-use super::Record;
+use super::{Record, ReviewerReport};
 use crate::claims::{Claim, Verdict};
 
 impl Record {
@@ -9,6 +9,7 @@ impl Record {
         for claim in self.claims.iter_mut().filter(|claim| claim.check_index.is_none()) {
             claim.check_index = self.checks.iter().position(|check| claim.check.as_ref() == Some(&check.detail));
         }
+        self.reviewers.iter_mut().for_each(ReviewerReport::upgrade_call_log);
         // A record with no `coverage` is also older than `evidence_only` and `uncorrected`.
         if self.coverage.is_none() {
             for reviewer in &mut self.reviewers {
@@ -26,6 +27,34 @@ impl Record {
         let words = claim.span.of(&self.draft);
         !corrected.contains(words) || (correction.contains(words) && corrected.contains(correction))
     }
+}
+
+impl ReviewerReport {
+    /// An older log does not say which model each call asked for, or when it began.
+    fn upgrade_call_log(&mut self) {
+        if self.call_log.iter().any(|call| !call.asked_model.is_empty()) {
+            return;
+        }
+        let primary = self.primary_model().to_owned();
+        let mut names: Vec<String> = self.call_log.iter().map(|call| call.model.clone()).collect();
+        // A primary model that the log never names is an alias, which the provider answered under another name.
+        let is_alias = !names.iter().any(|name| is_version_of(name, &primary));
+        names.push(primary.clone());
+        names.sort_by_key(String::len);
+        let mut clock: u64 = 0;
+        for call in &mut self.call_log {
+            let named = names.iter().find(|name| !is_alias && is_version_of(&call.model, name));
+            call.asked_model = named.unwrap_or(&primary).clone();
+            call.start_millis = clock;
+            clock = clock.saturating_add(call.millis);
+        }
+    }
+}
+
+/// Whether `name` is the model's own name, or that name with a date or a number after it.
+fn is_version_of(name: &str, model: &str) -> bool {
+    name.strip_prefix(model)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('-') && !rest.contains(char::is_alphabetic))
 }
 
 #[cfg(test)]

@@ -13,8 +13,14 @@ pub struct Call {
     pub step: String,
     /// The model that answered, or else the one that was asked.
     pub model: String,
+    /// The model that was asked, as the settings name it: the reviewer's own, or one of its fallbacks.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub asked_model: String,
     /// How it ended.
     pub outcome: CallOutcome,
+    /// How long after the reviewer's first call it began.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub start_millis: u64,
     /// How long it took.
     pub millis: u64,
     /// Tokens sent, cached ones included.
@@ -31,6 +37,17 @@ pub struct Call {
     pub cost_usd: Option<f64>,
     /// `None` where no price is known, or nothing was used.
     pub cost_source: Option<CostSource>,
+}
+
+impl Call {
+    /// Whether it gave a reply, from the model or from the cache.
+    pub(crate) fn has_reply(&self) -> bool {
+        matches!(self.outcome, CallOutcome::Answered | CallOutcome::Cached)
+    }
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
 }
 
 /// How a call ended.

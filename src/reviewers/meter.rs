@@ -33,6 +33,7 @@ struct MeterState {
 struct MeteredCall {
     question: usize,
     started: Instant,
+    asked_model: String,
     logged: LoggedCall,
 }
 
@@ -114,6 +115,7 @@ impl Meter {
             searches: usage.searches,
             cost_usd: if is_unused { Some(0.0) } else { cost.map(|(usd, _)| usd) },
             cost_source: cost.map(|(_, source)| source),
+            ..Call::default()
         };
         self.log.write(logged);
     }
@@ -130,19 +132,30 @@ impl Meter {
         }
     }
 
-    pub(crate) fn count_cached_call(&self, model: &str) {
-        let mut logged = self.new_call(model);
+    /// An empty `answered_by` stands for the model that was asked.
+    pub(crate) fn count_cached_call(&self, asked: &str, answered_by: &str) {
+        let mut logged = self.new_call(asked);
         logged.call = Call { outcome: CallOutcome::Cached, cost_usd: Some(0.0), ..logged.call };
-        self.push(logged);
+        let id = self.push(logged);
+        if !answered_by.is_empty() {
+            self.lock().entries[id.0].logged.call.model = model_name(answered_by);
+        }
     }
 
-    /// In the order in which they started.
+    /// The calls as the record keeps them, in the order in which they started.
     pub(crate) fn calls(&self) -> Vec<Call> {
-        let so_far = |MeteredCall { started, logged, .. }: &MeteredCall| match logged.call.outcome {
-            CallOutcome::Unfinished => Call { millis: started.elapsed().as_millis() as u64, ..logged.call.clone() },
-            _ => logged.call.clone(),
+        let state = self.lock();
+        let Some(first) = state.entries.first() else { return Vec::new() };
+        let recorded = |MeteredCall { started, asked_model, logged, .. }: &MeteredCall| {
+            let is_running = logged.call.outcome == CallOutcome::Unfinished;
+            Call {
+                asked_model: asked_model.clone(),
+                start_millis: started.duration_since(first.started).as_millis() as u64,
+                millis: if is_running { started.elapsed().as_millis() as u64 } else { logged.call.millis },
+                ..logged.call.clone()
+            }
         };
-        self.lock().entries.iter().map(so_far).collect()
+        state.entries.iter().map(recorded).collect()
     }
 
     pub(crate) fn answered_model(&self) -> String {
@@ -165,7 +178,8 @@ impl Meter {
 
     fn push(&self, logged: LoggedCall) -> CallId {
         let mut state = self.lock();
-        state.entries.push(MeteredCall { question: self.question, started: Instant::now(), logged });
+        let asked_model = logged.call.model.clone();
+        state.entries.push(MeteredCall { question: self.question, started: Instant::now(), asked_model, logged });
         CallId(state.entries.len() - 1)
     }
 

@@ -165,7 +165,7 @@ impl ModelReviewer {
     fn cached_reply(&self, model: &str, question: &Question) -> Option<Reply> {
         let (cache, digest) = self.cache_key(model, question)?;
         let (reply, answered_by) = cache.get(&digest).filter(|(reply, _)| question.is_answered_by(reply))?;
-        question.meter.count_cached_call(if answered_by.is_empty() { model } else { &answered_by });
+        question.meter.count_cached_call(model, &answered_by);
         self.record_model(model, &answered_by, question);
         Some(reply)
     }

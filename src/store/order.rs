@@ -9,10 +9,10 @@ use super::reviews::TIME_FORMAT;
 const FURTHEST_BEHIND_UTC: TimeDelta = TimeDelta::hours(12);
 
 /// The newest `limit` of the values that `read` gives a time for. `folder` is in the order of the names.
-pub fn newest<T>(
-    folder: &[ReviewFiles],
+pub fn newest<'a, T>(
+    folder: &'a [ReviewFiles],
     limit: usize,
-    mut read: impl FnMut(&ReviewFiles) -> Option<(DateTime<FixedOffset>, T)>,
+    mut read: impl FnMut(&'a ReviewFiles) -> Option<(DateTime<FixedOffset>, T)>,
 ) -> Vec<T> {
     let Some(last) = limit.checked_sub(1) else { return Vec::new() };
     let mut found: Vec<(NaiveDateTime, T)> = Vec::new();

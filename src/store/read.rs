@@ -1,5 +1,7 @@
 //! Reading one saved file, whatever has happened to it since.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use chrono::{DateTime, Local};
@@ -18,15 +20,26 @@ pub fn unreadable(path: &Path, why: impl ToString) -> Unreadable {
 }
 
 /// Only plain files are read: a link in a cloned repository could lead to any of the user's files.
-pub fn bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
+fn open(path: &Path) -> Result<(File, u64), Unreadable> {
     let failed = |error| unreadable(path, reason(&error));
     match path.symlink_metadata().map_err(failed)? {
         found if found.is_symlink() => Err(unreadable(path, "it is a link, and links are not followed")),
         found if !found.is_file() => Err(unreadable(path, "it is not a file")),
         found if found.len() == 0 => Err(unreadable(path, "it is empty")),
         found if found.len() > SIZE_LIMIT => Err(unreadable(path, format!("it is over {} MB", SIZE_LIMIT >> 20))),
-        _ => std::fs::read(path).map_err(failed),
+        found => Ok((File::open(path).map_err(failed)?, found.len())),
     }
+}
+
+pub fn first_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Unreadable> {
+    let (file, size) = open(path)?;
+    let mut bytes = Vec::with_capacity(size.min(limit) as usize);
+    file.take(limit).read_to_end(&mut bytes).map_err(|error| unreadable(path, reason(&error)))?;
+    Ok(bytes)
+}
+
+pub fn bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
+    first_bytes(path, SIZE_LIMIT)
 }
 
 pub fn text(path: &Path) -> Result<String, Unreadable> {

@@ -9,8 +9,15 @@ use serde::Serialize;
 
 use super::reviews::{TIME_FORMAT, read_listed_record};
 use super::{ReviewFiles, Store, Unreadable, newest, read, searchable};
+use crate::claims::Verdict;
 use crate::record::{Outcome, Record};
+use crate::report::{self, Style};
 use crate::text::{self, Search, SearchText};
+
+/// How much of a draft stands in for a missing question.
+const TITLE_CHARS: usize = 100;
+/// Council writes a record's time within this many bytes of the start of its file.
+const RECORD_HEAD_BYTES: u64 = 512;
 
 /// Saved reviews, newest first, and the broken files that were met among them.
 #[derive(Debug, Clone, Default)]
@@ -27,6 +34,12 @@ pub struct ReviewSummary {
     pub query: String,
     /// `None` for a review that has only Markdown.
     pub outcome: Option<Outcome>,
+    /// The query, or the first words of the draft if there is none.
+    #[serde(skip)]
+    pub title: String,
+    /// The outcome as people are told it, with the verdict whose colour it takes.
+    #[serde(skip)]
+    pub label: Option<(String, Verdict)>,
     /// Why a search found it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub matches: Vec<SearchText>,
@@ -60,14 +73,20 @@ impl ReviewFiles {
         time_of(&self.id, &self.main_path())
     }
 
+    /// The time at the start of the record, which is far cheaper to read than the whole of it.
+    pub fn recorded_time(&self) -> Option<DateTime<FixedOffset>> {
+        let head = read::first_bytes(&self.record_path()?, RECORD_HEAD_BYTES).ok()?;
+        let head = String::from_utf8_lossy(&head);
+        let (_, rest) = head.split_once("\"created\":")?;
+        DateTime::parse_from_rfc3339(rest.split('"').nth(1)?).ok()
+    }
+
     /// Reads the review, and adds whichever of its files proves broken to `unreadable`.
     pub fn load(&self, unreadable: &mut Vec<Unreadable>) -> Option<LoadedReview> {
         let id = self.id.clone();
         match self.record_path().map(|path| read_listed_record(&path)) {
             Some(Ok(record)) => {
-                let query = text::clean(&record.query);
-                let (created, outcome) = (record.created, Some(record.outcome));
-                let summary = ReviewSummary { id, created, query, outcome, matches: Vec::new() };
+                let summary = ReviewSummary::of_record(&id, &record);
                 return Some(LoadedReview { summary, record: Some(record), markdown: String::new() });
             }
             Some(Err(broken)) => unreadable.push(broken),
@@ -81,6 +100,13 @@ impl ReviewFiles {
 }
 
 impl ReviewSummary {
+    pub fn of_record(id: &str, record: &Record) -> Self {
+        let query = text::clean(&record.query);
+        let title = if query.trim().is_empty() { first_words(&record.draft) } else { query.clone() };
+        let (outcome, label) = (Some(record.outcome), Some(record.outcome_label()));
+        Self { id: id.into(), created: record.created, query, outcome, title, label, matches: Vec::new() }
+    }
+
     /// Takes the query from the text or else the name, and the time from the name or else the file.
     pub fn of_markdown(id: &str, markdown: &str, path: &Path) -> Self {
         /// A heading or a label such as `**User Query:**`, and the first words after it.
@@ -94,8 +120,19 @@ impl ReviewSummary {
             Some(words) => text::one_line(words),
             None => text::one_line(&slug.replace(['-', '_'], " ")),
         };
-        Self { id: id.into(), created: time_of(id, path), query, outcome: None, matches: Vec::new() }
+        let (created, title) = (time_of(id, path), query.clone());
+        Self { id: id.into(), created, query, outcome: None, title, label: None, matches: Vec::new() }
     }
+
+    /// The review as an entry of a printed list.
+    pub fn listed(&self, style: Style) -> String {
+        report::listed(&self.id, self.label.as_ref(), &self.title, &self.matches, style)
+    }
+}
+
+fn first_words(draft: &str) -> String {
+    let (words, _) = searchable::without_markup(text::head(draft, 10 * TITLE_CHARS));
+    text::cut(&text::one_line(&words), TITLE_CHARS).into_owned()
 }
 
 /// The time in the name, or else the file's.
@@ -112,7 +149,7 @@ impl LoadedReview {
             Some(record) => texts.extend(searchable::of_record(record)),
             None => texts.push(searchable::markdown("Text", [&self.markdown])),
         }
-        texts.push(searchable::plain("Id", [&self.summary.id]));
+        texts.push(searchable::file_name("Id", [&self.summary.id]));
         texts
     }
 

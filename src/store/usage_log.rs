@@ -11,7 +11,7 @@ use chrono::{DateTime, FixedOffset, Local, NaiveDate, SubsecRound};
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Budget, Config};
-use crate::record::{Call, Totals};
+use crate::record::{Call, ReviewerReport, Totals};
 use crate::report::{BudgetUse, dollars};
 use crate::text::count;
 use crate::workspace::remove_unless_regular;
@@ -31,11 +31,11 @@ pub struct LoggedCall {
 /// Why no call may be made.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum BudgetError {
-    #[error("the daily budget of {} is spent; wait until midnight, or raise budget.daily_calls", count(*.0 as usize, "call"))]
+    #[error("{} of {} is spent; wait until midnight, or raise budget.daily_calls", ReviewerReport::DAILY_BUDGET, count(*.0 as usize, "call"))]
     Calls(u64),
-    #[error("the daily budget of {} is spent; wait until midnight, or raise budget.daily_usd", dollars(*.0))]
+    #[error("{} of {} is spent; wait until midnight, or raise budget.daily_usd", ReviewerReport::DAILY_BUDGET, dollars(*.0))]
     Dollars(f64),
-    #[error("the daily budget cannot be counted ({0}); set XDG_DATA_HOME to a folder that can be written to")]
+    #[error("{} cannot be counted ({}); set XDG_DATA_HOME to a folder that can be written to", ReviewerReport::DAILY_BUDGET, .0)]
     Uncounted(String),
 }
 

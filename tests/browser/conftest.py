@@ -1,5 +1,6 @@
 """The real dashboard on a scratch project, and a Chromium page that must stay free of errors."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import recorded
 import saved
 from playwright.sync_api import BrowserContext, Page, sync_playwright
 
@@ -25,7 +27,10 @@ class Site:
 
     def council(self, *arguments: str) -> str:
         command = [os.environ["COUNCIL_BIN"], *arguments, "--offline"]
-        return subprocess.check_output(command, cwd=self.project, env={"HOME": str(self.project)}, encoding="utf-8")
+        environment = {"HOME": str(self.project), "TZ": ZONE}
+        return subprocess.check_output(
+            command, cwd=self.project, env=environment, stdin=subprocess.DEVNULL, encoding="utf-8"
+        )
 
     def shared(self, saved_id: str, folder: Path) -> str:
         """The address of a review or a debate, written to a file."""
@@ -51,6 +56,15 @@ def site(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Site]:
     with serving(tmp_path_factory.mktemp("project")) as site:
         saved.fill(site.project, site.origin)
         yield site
+
+
+@pytest.fixture(scope="session")
+def real_review(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
+    """The address of a review with concerns that the binary wrote, in a dashboard that also has one without."""
+    with serving(tmp_path_factory.mktemp("shop")) as site:
+        site.council(*recorded.sound(site.project))
+        review = json.loads(site.council(*recorded.faulty(site.project)))
+        yield f"{site.origin}/reviews/{review['id']}"
 
 
 @pytest.fixture

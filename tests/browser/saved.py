@@ -1,4 +1,4 @@
-"""Made-up saved reviews for the browser tests and the screenshot in the README."""
+"""Made-up saved reviews for the browser tests."""
 
 import json
 import shutil
@@ -232,6 +232,10 @@ def hostile(origin: str) -> Json:
         missed_resources=[{"title": MARKUP, "url": "data:text/html,x", "why": MARKUP}],
         checks=[{"target": MARKUP, "detail": MARKUP, "remedy": MARKUP, "run": {"command": MARKUP, "output": MARKUP}}],
         sources=[{"source": MARKUP}],
+        work={"files": [{"path": MARKUP}], "runs": [{"kind": "tests", "command": MARKUP}], "unknown": MARKUP},
+        concerns=[
+            {"id": 1, "text": text, "remedy": MARKUP, "evidence": [{"source": f"diff {MARKUP}", "quote": MARKUP}]}
+        ],
         warnings=[{"message": f"{MARKUP} `{MARKUP}` `{MARKUP}"}],
     )
 
@@ -258,6 +262,13 @@ def long() -> Json:
         reasons = [finding(name, verdict, f"{name} recalls station {number}.") for name in ("alpha", "beta")]
         claims.append(claim(draft, words, verdict, reasons))
     return record(LONG, "When did the stations open?", draft, "disputed", claims)
+
+
+def wide_table() -> Json:
+    cells = [f"Measurement_number_{number}" for number in range(1, 13)]
+    draft = f"|{'|'.join(cells)}|\n{'|-' * 12}|\n{'|fine' * 11}|wrong|"
+    claims = [claim(draft, "wrong", "DISPUTED", [finding("alpha", "DISPUTED", "It is not.")])]
+    return record("2026-03-17_09-00-00_table", "What was measured?", draft, "disputed", claims)
 
 
 def degraded() -> Json:

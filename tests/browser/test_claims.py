@@ -2,6 +2,7 @@
 
 import pytest
 import saved
+from conftest import Site
 from playwright.sync_api import Locator, Page, expect
 
 SHOWCASE, LONG = f"/reviews/{saved.SHOWCASE}", f"/reviews/{saved.LONG}"
@@ -103,3 +104,26 @@ def test_print_has_every_reason_and_nothing_over_the_text(page: Page, address: s
     positions = page.locator("main *").evaluate_all("all => all.map(it => getComputedStyle(it).position)")
     assert is_shown == [True] * 6
     assert not {"fixed", "sticky"} & set(positions)
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_a_wide_table_scrolls_to_the_claim(page: Page, empty_site: Site, width: int) -> None:
+    review = saved.wide_table()
+    (empty_site.project / "reviews").mkdir()
+    saved.save(empty_site.project, review)
+    page.set_viewport_size({"width": width, "height": 720})
+    page.goto(f"{empty_site.origin}/reviews/{review['id']}#claim-1")
+    assert_uncovered(page.locator("mark"))
+    assert_uncovered(page.locator("#mark-1"))
+
+
+def test_a_link_opens_a_claim_without_scripts(page_without_scripts: Page) -> None:
+    page_without_scripts.goto(f"{SHOWCASE}#claim-4")
+    expect(page_without_scripts.locator("#claim-4 .correction")).to_be_in_viewport()
+
+
+def test_a_link_to_no_claim_says_so(page: Page) -> None:
+    page.goto(f"{SHOWCASE}#claim-99")
+    expect(page.get_by_role("alert")).to_have_text("This review has no claim 99.")
+    page.locator("#mark-2").click()
+    expect(page.get_by_role("alert")).to_be_hidden()

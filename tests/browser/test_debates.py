@@ -18,7 +18,7 @@ def test_a_review_shows_its_whole_debate(page: Page) -> None:
 
 def test_council_of_mines_debates_open_as_plain_text(page: Page) -> None:
     page.goto("/debates")
-    states = ["Decided", "Tied", "Decided", "No winner", "Unfinished", "Unreadable"]
+    states = ["Decided", "Tied, but incomplete", "Decided", "No winner", "Unfinished", "Unreadable"]
     expect(page.locator(".row .pill")).to_have_text(states)
     page.get_by_role("link", name="water tank").click()
     expect(page.locator(".notice li")).to_contain_text(["Visionary gave no", "Optimist gave no", "no synthesis"])

@@ -99,7 +99,7 @@ def test_the_empty_pages_first_command_needs_no_key(page: Page, empty_site: Site
     page.goto(empty_site.origin)
     empty_site.council(*shlex.split(page.locator("pre").first.inner_text())[1:])
     page.reload()
-    expect(page.locator(".row .pill")).to_have_text("Doubtful")
+    expect(page.locator(".row .pill")).to_have_text("Nothing checked")
 
 
 def test_a_count_leads_to_its_reviews_on_the_chosen_days(page: Page) -> None:

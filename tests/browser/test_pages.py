@@ -37,9 +37,9 @@ def test_hostile_text_stays_text(page: Page, site: Site, tmp_path: Path) -> None
     assert not asked & {"/pixel.png", "/markup"}
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_each_page_is_accessible_and_fits(page: Page, name: str) -> None:
-    page.goto(PAGES[name])
+@pytest.mark.parametrize("name", [*PAGES, "concerns"])
+def test_each_page_is_accessible_and_fits(page: Page, real_review: str, name: str) -> None:
+    page.goto(PAGES.get(name, f"{real_review}#concern-2"))
     page.evaluate(Path(os.environ["AXE_SCRIPT"]).read_text(encoding="utf-8") + "; 0")
     for width, dark in [(1280, False), (320, True)]:
         page.set_viewport_size({"width": width, "height": 860})

@@ -1,17 +1,21 @@
 // Every page works without this script. It links a claim's marks to its details, and adds keys and the copy button.
 
+document.documentElement.classList.add("scripted");
+
+// A concern opens and closes as a claim does, but it has no words in the draft.
 const claims = /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll(".claim")]);
-const faults = claims.filter((claim) => claim.closest("#faults"));
+const faults = claims.filter((claim) => claim.closest(".faults"));
 const column = document.querySelector(".claims");
 
 const openClaim = () => claims.find((claim) => claim.open);
 const claimAt = (hash) => claims.find((claim) => `#${claim.id}` === hash);
-const tagOf = (claim) => document.getElementById(claim.id.replace("claim", "mark"));
+const tagOf = (claim) => document.querySelector(`#draft a.tag[href="#${claim.id}"]`);
 const marksOf = (claim) => [...document.querySelectorAll(`mark[data-claims~="${claim.id.replace("claim-", "")}"]`)];
 const isSheet = (claim) => getComputedStyle(claim).position === "fixed";
 const isBesideDraft = () => getComputedStyle(column).position === "sticky";
 
 function expand(claim) {
+  document.getElementById("missing").hidden = true;
   claim.open = true;
   claim.querySelector("summary").focus({ preventScroll: true });
   history.replaceState(null, "", `#${claim.id}`);
@@ -38,6 +42,18 @@ function showWords(claim) {
     first.scrollIntoView({ block: "center" });
     tag.scrollIntoView({ block: "nearest" });
   }
+  showInTable(first, tag);
+}
+
+// Scrolls a wide table sideways. Where the words and their number do not both fit, the first words are shown.
+function showInTable(first, tag) {
+  const table = tag.closest(".scroll");
+  if (!table) return;
+  const frame = table.getBoundingClientRect();
+  for (const element of [tag, first]) {
+    const box = element.getBoundingClientRect();
+    table.scrollLeft += Math.min(box.left - frame.left - 8, Math.max(box.right - frame.right + 8, 0));
+  }
 }
 
 // The column scrolls before the page does, so that the draft moves as little as it can.
@@ -52,7 +68,7 @@ function showInColumn(claim) {
 
 function leave(claim) {
   claim.open = false;
-  tagOf(claim)?.focus();
+  (tagOf(claim) ?? claim.querySelector("summary")).focus();
 }
 
 let lastFault;
@@ -109,6 +125,12 @@ document.addEventListener("focusin", (event) => {
 function followAddress() {
   const named = claimAt(location.hash);
   if (named) choose(named);
+  const notice = document.getElementById("missing");
+  const [, noun, number] = location.hash.match(/^#(claim|concern)-(\d+)$/) ?? [];
+  if (!notice || named || !noun) return;
+  notice.textContent = `This review has no ${noun} ${number}.`;
+  notice.hidden = false;
+  notice.scrollIntoView({ block: "nearest" });
 }
 addEventListener("hashchange", followAddress);
 addEventListener("pageshow", () => {

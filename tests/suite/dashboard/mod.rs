@@ -5,6 +5,7 @@ mod pages;
 mod reviewers;
 mod safety;
 mod search;
+mod work;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

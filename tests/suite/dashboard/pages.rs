@@ -32,8 +32,58 @@ fn a_standalone_debate_is_listed_and_opens() {
     let dashboard = Dashboard::start(&sandbox);
     assert_eq!(dashboard.titles("/debates?q=HAS+SPOKEN"), ["Is it wise?"]);
     assert!(dashboard.titles("/debates?q=foolish").is_empty());
+    let winner = debate["results"]["winners"][0]["member_name"].as_str().unwrap().replace(' ', "+");
+    assert_eq!(dashboard.titles(&format!("/debates?q={winner}")), ["Is it wise?"]);
+    assert_eq!(dashboard.get("/debates").all(r#"class="pill [a-z]*">([^<]*)"#), ["Decided"]);
     let page = dashboard.get(&format!("/debates/{}", debate["debate_id"].as_str().unwrap()));
     assert_eq!(page.all("<title>([^<]*) voted for").len(), 9);
+}
+
+#[test]
+fn the_list_of_debates_says_what_each_one_lost() {
+    let cases = [
+        ("synthesis", "Decided, but incomplete", "No synthesis"),
+        ("opinions", "Decided, but incomplete", "1 opinion lost"),
+        ("votes", "Decided, but incomplete", "1 vote lost"),
+    ];
+    let whole = with_reviewer().run(&["debate", "Is it wise?", "--format", "json"], "").json();
+    for (lost, state, loss) in cases {
+        let mut debate = whole.clone();
+        match lost {
+            "synthesis" => debate["results"]["synthesis"] = json!(""),
+            _ => assert!(debate[lost].as_object_mut().unwrap().remove("9").is_some()),
+        }
+        let sandbox = Sandbox::new().file("debates/20260101_100000.json", debate.to_string());
+        let page = Dashboard::start(&sandbox).get("/debates");
+        assert_eq!(page.all(r#"class="(?:pill doubtful|lost)">([^<]*)"#), [state, loss]);
+    }
+}
+
+#[test]
+fn members_with_no_point_are_named_and_have_no_card() {
+    let opinion = |member: u8| (member.to_string(), json!({"member_id": member, "raises_nothing": true}));
+    let debate = json!({"opinions": (1..=9).map(opinion).collect::<serde_json::Map<_, _>>(), "results": {}});
+    let sandbox = with_record(Sandbox::new(), ID, json!({"debate": debate}));
+    let page = Dashboard::start(&sandbox).get(&format!("/reviews/{ID}"));
+    page.assert_shows(200, "Nothing to add: The Pragmatist, The Visionary");
+    assert!(!page.body.contains("<article") && !page.body.contains("Absent"));
+}
+
+#[test]
+fn a_review_with_no_query_is_titled_by_its_first_words() {
+    let sandbox = with_record(Sandbox::new(), ID, json!({"draft": "## It **rounds**\n\nhalf up."}));
+    let dashboard = Dashboard::start(&sandbox);
+    assert_eq!(dashboard.titles("/"), ["It rounds half up."]);
+    assert_eq!(dashboard.get(&format!("/reviews/{ID}")).all("<h1[^>]*>([^<]*)"), ["It rounds half up."]);
+    assert!(sandbox.run(&["list"], "").stdout.contains("Clean  It rounds half up."));
+}
+
+#[test]
+fn an_empty_corrected_draft_is_not_offered_for_copying() {
+    let sandbox = with_record(Sandbox::new(), ID, json!({"draft": "Wrong.", "corrected_draft": "\n"}));
+    let page = Dashboard::start(&sandbox).get(&format!("/reviews/{ID}"));
+    page.assert_shows(200, "there is nothing to copy");
+    assert!(!page.body.contains("<button"));
 }
 
 #[test]
@@ -72,6 +122,7 @@ fn filters_narrow_the_list_together() {
     dashboard.get("/?to=20260-01-01").assert_shows(400, "in To has a year of more than four digits");
     dashboard.get("/?from=2026-01-03&to=2026-01-01").assert_shows(200, "From is after To");
     dashboard.get("/?did=sing").assert_shows(400, "use one of answered, partial");
+    dashboard.get("/reviews/%ff").assert_shows(404, "has no page at this address");
     dashboard.get("/?outcome=fine").assert_shows(400, "is not an outcome");
 }
 
@@ -108,6 +159,7 @@ fn a_record_with_invalid_values_still_opens() {
         "confidence": 1e300,
         "claims": [span(1, 2), span(9, 3), span(0, u64::MAX), {}],
         "reviewers": [{"millis": u64::MAX, "input_tokens": u64::MAX, "output_tokens": u64::MAX}, {}],
+        "work": {"files": [{}], "runs": [{}, {"kind": "tests", "result": "failed"}]}, "concerns": [{}, {"evidence": [{}]}],
         "checks": [{}], "sources": [{}], "missed_resources": [{}], "warnings": [{}],
         "debate": {"votes": {"1": vote, "40": {"voted_for_id": 1}}, "results": {"winners": [{}]}},
     });

@@ -31,13 +31,47 @@ fn storage_review() -> Sandbox {
 fn a_search_matches_all_its_words_in_what_a_reader_sees() {
     let sandbox = storage_review();
     let dashboard = Dashboard::start(&sandbox);
-    let seen = ["wal sqlite", "mode, readers never", "**readers** never", "what's", "unbeatable", "scribe", "politely"];
+    let seen = [
+        "wal sqlite",
+        "mode, readers never",
+        "**readers** never",
+        "what's",
+        "unbeatable",
+        "scribe",
+        "politely",
+        "hidden.example",
+    ];
     for words in seen {
         assert_eq!(found(&sandbox, &dashboard, words), ["Storage"], "{words}");
     }
-    for words in ["sqlite postgres", "openai", "gpt-x", "hidden.example"] {
+    for words in ["sqlite postgres", "openai", "gpt-x"] {
         assert!(found(&sandbox, &dashboard, words).is_empty(), "{words}");
     }
+}
+
+#[test]
+fn a_search_looks_past_accents_and_brackets_but_not_into_the_time_of_an_id() {
+    let sandbox =
+        with_record(Sandbox::new(), "2026-01-01_10-00-00_pots", json!({"query": "a", "draft": "A café with a kiln"}));
+    let sandbox =
+        with_record(sandbox, "2026-01-02_10-00-00_q", json!({"query": "b", "draft": "10 cafe\u{301}s in Łódź"}));
+    let dashboard = Dashboard::start(&sandbox);
+    let cases: [(&str, &[&str]); 10] = [
+        ("cafe", &["b", "a"]),
+        ("CAFÉ", &["b", "a"]),
+        ("cafe\u{301}", &["b", "a"]),
+        ("cafes lodz", &["b"]),
+        ("(kiln)", &["a"]),
+        ("['kiln'],", &["a"]),
+        ("10", &["b"]),
+        ("2026-01-01", &["a"]),
+        ("2026-01-01_10-00-00_pots", &["a"]),
+        ("pots", &["a"]),
+    ];
+    for (words, titles) in cases {
+        assert_eq!(found(&sandbox, &dashboard, words), titles, "{words}");
+    }
+    assert_eq!(dashboard.titles("/?q=cafe&q=kiln&page=9&page=1"), ["a"]);
 }
 
 #[test]
