@@ -6,7 +6,7 @@ use tokio::time::Instant;
 use futures::future::{join, join_all};
 use serde_json::Value;
 
-use super::interface::Observation;
+use super::interface::CheckOutcome;
 use super::limits::{bounded, cut_off, distinct};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::config::EvidenceConfig;
@@ -53,8 +53,8 @@ impl Catalogues {
         let other_dois = cut_off(&mut dois, CheckKind::Doi, |citation| citation.span);
         let other_preprints = cut_off(&mut preprints, CheckKind::Arxiv, |citation| citation.span);
         let dois = dois.into_iter().map(|citation| async move {
-            let observation = bounded(deadline, self.check_doi(citation)).await;
-            observation.unwrap_or_else(|why| Observation::undecided(&format!("Crossref: {why}"))).about(
+            let outcome = bounded(deadline, self.check_doi(citation)).await;
+            outcome.unwrap_or_else(|why| CheckOutcome::undecided(format!("Crossref: {why}"))).about(
                 CheckKind::Doi,
                 &citation.id,
                 citation.span,
@@ -65,35 +65,33 @@ impl Catalogues {
         dois.into_iter().chain(other_dois).chain(preprints).chain(other_preprints).collect()
     }
 
-    async fn check_doi(&self, citation: &Citation) -> Result<Observation, String> {
+    async fn check_doi(&self, citation: &Citation) -> Result<CheckOutcome, String> {
         let id = &citation.id;
         let Some(body) = self.crossref.get(self.crossref.url(&["works", id])?).await?.found()? else {
             // Crossref is one of several agencies. Only the resolver knows them all.
             return Ok(match self.is_registered(id).await {
-                Ok(true) => Observation(
-                    CheckResult::Passed,
+                Ok(true) => CheckOutcome::passed(
                     "The DOI is registered, though not with Crossref, so its title was not compared.".into(),
                 ),
-                Ok(false) => Observation(CheckResult::Failed, format!("The DOI {id} is not registered.")),
-                Err(why) => Observation(
-                    CheckResult::Doubtful,
-                    format!("Crossref has no DOI {id}. Another agency may, but doi.org could not tell: {why}."),
-                ),
+                Ok(false) => CheckOutcome::failed(format!("The DOI {id} is not registered.")),
+                Err(why) => CheckOutcome::doubtful(format!(
+                    "Crossref has no DOI {id}. Another agency may, but doi.org could not tell: {why}."
+                )),
             });
         };
         let work = body.get("message").filter(|work| work.is_object()).ok_or("its reply describes no work")?;
         let first = |field: &str| without_tags(work[field][0].as_str().unwrap_or_default());
         let under = |field: &str| compare(citation, &first(field), &first("container-title"));
         // A translated work may be cited by either title.
-        let is_original = !first("original-title").is_empty() && under("original-title").0 == CheckResult::Passed;
-        let observation = under(if is_original { "original-title" } else { "title" });
+        let is_original = !first("original-title").is_empty() && under("original-title").result == CheckResult::Passed;
+        let outcome = under(if is_original { "original-title" } else { "title" });
         let is_retraction = |update: &Value| is_among(update["type"].as_str().unwrap_or_default(), RETRACTIONS);
         let is_retracted = work["updated-by"].as_array().into_iter().flatten().any(is_retraction);
-        Ok(match observation {
-            Observation(CheckResult::Passed, found) if is_retracted => {
-                Observation(CheckResult::Note, format!("{found} It has been retracted."))
+        Ok(match outcome {
+            CheckOutcome { result: CheckResult::Passed, detail: found, .. } if is_retracted => {
+                CheckOutcome::note(format!("{found} It has been retracted."))
             }
-            observation => observation,
+            outcome => outcome,
         })
     }
 
@@ -118,20 +116,18 @@ impl Catalogues {
         let titles = if ids.is_empty() { Ok(HashMap::new()) } else { bounded(deadline, self.titles(&ids)).await };
         let check = |citation: &&Citation| {
             let id = &citation.id;
-            let observation = match titles.as_ref().map(|titles| titles.get(id)) {
-                _ if !is_well_formed(id) => Observation(
-                    CheckResult::Failed,
-                    format!("{id} cannot be an arXiv id: those start with a year and a month, from 0704 on."),
-                ),
-                _ if !is_padded_rightly(id) => Observation(
-                    CheckResult::Doubtful,
-                    format!("{id} has the wrong number of digits for an arXiv id of that year."),
-                ),
+            let outcome = match titles.as_ref().map(|titles| titles.get(id)) {
+                _ if !is_well_formed(id) => CheckOutcome::failed(format!(
+                    "{id} cannot be an arXiv id: those start with a year and a month, from 0704 on."
+                )),
+                _ if !is_padded_rightly(id) => {
+                    CheckOutcome::doubtful(format!("{id} has the wrong number of digits for an arXiv id of that year."))
+                }
                 Ok(Some(title)) => compare(citation, title, "arXiv preprint"),
-                Ok(None) => Observation(CheckResult::Failed, format!("arXiv has no paper {id}.")),
-                Err(why) => Observation::undecided(&format!("arXiv: {why}")),
+                Ok(None) => CheckOutcome::failed(format!("arXiv has no paper {id}.")),
+                Err(why) => CheckOutcome::undecided(format!("arXiv: {why}")),
             };
-            observation.about(CheckKind::Arxiv, id, citation.span)
+            outcome.about(CheckKind::Arxiv, id, citation.span)
         };
         citations.iter().map(check).collect()
     }
@@ -161,15 +157,14 @@ impl Catalogues {
     }
 }
 
-fn compare(citation: &Citation, title: &str, journal: &str) -> Observation {
+fn compare(citation: &Citation, title: &str, journal: &str) -> CheckOutcome {
     let shown = text::cut(title, 200);
     match citation.other_title(title, journal) {
-        _ if title.is_empty() => Observation(CheckResult::Passed, "It exists.".into()),
-        Some(given) => Observation(
-            CheckResult::Doubtful,
-            format!("{} exists, but its title is “{shown}”, not “{given}”.", citation.id),
-        ),
-        None => Observation(CheckResult::Passed, format!("It exists, as “{shown}”.")),
+        _ if title.is_empty() => CheckOutcome::passed("It exists.".into()),
+        Some(given) => {
+            CheckOutcome::doubtful(format!("{} exists, but its title is “{shown}”, not “{given}”.", citation.id))
+        }
+        None => CheckOutcome::passed(format!("It exists, as “{shown}”.")),
     }
 }
 

@@ -89,6 +89,12 @@ impl CheckOutcome {
         Self { run: Some(run), ..self }
     }
 
+    /// The check of a target that the draft names at this span.
+    pub fn about(self, kind: CheckKind, target: impl Into<String>, span: Span) -> CodeCheck {
+        let Self { result, detail, remedy, run } = self;
+        CodeCheck { kind, target: target.into(), span, result, detail, remedy, run, claim: None }
+    }
+
     pub fn counts_against(&self) -> bool {
         matches!(self.result, CheckResult::Failed | CheckResult::Doubtful)
     }
@@ -97,28 +103,5 @@ impl CheckOutcome {
     pub fn rank(&self) -> (Option<usize>, bool) {
         use CheckResult::{Doubtful, Failed, Note, Passed, Undecided};
         ([Failed, Doubtful, Undecided, Note, Passed].iter().position(|it| *it == self.result), self.remedy.is_none())
-    }
-}
-
-/// The result of one look-up, and the sentence that says so.
-#[derive(Debug, Clone)]
-pub struct Observation(pub CheckResult, pub String);
-
-impl Observation {
-    pub fn undecided(why: &str) -> Self {
-        Self(CheckResult::Undecided, format!("Not checked: {}.", why.trim_end_matches('.')))
-    }
-
-    pub fn about(self, kind: CheckKind, target: impl Into<String>, span: Span) -> CodeCheck {
-        CodeCheck {
-            kind,
-            target: target.into(),
-            span,
-            result: self.0,
-            detail: self.1,
-            remedy: None,
-            run: None,
-            claim: None,
-        }
     }
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use tokio::time::Instant;
 
-use super::interface::Observation;
+use super::interface::CheckOutcome;
 use crate::blocking::until;
 use crate::claims::{CheckKind, CodeCheck};
 use crate::text::{Span, thousands};
@@ -20,8 +20,8 @@ pub const OUT_OF_TIME: &str = "the time for checks ran out";
 pub fn cut_off<T>(items: &mut Vec<T>, kind: CheckKind, span_of: impl Fn(&T) -> Span) -> Option<CodeCheck> {
     let (span, others) = (span_of(items.get(MAX_CHECKS)?), items.len() - MAX_CHECKS);
     items.truncate(MAX_CHECKS);
-    let observation = Observation::undecided(&format!("a review checks only {MAX_CHECKS} of a kind"));
-    Some(observation.about(kind, format!("{} more", thousands(others as u64)), span))
+    let outcome = CheckOutcome::undecided(format!("a review checks only {MAX_CHECKS} of a kind"));
+    Some(outcome.about(kind, format!("{} more", thousands(others as u64)), span))
 }
 
 /// The check's result, if it is done by the deadline.

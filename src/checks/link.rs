@@ -10,7 +10,7 @@ use reqwest::{Response, StatusCode};
 use tokio::sync::Semaphore;
 use url::Url;
 
-use super::interface::{CheckOutput, Observation};
+use super::interface::{CheckOutcome, CheckOutput};
 use super::limits::{MAX_CHECKS, bounded, cut_off, distinct};
 use super::not_found::says_not_found;
 use crate::blocking::{sooner, until};
@@ -53,7 +53,7 @@ pub async fn check(
             Some(body) => body.read(visit.url, Origin::Linked, deadline).await.unwrap_or_default(),
             None => Document::default(),
         };
-        (visit.observation.about(CheckKind::Link, without_token(visit.url), link.span), document)
+        (visit.outcome.about(CheckKind::Link, without_token(visit.url), link.span), document)
     });
     let (mut output, mut problems) = (CheckOutput::default(), Vec::new());
     for (check, document) in join_all(checks.collect::<Vec<_>>()).await {
@@ -68,7 +68,7 @@ pub async fn check(
 /// What one address gave.
 struct Visit<'a> {
     url: &'a Url,
-    observation: Observation,
+    outcome: CheckOutcome,
     /// Only of a page that exists.
     body: Option<Body>,
 }
@@ -80,31 +80,31 @@ async fn visit_readings<'a>(
     deadline: Instant,
     is_wanted: &impl Fn(&Url) -> bool,
 ) -> Visit<'a> {
-    let is_dead = |visit: &Visit<'_>| matches!(visit.observation.0, CheckResult::Failed | CheckResult::Doubtful);
+    let is_dead = |visit: &Visit<'_>| matches!(visit.outcome.result, CheckResult::Failed | CheckResult::Doubtful);
     let mut likeliest = visit(pages, &link.url, deadline, is_wanted(&link.url)).await;
     if !is_dead(&likeliest) {
         return likeliest;
     }
     for url in &link.other_readings {
         let mut other = visit(pages, url, deadline, is_wanted(url)).await;
-        if other.observation.0 == CheckResult::Passed {
-            other.observation.1 = format!("The page exists, if the link is read as {}", without_token(url));
+        if other.outcome.result == CheckResult::Passed {
+            other.outcome.detail = format!("The page exists, if the link is read as {}", without_token(url));
         }
         if !is_dead(&other) {
             return other;
         }
     }
     if link.is_open_ended {
-        let detail = format!("{} It is not clear where the link ends.", likeliest.observation.1);
-        likeliest.observation = Observation(CheckResult::Doubtful, detail);
+        let detail = format!("{} It is not clear where the link ends.", likeliest.outcome.detail);
+        likeliest.outcome = CheckOutcome::doubtful(detail);
     }
     likeliest
 }
 
 async fn visit<'a>(pages: &Pages, url: &'a Url, deadline: Instant, is_wanted: bool) -> Visit<'a> {
     let response = bounded(deadline, pages.get_link(url)).await;
-    let observation = judge(&response);
-    let body = match response.ok().filter(|_| observation.0 == CheckResult::Passed) {
+    let outcome = judge(&response);
+    let body = match response.ok().filter(|_| outcome.result == CheckResult::Passed) {
         Some(response) if is_wanted => until(deadline, Body::download(response)).await.and_then(Result::ok),
         Some(response) => until(deadline, Body::download_head(response)).await,
         None => None,
@@ -112,9 +112,9 @@ async fn visit<'a>(pages: &Pages, url: &'a Url, deadline: Instant, is_wanted: bo
     match body.as_ref().and_then(Body::title).filter(|title| says_not_found(title, url)) {
         Some(title) => {
             let detail = format!("The server answers, but with a page titled “{}”.", text::cut(&title, 100));
-            Visit { url, observation: Observation(CheckResult::Doubtful, detail), body: None }
+            Visit { url, outcome: CheckOutcome::doubtful(detail), body: None }
         }
-        None => Visit { url, observation, body },
+        None => Visit { url, outcome, body },
     }
 }
 
@@ -122,7 +122,7 @@ pub async fn check_resources(pages: &Pages, resources: &mut [MissedResource], de
     let deadline = sooner(deadline, RESOURCE_TIMEOUT);
     let checks = resources.iter_mut().take(MAX_CHECKS).map(|resource| async move {
         let Some(url) = Url::parse(resource.url.trim()).ok().filter(|url| !is_placeholder(url)) else { return };
-        resource.link = match visit(pages, &url, deadline, false).await.observation.0 {
+        resource.link = match visit(pages, &url, deadline, false).await.outcome.result {
             CheckResult::Passed => LinkState::Live,
             // A private page is of no more use as a suggestion than a missing one.
             CheckResult::Failed | CheckResult::Doubtful => LinkState::Dead,
@@ -132,27 +132,26 @@ pub async fn check_resources(pages: &Pages, resources: &mut [MissedResource], de
     join_all(checks.collect::<Vec<_>>()).await;
 }
 
-fn judge(response: &Result<Response, String>) -> Observation {
+fn judge(response: &Result<Response, String>) -> CheckOutcome {
     match response {
         Ok(response) => judge_status(response.status(), response.url().host_str().unwrap_or_default()),
-        Err(why) => Observation::undecided(why),
+        Err(why) => CheckOutcome::undecided(why),
     }
 }
 
-fn judge_status(status: StatusCode, host: &str) -> Observation {
+fn judge_status(status: StatusCode, host: &str) -> CheckOutcome {
     let is_under = |domain: &str| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
     let hides_pages =
         HOSTS_WITH_PRIVATE_PAGES.split(' ').any(is_under) || host.starts_with("gitlab.") || host.starts_with("git.");
     match status {
-        _ if status.is_success() => Observation(CheckResult::Passed, "The page exists.".into()),
-        StatusCode::NOT_FOUND if hides_pages => Observation(
-            CheckResult::Doubtful,
-            format!("{host} answers {status}: the page is private or does not exist."),
-        ),
-        StatusCode::NOT_FOUND | StatusCode::GONE => {
-            Observation(CheckResult::Failed, format!("The link is dead: {host} answers {status}."))
+        _ if status.is_success() => CheckOutcome::passed("The page exists.".into()),
+        StatusCode::NOT_FOUND if hides_pages => {
+            CheckOutcome::doubtful(format!("{host} answers {status}: the page is private or does not exist."))
         }
-        _ => Observation::undecided(&format!("{host} answered {status}")),
+        StatusCode::NOT_FOUND | StatusCode::GONE => {
+            CheckOutcome::failed(format!("The link is dead: {host} answers {status}."))
+        }
+        _ => CheckOutcome::undecided(format!("{host} answered {status}")),
     }
 }
 

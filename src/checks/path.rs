@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tokio::time::Instant;
 
-use super::interface::{CheckInput, CheckOutput, LocalCheck, Observation};
+use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
 use super::limits::{MAX_LOCAL_CHECKS, OUT_OF_TIME, distinct};
 use super::unasserted::downgrade_unasserted;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
@@ -35,7 +35,7 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
             let why = if number == MAX_LOCAL_CHECKS { &limit } else { OUT_OF_TIME };
             let rest =
                 format!("{} and {}", path.span.of(input.draft.text()), count(paths.len() - number - 1, "later path"));
-            checks.push(Observation::undecided(why).about(CheckKind::Path, rest, path.span));
+            checks.push(CheckOutcome::undecided(why).about(CheckKind::Path, rest, path.span));
             break;
         }
         checks.extend(check_one(&input.project, path, stop));
@@ -51,15 +51,15 @@ fn is_specific(path: &PathReference) -> bool {
 
 /// `None` for a path that is not the project's to judge.
 fn check_one(project: &Project, reference: &PathReference, deadline: Instant) -> Option<CodeCheck> {
-    let observation = match project.locate(reference) {
+    let outcome = match project.locate(reference) {
         Located::OutOfBounds => return None,
-        Located::Unknown(why) => Observation::undecided(&why),
-        Located::Missing => Observation(CheckResult::Note, format!("The project has no file `{}`.", reference.path)),
+        Located::Unknown(why) => CheckOutcome::undecided(&why),
+        Located::Missing => CheckOutcome::note(format!("The project has no file `{}`.", reference.path)),
         Located::Exactly(file) => judge_line(project, reference, &file, CheckResult::Failed, deadline),
         Located::ByEnding(file) => judge_line(project, reference, &file, CheckResult::Doubtful, deadline),
     };
     let line = reference.line.map(|line| format!(":{line}")).unwrap_or_default();
-    Some(observation.about(CheckKind::Path, format!("{}{line}", reference.path), reference.span))
+    Some(outcome.about(CheckKind::Path, format!("{}{line}", reference.path), reference.span))
 }
 
 fn judge_line(
@@ -68,26 +68,26 @@ fn judge_line(
     file: &Path,
     past_the_end: CheckResult,
     deadline: Instant,
-) -> Observation {
+) -> CheckOutcome {
     let name = project.label(file);
-    let Some(line) = reference.line else { return Observation(CheckResult::Passed, format!("`{name}` exists.")) };
+    let Some(line) = reference.line else { return CheckOutcome::passed(format!("`{name}` exists.")) };
     let lines = match project.read_text(file) {
         Ok(content) => content.lines().count(),
-        Err(why) => return Observation::undecided(&why),
+        Err(why) => return CheckOutcome::undecided(&why),
     };
     if line <= lines {
-        return Observation(CheckResult::Passed, format!("`{name}` has a line {line}."));
+        return CheckOutcome::passed(format!("`{name}` has a line {line}."));
     }
     let too_short = format!("`{name}` has only {}, so there is no line {line}.", count(lines, "line"));
     match other_file_with_line(project, reference, file, line) {
-        Ok(Some(other)) => Observation(CheckResult::Passed, format!("`{}` has a line {line}.", project.label(&other))),
-        Err(why) => Observation::undecided(&why),
+        Ok(Some(other)) => CheckOutcome::passed(format!("`{}` has a line {line}.", project.label(&other))),
+        Err(why) => CheckOutcome::undecided(&why),
         // Where the draft would add one.
-        Ok(None) if line == lines + 1 => Observation(CheckResult::Note, too_short),
+        Ok(None) if line == lines + 1 => CheckOutcome::note(too_short),
         Ok(None) if project.root().is_some_and(|root| had_line(root, &name, line, deadline.into_std())) => {
-            Observation(CheckResult::Note, format!("{too_short} It had one before the latest changes."))
+            CheckOutcome::note(format!("{too_short} It had one before the latest changes."))
         }
-        Ok(None) => Observation(past_the_end, too_short),
+        Ok(None) => CheckOutcome::new(past_the_end, too_short),
     }
 }
 

@@ -3,7 +3,7 @@
 use tokio::time::Instant;
 
 use super::installed;
-use super::interface::{CheckInput, CheckOutput, LocalCheck, Observation};
+use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
 use super::limits::MAX_CHECKS;
 use super::unasserted::downgraded;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
@@ -41,19 +41,19 @@ fn check(draft: &Draft, mention: &PackageMention) -> Option<CodeCheck> {
     if may_be_product || !is_said_to_be_installed(text, span) {
         return None;
     }
-    let observation = match mention.packages.iter().find(|package| stated.covers(&package.version)) {
-        Some(package) => Observation(CheckResult::Passed, package.statement()),
+    let outcome = match mention.packages.iter().find(|package| stated.covers(&package.version)) {
+        Some(package) => CheckOutcome::passed(package.statement()),
         None => {
             // A lock file does not show what is installed somewhere else.
             let is_only_locked = mention.packages.iter().any(|package| package.root.is_none());
             let result = if is_only_locked { CheckResult::Doubtful } else { CheckResult::Failed };
             let statements: Vec<String> = mention.packages.iter().map(|package| package.statement()).collect();
-            Observation(downgraded(result, draft.stance(span, Referent::InstalledVersion)), statements.join(" "))
+            CheckOutcome::new(downgraded(result, draft.stance(span, Referent::InstalledVersion)), statements.join(" "))
         }
     };
     let target =
         format!("{} {}{}", mention.span.of(text), stated.number, if stated.is_floor { " or later" } else { "" });
-    let is_alarm = matches!(observation.0, CheckResult::Failed | CheckResult::Doubtful);
+    let is_alarm = matches!(outcome.result, CheckResult::Failed | CheckResult::Doubtful);
     let claim = is_alarm.then(|| format!("The project has {target}."));
-    Some(CodeCheck { claim, ..observation.about(CheckKind::Version, target, span) })
+    Some(CodeCheck { claim, ..outcome.about(CheckKind::Version, target, span) })
 }

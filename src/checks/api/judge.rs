@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use super::exemptions::stance_on;
-use crate::checks::interface::{CheckInput, Observation};
+use crate::checks::interface::{CheckInput, CheckOutcome};
 use crate::checks::limits::MAX_LOCAL_CHECKS;
 use crate::checks::unasserted::downgraded;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
@@ -25,21 +25,21 @@ pub fn checks(
 
     let (mut checks, mut seen) = (Vec::new(), HashSet::new());
     for finding in findings {
-        let observation = match finding.status {
+        let outcome = match finding.status {
             ApiStatus::Exists => existing(finding),
             ApiStatus::Undecided => {
-                Observation::undecided(&format!("{} does not show whether it exists", finding.package.title()))
+                CheckOutcome::undecided(format!("{} does not show whether it exists", finding.package.title()))
             }
             _ if in_project.as_ref().is_some_and(|matches| is_the_projects(finding, matches)) => {
-                Observation::undecided(&format!("{} lacks it, but the project may add it", finding.package.title()))
+                CheckOutcome::undecided(format!("{} lacks it, but the project may add it", finding.package.title()))
             }
             _ => missing(finding, stance_on(finding, &input.draft, mentions)),
         };
         let target =
             finding.owner.as_ref().map_or(finding.name.clone(), |owner| format!("{} of {owner}", finding.name));
-        let is_alarm = matches!(observation.0, CheckResult::Failed | CheckResult::Doubtful);
-        if (is_alarm || checks.len() < MAX_LOCAL_CHECKS) && seen.insert((target.clone(), observation.1.clone())) {
-            checks.push(observation.about(CheckKind::Api, target, finding.span));
+        let is_alarm = matches!(outcome.result, CheckResult::Failed | CheckResult::Doubtful);
+        if (is_alarm || checks.len() < MAX_LOCAL_CHECKS) && seen.insert((target.clone(), outcome.detail.clone())) {
+            checks.push(outcome.about(CheckKind::Api, target, finding.span));
         }
     }
     checks
@@ -52,18 +52,18 @@ fn is_the_projects(finding: &ApiLookup, matches: &Matches) -> bool {
     matches.gap.is_some() || (found.is_defined() && !finding.is_keyword) || (finding.is_untyped && found.file_count > 0)
 }
 
-fn existing(finding: &ApiLookup) -> Observation {
+fn existing(finding: &ApiLookup) -> CheckOutcome {
     let ApiLookup { name, package, .. } = finding;
     match (&finding.deprecation, &finding.owner) {
-        (Some(words), _) => Observation(CheckResult::Note, format!("{} deprecates `{name}`: {words}", package.title())),
+        (Some(words), _) => CheckOutcome::note(format!("{} deprecates `{name}`: {words}", package.title())),
         (None, Some(owner)) => {
-            Observation(CheckResult::Passed, format!("In {}, `{owner}` {} `{name}`.", package.title(), verb(finding)))
+            CheckOutcome::passed(format!("In {}, `{owner}` {} `{name}`.", package.title(), verb(finding)))
         }
-        (None, None) => Observation(CheckResult::Passed, package.statement()),
+        (None, None) => CheckOutcome::passed(package.statement()),
     }
 }
 
-fn missing(finding: &ApiLookup, stance: Stance) -> Observation {
+fn missing(finding: &ApiLookup, stance: Stance) -> CheckOutcome {
     let (name, title) = (&finding.name, finding.package.title());
     let mut detail = match (&finding.owner, finding.status) {
         (None, _) => format!("The installed {title} has no module `{name}`."),
@@ -75,7 +75,7 @@ fn missing(finding: &ApiLookup, stance: Stance) -> Observation {
     };
     detail.extend(finding.nearest.as_ref().map(|nearest| format!(" The nearest name is `{nearest}`.")));
     let result = if finding.status == ApiStatus::Missing { CheckResult::Failed } else { CheckResult::Doubtful };
-    Observation(downgraded(result, stance), detail)
+    CheckOutcome::new(downgraded(result, stance), detail)
 }
 
 fn verb(finding: &ApiLookup) -> &'static str {

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use futures::future::join_all;
 
 pub use self::registries::Registries;
-use super::interface::{CheckInput, Observation};
+use super::interface::{CheckInput, CheckOutcome};
 use super::limits::{OUT_OF_TIME, bounded, cut_off, distinct};
 use crate::blocking::{detach, until};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
@@ -26,7 +26,7 @@ pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instan
     let (project, asked) = (input.project.clone(), packages.clone());
     let Some(origins) = until(deadline, detach(move || package_origins(&project, &asked))).await.flatten() else {
         let others = cut_off(&mut packages, CheckKind::Package, |package| package.span);
-        let undecided = packages.iter().map(|package| reported(package, Observation::undecided(OUT_OF_TIME)));
+        let undecided = packages.iter().map(|package| reported(package, CheckOutcome::undecided(OUT_OF_TIME)));
         return undecided.chain(others).collect();
     };
     let mut packages: Vec<_> = packages.iter().zip(origins).collect();
@@ -34,43 +34,43 @@ pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instan
     packages.sort_by_key(|(_, origin)| *origin);
     let others = cut_off(&mut packages, CheckKind::Package, |(package, _)| package.span);
     let checks = packages.into_iter().map(|(package, origin)| async move {
-        let observation = match origin {
+        let outcome = match origin {
             PackageOrigin::New | PackageOrigin::Declared => {
                 bounded(deadline, look_up(registries, package, origin)).await
             }
             PackageOrigin::Own => {
-                Ok(Observation::undecided("the project has it from its own code or from a source of its own"))
+                Ok(CheckOutcome::undecided("the project has it from its own code or from a source of its own"))
             }
             PackageOrigin::OtherRegistry => {
-                Ok(Observation::undecided("your settings name another registry for it, so the name may be private"))
+                Ok(CheckOutcome::undecided("your settings name another registry for it, so the name may be private"))
             }
-            PackageOrigin::Unknown => {
-                Ok(Observation::undecided("`project_files` is off, so Council cannot tell whether the name is private"))
-            }
+            PackageOrigin::Unknown => Ok(CheckOutcome::undecided(
+                "`project_files` is off, so Council cannot tell whether the name is private",
+            )),
         };
-        let undecided = |why: String| Observation::undecided(&format!("{}: {why}", registries.title(package.registry)));
-        reported(package, observation.unwrap_or_else(undecided))
+        let undecided = |why: String| CheckOutcome::undecided(format!("{}: {why}", registries.title(package.registry)));
+        reported(package, outcome.unwrap_or_else(undecided))
     });
     join_all(checks.collect::<Vec<_>>()).await.into_iter().chain(others).collect()
 }
 
-fn reported(package: &PackageReference, observation: Observation) -> CodeCheck {
+fn reported(package: &PackageReference, outcome: CheckOutcome) -> CodeCheck {
     let version = package.version.as_ref().map(|version| format!(" {}", version.number)).unwrap_or_default();
-    observation.about(CheckKind::Package, format!("{}{version}", package.name), package.span)
+    outcome.about(CheckKind::Package, format!("{}{version}", package.name), package.span)
 }
 
 async fn look_up(
     registries: &Registries,
     package: &PackageReference,
     origin: PackageOrigin,
-) -> Result<Observation, String> {
+) -> Result<CheckOutcome, String> {
     let PackageReference { registry, name, .. } = package;
     let (title, noun) = (registries.title(*registry), if *registry == Registry::Crates { "crate" } else { "package" });
     let absent = |finding: String, is_certain: bool| match origin {
         PackageOrigin::Declared => {
-            Observation(CheckResult::Doubtful, format!("{finding} The project uses it, so it may be private."))
+            CheckOutcome::doubtful(format!("{finding} The project uses it, so it may be private."))
         }
-        _ => Observation(if is_certain { CheckResult::Failed } else { CheckResult::Doubtful }, finding),
+        _ => CheckOutcome::new(if is_certain { CheckResult::Failed } else { CheckResult::Doubtful }, finding),
     };
     let Some(latest) = registries.release(*registry, name, None).await? else {
         let (is_scoped, finding) = (name.starts_with('@'), format!("{title} has no {noun} named `{name}`."));
@@ -81,17 +81,17 @@ async fn look_up(
     };
     let latest = latest.version;
     let Some(wanted) = package.version.as_ref().filter(|wanted| needs_lookup(wanted, &latest)) else {
-        return Ok(Observation(CheckResult::Passed, format!("{title} has `{name}`; its latest version is {latest}.")));
+        return Ok(CheckOutcome::passed(format!("{title} has `{name}`; its latest version is {latest}.")));
     };
     let number = if *registry == Registry::Pypi { wanted.number.clone() } else { in_three_parts(&wanted.number) };
     let is_ahead = release_numbers(&number) > release_numbers(&latest);
     Ok(match registries.release(*registry, name, Some(&number)).await? {
         Some(release) if release.is_yanked && wanted.is_exact => {
-            Observation(CheckResult::Note, format!("Version {number} of `{name}` was yanked from {title}."))
+            CheckOutcome::note(format!("Version {number} of `{name}` was yanked from {title}."))
         }
-        Some(_) => Observation(CheckResult::Passed, format!("{title} has version {number} of `{name}`.")),
+        Some(_) => CheckOutcome::passed(format!("{title} has version {number} of `{name}`.")),
         // `1.2.3+build` is not found under `1.2.3`.
-        None if latest.contains('+') && !is_ahead => Observation::undecided("its versions carry build metadata"),
+        None if latest.contains('+') && !is_ahead => CheckOutcome::undecided("its versions carry build metadata"),
         None => {
             let finding = format!("{title} has no version {} of `{name}`; the latest is {latest}.", wanted.number);
             absent(finding, wanted.is_exact || is_ahead)

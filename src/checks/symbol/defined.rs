@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::checks::interface::{CheckInput, Observation};
-use crate::claims::{CheckKind, CheckResult, CodeCheck};
+use crate::checks::interface::{CheckInput, CheckOutcome};
+use crate::claims::{CheckKind, CodeCheck};
 use crate::draft::references::{Mention, Name};
 use crate::text::{self, is_among, is_compound};
 use crate::workspace::Role;
@@ -23,7 +23,7 @@ pub fn check(input: &CheckInput, matches: &Matches, is_about_project: bool) -> V
                 && (name.mention == Mention::Subject || (name.mention == Mention::Prose && is_compound(&name.text))));
         let detail = || format!("`{}` is defined in `{}`.", name.text, input.project.label(&file.path));
         (is_meant && seen.insert(name.text.clone()))
-            .then(|| Observation(CheckResult::Passed, detail()).about(CheckKind::Symbol, &name.text, name.span))
+            .then(|| CheckOutcome::passed(detail()).about(CheckKind::Symbol, &name.text, name.span))
     };
     input.draft.references().names.iter().filter_map(passed).collect()
 }

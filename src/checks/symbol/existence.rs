@@ -6,7 +6,7 @@ use super::defined::{has_foreign_qualifier, is_specific, subjects};
 use super::platform::is_platform_name;
 use super::similar::similar_names;
 use crate::checks::installed;
-use crate::checks::interface::{CheckInput, Observation};
+use crate::checks::interface::{CheckInput, CheckOutcome};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::references::{Mention, Name, paths_in};
 use crate::draft::{Referent, Stance};
@@ -60,20 +60,19 @@ pub fn check(input: &CheckInput, matches: &Matches, is_about_project: bool, dead
         }
         let hint = nearest.map(|it| format!(" The nearest name is `{}`.", it.name)).unwrap_or_default();
         let absent = format!("No file of the project has the name `{}`.{hint}", name.text);
-        let observation = match &matches.gap {
-            Some(gap) => Observation::undecided(gap),
+        let outcome = match &matches.gap {
+            Some(gap) => CheckOutcome::undecided(gap),
             // Settings and serialisers derive one spelling from another.
-            None if name_match == Some(NameMatch::Respelled) => Observation(CheckResult::Note, absent),
-            None if is_invented => Observation(CheckResult::Doubtful, absent),
+            None if name_match == Some(NameMatch::Respelled) => CheckOutcome::note(absent),
+            None if is_invented => CheckOutcome::doubtful(absent),
             None => match elsewhere.find(&name.text) {
-                Some(Observation(CheckResult::Undecided, _)) if is_unseen && is_about_project => Observation(
-                    CheckResult::Doubtful,
-                    format!("{absent} No edit or output has it either. It may be a package's."),
-                ),
-                found => found.unwrap_or(Observation(CheckResult::Doubtful, absent)),
+                Some(CheckOutcome { result: CheckResult::Undecided, .. }) if is_unseen && is_about_project => {
+                    CheckOutcome::doubtful(format!("{absent} No edit or output has it either. It may be a package's."))
+                }
+                found => found.unwrap_or(CheckOutcome::doubtful(absent)),
             },
         };
-        checks.push(observation.about(CheckKind::Symbol, &name.text, name.span));
+        checks.push(outcome.about(CheckKind::Symbol, &name.text, name.span));
     }
     checks
 }
@@ -127,26 +126,25 @@ impl Elsewhere<'_> {
     }
 
     /// `None` if the name is in none of them.
-    fn find(&mut self, name: &str) -> Option<Observation> {
-        let note =
-            |place: &str| Observation(CheckResult::Note, format!("`{name}` is not in the working tree, but {place}."));
+    fn find(&mut self, name: &str) -> Option<CheckOutcome> {
+        let note = |place: &str| CheckOutcome::note(format!("`{name}` is not in the working tree, but {place}."));
         match self.changes() {
             Ok(changes) if find_name(changes, name).next().is_some() => return Some(note("`HEAD` has it")),
             Ok(_) => {}
-            Err(why) => return Some(Observation::undecided(why)),
+            Err(why) => return Some(CheckOutcome::undecided(why)),
         }
         for worktree in self.input.project.possible_worktrees() {
             match checkout_has(&worktree, name, self.deadline) {
                 Ok(true) => return Some(note("another worktree has it")),
                 Ok(false) => {}
-                Err(why) => return Some(Observation::undecided(&why.to_string())),
+                Err(why) => return Some(CheckOutcome::undecided(why)),
             }
         }
         match self.is_in_installed_packages(name) {
             Some(true) => Some(note("an installed package has it")),
             Some(false) => None,
             None => {
-                Some(Observation::undecided("the project lacks the name, and its packages were not searched in full"))
+                Some(CheckOutcome::undecided("the project lacks the name, and its packages were not searched in full"))
             }
         }
     }

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use regex::Regex;
 
-use crate::checks::interface::{CheckInput, Observation};
+use crate::checks::interface::{CheckInput, CheckOutcome};
 use crate::checks::limits::MAX_LOCAL_CHECKS;
-use crate::claims::{CheckKind, CheckResult, CodeCheck};
+use crate::claims::{CheckKind, CodeCheck};
 use crate::draft::references::{Mention, Name, PathReference};
 use crate::draft::{Referent, Stance};
 use crate::text::Span;
@@ -44,8 +44,8 @@ pub fn check(input: &CheckInput, matches: &Matches, deadline: Instant) -> Vec<Co
         let sentence = input.draft.around(path.span);
         let neighbours = subjects_in(&references.names, sentence);
         let between = draft.get(name.span.end..path.span.start).unwrap_or_default();
-        let observation = if files.iter().any(|file| is_near(file, name, cited)) {
-            Observation(CheckResult::Passed, format!("`{}` is at `{}`.", name.text, path.span.of(draft)))
+        let outcome = if files.iter().any(|file| is_near(file, name, cited)) {
+            CheckOutcome::passed(format!("`{}` is at `{}`.", name.text, path.span.of(draft)))
         } else if neighbours.iter().any(|other| files.iter().any(|file| is_near(file, other, cited)))
             || input.draft.stance(name.span, Referent::Place) == Stance::NotAsserted
             // A table or a bracket may give the file that concerns a name, and not the one that has it.
@@ -57,16 +57,9 @@ pub fn check(input: &CheckInput, matches: &Matches, deadline: Instant) -> Vec<Co
             let place = files.iter().chain(&defining).find_map(|file| place_in(file, &name.text));
             let hint = place.map(|place| format!(" It is at `{place}`.")).unwrap_or_default();
             let relation = if path.line.is_some() { "at or near" } else { "in" };
-            Observation(
-                CheckResult::Doubtful,
-                format!("`{}` is not {relation} `{}`.{hint}", name.text, path.span.of(draft)),
-            )
+            CheckOutcome::doubtful(format!("`{}` is not {relation} `{}`.{hint}", name.text, path.span.of(draft)))
         };
-        checks.push(observation.about(
-            CheckKind::Symbol,
-            format!("{} at {}", name.text, path.span.of(draft)),
-            name.span,
-        ));
+        checks.push(outcome.about(CheckKind::Symbol, format!("{} at {}", name.text, path.span.of(draft)), name.span));
     }
     checks
 }

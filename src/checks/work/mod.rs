@@ -112,17 +112,7 @@ fn check(claim: &WorkClaim, outcome: CheckOutcome, all: &[Judged<'_>], draft: &s
     let all_pass = sharing.iter().all(|(_, it)| it.as_ref().is_some_and(|it| it.result == CheckResult::Passed));
     let verifies = claim.is_whole && all_pass && sharing[0].0 == claim;
     let words = (verifies || outcome.counts_against()).then(|| in_words(claim, draft));
-    let CheckOutcome { result, detail, remedy, run } = outcome;
-    CodeCheck {
-        kind: kind(&claim.report),
-        target: target(&claim.report),
-        span: claim.span,
-        result,
-        detail,
-        remedy,
-        run,
-        claim: words,
-    }
+    CodeCheck { claim: words, ..outcome.about(kind(&claim.report), target(&claim.report), claim.span) }
 }
 
 fn in_words(claim: &WorkClaim, draft: &str) -> String {
