@@ -56,7 +56,7 @@ const CARGO_FLAGS_WITH_VALUE: &str = "--features -F --target --manifest-path --p
 /// Programs that neither check nor change the code.
 const PASSIVE: &str = "cd pushd popd man pwd ls ll tree cat bat head tail less more grep egrep rg ag find fd wc sort uniq \
     cut tr awk jq yq diff cmp comm echo printf true false test [ [[ which type whereis file stat du df date sleep wait \
-    export unset set source . mkdir touch chmod ps pgrep kill pkill lsof basename dirname realpath readlink printenv \
+    export unset set source . mkdir rmdir touch chmod ps pgrep kill pkill lsof basename dirname realpath readlink printenv \
     whoami uname nl column xxd od hexdump strings base64 md5sum sha256sum shasum open curl wget tee exit \
     read mktemp pip pip3 brew apt apt-get sed gofmt goimports black isort prettier rustfmt command";
 const PASSIVE_SUBCOMMANDS: &str = "fmt format install i ci add remove sync mod get list ls doc env version tree \
