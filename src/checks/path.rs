@@ -53,7 +53,7 @@ fn is_specific(path: &PathReference) -> bool {
 fn check_one(project: &Project, reference: &PathReference, deadline: Instant) -> Option<CodeCheck> {
     let outcome = match project.locate(reference) {
         Located::OutOfBounds => return None,
-        Located::Unknown(why) => CheckOutcome::undecided(&why),
+        Located::Unknown(why) => CheckOutcome::undecided(why),
         Located::Missing => CheckOutcome::note(format!("The project has no file `{}`.", reference.path)),
         Located::Exactly(file) => judge_line(project, reference, &file, CheckResult::Failed, deadline),
         Located::ByEnding(file) => judge_line(project, reference, &file, CheckResult::Doubtful, deadline),
@@ -73,7 +73,7 @@ fn judge_line(
     let Some(line) = reference.line else { return CheckOutcome::passed(format!("`{name}` exists.")) };
     let lines = match project.read_text(file) {
         Ok(content) => content.lines().count(),
-        Err(why) => return CheckOutcome::undecided(&why),
+        Err(why) => return CheckOutcome::undecided(why),
     };
     if line <= lines {
         return CheckOutcome::passed(format!("`{name}` has a line {line}."));
@@ -81,7 +81,7 @@ fn judge_line(
     let too_short = format!("`{name}` has only {}, so there is no line {line}.", count(lines, "line"));
     match other_file_with_line(project, reference, file, line) {
         Ok(Some(other)) => CheckOutcome::passed(format!("`{}` has a line {line}.", project.label(&other))),
-        Err(why) => CheckOutcome::undecided(&why),
+        Err(why) => CheckOutcome::undecided(why),
         // Where the draft would add one.
         Ok(None) if line == lines + 1 => CheckOutcome::note(too_short),
         Ok(None) if project.root().is_some_and(|root| had_line(root, &name, line, deadline.into_std())) => {
