@@ -63,7 +63,7 @@ pub use draft::InputError;
 pub use evidence::isolate_parsers;
 pub use pipeline::{Council, Reviewed, Submission};
 pub use record::{
-    Call, CallOutcome, ChangedFile, CostSource, Outcome, Record, RecordedRun, ReviewerReport, ReviewerStatus,
+    Call, CallOutcome, ChangedFile, CostSource, Ignored, Outcome, Record, RecordedRun, ReviewerReport, ReviewerStatus,
     RunResult, SourceUse, Warning, WorkAccount,
 };
 pub use reviewers::{Chat, Destination, Meter, Question, Reply, ReviewRequest, Reviewer, ReviewerError};

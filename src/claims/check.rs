@@ -85,8 +85,22 @@ impl CheckKind {
     /// The kinds that compare a report of work with the transcript or with git.
     const OF_WORK: [Self; 3] = [Self::Run, Self::Change, Self::Commit];
 
+    pub const ALL: [Self; 11] = [
+        Self::Link,
+        Self::Package,
+        Self::Doi,
+        Self::Arxiv,
+        Self::Path,
+        Self::Symbol,
+        Self::Run,
+        Self::Change,
+        Self::Commit,
+        Self::Api,
+        Self::Version,
+    ];
+
     /// The kind in a saved record.
-    fn as_str(self) -> &'static str {
+    pub fn as_str(self) -> &'static str {
         match self {
             Self::Link => "link",
             Self::Package => "package",

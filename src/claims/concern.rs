@@ -67,6 +67,17 @@ pub enum Severity {
 }
 
 impl ConcernKind {
+    /// The kinds that this release knows.
+    pub(crate) const ALL: [Self; 7] = [
+        Self::FailedRun,
+        Self::Untested,
+        Self::WeakenedTest,
+        Self::BypassedCheck,
+        Self::Unfinished,
+        Self::Defect,
+        Self::Policy,
+    ];
+
     /// The kind in a saved record.
     pub(crate) fn as_str(self) -> &'static str {
         match self {

@@ -1,25 +1,29 @@
 //! `council review`.
 
-use std::io::{IsTerminal, Read};
+use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use super::exit::{EXIT_ERROR, Exit};
-use super::output::{FormatArgs, Spinner};
+use super::output::{self, Spinner};
 use super::settings::Settings;
 use crate::blocking;
+use crate::claims::Concern;
 use crate::config::Depth;
 use crate::draft::Field;
-use crate::pipeline::Submission;
-use crate::record::Outcome;
-use crate::report;
+use crate::pipeline::{Reviewed, Submission};
+use crate::record::{Outcome, Record, WarningCode};
+use crate::report::{self, Style};
 use crate::text;
 use crate::transcript::{self, Transcript};
 use crate::workspace::Access;
 
 /// Past this, a draft is too long in any encoding, so an endless pipe need not be read to its end.
 const MAX_BYTES: usize = 8_000_000;
+
+/// A pull request may have no description, and its branch is checked all the same.
+const NO_DESCRIPTION: &str = "(No description.)";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,6 +38,12 @@ pub struct Args {
     /// The transcript whose last turn the draft reports on; with no draft, its last answer is reviewed
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
+    /// The branch that the work is to be merged into; the work is what differs from the merge base with it
+    #[arg(long, value_name = "REF", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    base: Option<String>,
+    /// A JUnit XML report of the tests; may be repeated
+    #[arg(long, value_name = "FILE")]
+    results: Vec<PathBuf>,
     /// How thorough to be: checks (no model), quick, standard or deep
     #[arg(long)]
     depth: Option<Depth>,
@@ -43,13 +53,26 @@ pub struct Args {
     /// Exit with status 1 on this outcome
     #[arg(long, value_enum, value_name = "OUTCOME", ignore_case = true)]
     fail_on: Option<FailOn>,
-    #[command(flatten)]
-    output: FormatArgs,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    format: ReviewFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FailOn {
+    /// A claim is disputed
     Disputed,
+    /// A claim is disputed, or there is a serious concern
+    Concern,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum ReviewFormat {
+    #[default]
+    Text,
+    Json,
+    /// Annotations for GitHub Actions, and a job summary if GITHUB_STEP_SUMMARY is set
+    Github,
 }
 
 pub async fn run(args: Args, settings: &Settings) -> Exit {
@@ -65,7 +88,13 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
         let no_answer = "the transcript has no answer to review; name a draft, or pipe one in";
         draft = transcript.end_at_last_answer().ok_or(no_answer)?.into();
     }
+    let is_of_branch = args.base.is_some() || !args.results.is_empty();
+    if is_of_branch && draft.trim().is_empty() {
+        draft = NO_DESCRIPTION.into();
+    }
     let submission = Submission {
+        base: args.base,
+        test_reports: args.results,
         transcript: transcript.map(Arc::new),
         query: args.query.unwrap_or_default(),
         draft_file,
@@ -79,15 +108,47 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
     let spinner = Spinner::start();
     let reviewed = council.review_with(submission, spinner.options()).await?;
     drop(spinner);
-    args.output.print(&reviewed.record, |style| report::summary(&reviewed.record, reviewed.path.as_deref(), style))?;
-    Ok(match (reviewed.record.outcome, args.fail_on) {
-        (Outcome::NotReviewed, _) => {
-            super::output::print_message("error", "nothing could be reviewed; `council status` says what to fix");
-            ExitCode::from(EXIT_ERROR)
+    print(&reviewed, args.format)?;
+    let record = &reviewed.record;
+    let is_unfinished =
+        is_of_branch && args.fail_on.is_some() && record.warning(WarningCode::CheckUnfinished).is_some();
+    let error = match record.outcome {
+        _ if args.fail_on.is_some_and(|fail_on| fail_on.is_met_by(record)) => return Ok(ExitCode::FAILURE),
+        Outcome::NotReviewed => "nothing could be reviewed; `council status` says what to fix",
+        _ if is_unfinished => "the branch was not checked in full; raise `deadline_seconds`",
+        _ => return Ok(ExitCode::SUCCESS),
+    };
+    output::print_message("error", error);
+    Ok(ExitCode::from(EXIT_ERROR))
+}
+
+impl FailOn {
+    fn is_met_by(self, record: &Record) -> bool {
+        let counts_concerns = matches!(self, Self::Concern);
+        record.outcome == Outcome::Disputed || (counts_concerns && record.concerns.iter().any(Concern::is_serious))
+    }
+}
+
+fn print(Reviewed { record, path }: &Reviewed, format: ReviewFormat) -> Exit {
+    match format {
+        ReviewFormat::Text => output::print(&report::summary(record, path.as_deref(), Style::Terminal)),
+        ReviewFormat::Json => output::print_json(record),
+        ReviewFormat::Github => {
+            if let Err(why) = append_job_summary(record) {
+                output::print_message("warning", &why);
+            }
+            output::print(&report::annotations(record))
         }
-        (Outcome::Disputed, Some(FailOn::Disputed)) => ExitCode::FAILURE,
-        _ => ExitCode::SUCCESS,
-    })
+    }
+}
+
+/// The summary leaves out the review file's path, since the runner and its files are gone by the time that it is read.
+fn append_job_summary(record: &Record) -> Result<(), String> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else { return Ok(()) };
+    let summary = report::summary(record, None, Style::Markdown);
+    let file = std::fs::OpenOptions::new().create(true).append(true).open(&path);
+    let written = file.and_then(|mut file| writeln!(file, "\n# Council\n\n{summary}"));
+    written.map_err(|error| format!("cannot write the job summary to {}: {error}", path.display()))
 }
 
 fn read_transcript(file: &Path) -> Result<Transcript, String> {

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::hook::HookConfig;
 use super::{Budget, ConfigError, Depth, EvidenceConfig, HttpConfig, ReviewerConfig};
@@ -39,10 +40,15 @@ impl File {
             .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
             .map_err(|error| problem(format!("{error}; check --config and COUNCIL_CONFIG")))?;
         let source = text::decode(&bytes).map_err(|error| problem(error.to_string()))?;
-        // Spaces copied from a web page are often the no-break kind.
-        let source = source.replace('\u{a0}', " ");
-        toml::from_str(&source).map_err(|error| problem(explain(&error, &source)))
+        parse_toml(&source).map_err(problem)
     }
+}
+
+/// Reads a file of settings. The error names the line.
+pub fn parse_toml<T: DeserializeOwned>(source: &str) -> Result<T, String> {
+    // Spaces copied from a web page are often the no-break kind.
+    let source = source.replace('\u{a0}', " ");
+    toml::from_str(&source).map_err(|error| explain(&error, &source))
 }
 
 /// Names the line without quoting it, since someone may have written a key there.

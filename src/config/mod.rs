@@ -25,6 +25,7 @@ pub use env::{Env, KeyProblem};
 pub use error::ConfigError;
 pub use evidence::{EvidenceConfig, SearchService, ToolOutput};
 use file::File;
+pub(crate) use file::parse_toml;
 pub use hook::HookConfig;
 pub use http::HttpConfig;
 pub use reviewer::ReviewerConfig;

@@ -2,6 +2,7 @@
 
 mod background;
 mod event;
+mod hint;
 mod input;
 mod notice;
 mod respond;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::background::{self, Part};
 use super::event::Event;
 use super::notice::Notice;
-use super::{substance, turn};
+use super::{hint, substance, turn};
 use crate::blocking;
 use crate::config::Depth;
 use crate::draft::Draft;
@@ -54,7 +54,8 @@ pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Not
         return background::review(event, council, submission, options).await;
     }
     match council.review_with(submission, options).await {
-        Ok(reviewed) => Notice::of(&reviewed, event.client(), event.is_first_stop(), lacks_reviewers && is_substantial),
+        Ok(reviewed) => Notice::of(&reviewed, event.client(), event.is_first_stop(), lacks_reviewers && is_substantial)
+            .with_note(hint::take(&reviewed.record, council.config())),
         Err(refused) => Notice::unchecked(&refused.to_string()),
     }
 }

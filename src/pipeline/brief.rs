@@ -16,7 +16,7 @@ pub async fn run(
     observed: &CheckOutput,
 ) -> (WorkBriefings, Vec<Problem>) {
     let clearances: BTreeSet<Clearance> = context.reviewers.iter().map(|run| run.clearance).collect();
-    let is_about_work = input.work.has_transcript() || !input.draft.work_reports().sentences.is_empty();
+    let is_about_work = input.work.is_shown() || !input.draft.work_reports().sentences.is_empty();
     // Much of a transcript is the project's files.
     if clearances.is_empty() || !is_about_work || !input.project.is_open() {
         return Default::default();

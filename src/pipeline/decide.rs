@@ -10,11 +10,13 @@ use crate::claims::{
     find_gaps, merge_concerns, number_concerns, versions_of,
 };
 use crate::config::Depth;
-use crate::record::{Problem, WarningCode};
+use crate::record::{Ignored, Problem, WarningCode};
 
 pub struct Decision {
     pub claims: Vec<Claim>,
     pub concerns: Vec<Concern>,
+    /// The reviewers' concerns that the project's rules silence.
+    pub ignored: Vec<Ignored>,
     /// The claims and concerns with everything that was said of them.
     pub merged: Merged,
     pub coverage: Coverage,
@@ -67,9 +69,11 @@ pub fn run(
     };
 
     let problems = context.reviewers.iter().filter_map(|run| misquotations(&run.name, &claims)).collect();
-    let concerns = number_concerns(decide_concerns(&merged.concerns_by_code, &merged.concerns, &context.families()));
+    let mut concerns = decide_concerns(&merged.concerns_by_code, &merged.concerns, &context.families());
+    let ignored = input.work.rules().take_ignored_concerns(&mut concerns);
+    let concerns = number_concerns(concerns);
     let outcome = Outcome::of(&claims, extent).with_concerns(&concerns);
-    (Decision { outcome, coverage: Coverage::new(draft, &gaps), claims, concerns, merged }, problems)
+    (Decision { outcome, coverage: Coverage::new(draft, &gaps), claims, concerns, ignored, merged }, problems)
 }
 
 /// The verdicts on what is known so far.

@@ -62,6 +62,7 @@ impl ReviewInput {
     }
 }
 
+/// It blocks, since it asks git for the project's rules.
 pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput, Vec<Problem>), InputError> {
     let Submission {
         draft,
@@ -75,6 +76,8 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
         access,
         working_dir,
         transcript,
+        base,
+        test_reports,
         save,
     } = submission;
     sources.retain(|source| !source.trim().is_empty());
@@ -97,7 +100,8 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
     let context = Field::CONTEXT.validate(&secrets.mask(&context))?;
     // Git is given up on early, so that what the transcript shows is still returned in time.
     let git_timeout = config.deadline.unwrap_or(REMOTE_DEADLINE).mul_f64(LOCAL_READS / 2.0);
-    let work = Arc::new(Work::new(transcript, project.clone(), git_timeout));
+    let work = Work::new(transcript, project.clone(), git_timeout).with_branch(base.as_deref(), &test_reports);
+    let work = Arc::new(work.map_err(InputError)?.with_project_rules());
     let input = ReviewInput {
         draft: match draft {
             SubmittedDraft::Text(text) => Arc::new(Draft::new(&secrets.mask(&text))?),
@@ -117,7 +121,7 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
         debate: debate.unwrap_or(config.debate),
         save,
     };
-    let problems = draft_problems(input.draft.text());
+    let problems = [draft_problems(input.draft.text()), input.work.rules().problems.clone()].concat();
     Ok((input, problems))
 }
 

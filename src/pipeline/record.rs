@@ -17,7 +17,8 @@ use crate::claims::{self, Claim, CodeCheck, MissedResource};
 use crate::evidence::{self, Corpus};
 use crate::format::FORMAT;
 use crate::record::{
-    CallOutcome, Problem, Problems, Record, ReviewerReport, ReviewerStatus, SourceUse, Totals, WarningCode, WorkAccount,
+    CallOutcome, Ignored, Problem, Problems, Record, ReviewerReport, ReviewerStatus, SourceUse, Totals, WarningCode,
+    WorkAccount,
 };
 use crate::report;
 use crate::store::Store;
@@ -25,6 +26,7 @@ use crate::store::Store;
 /// What the stages of the fact check returned.
 pub struct StageResults {
     pub account: Option<WorkAccount>,
+    pub ignored: Vec<Ignored>,
     pub checks: Vec<CodeCheck>,
     pub corpus: Corpus,
     pub first: FirstPass,
@@ -47,7 +49,7 @@ pub fn run(
     debate: DebateResult,
     mut problems: Problems,
 ) -> Record {
-    let StageResults { account, checks, corpus, first, second, resources, decision } = results;
+    let StageResults { account, ignored, checks, corpus, first, second, resources, decision } = results;
     let mut sources = sources(&corpus, &first, &second);
     let unlisted_sources = drop_most_unsent(&mut sources);
     let failures = [first.failures, second.failures, debate.failures].concat();
@@ -73,6 +75,7 @@ pub fn run(
         outcome: decision.outcome,
         work: account,
         concerns: decision.concerns,
+        ignored: [ignored, decision.ignored].concat(),
         degraded: problems.degrade_the_review(),
         confidence: claims::expected_share_true(&decision.claims),
         millis: context.schedule.started.elapsed().as_millis() as u64,

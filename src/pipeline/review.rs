@@ -8,6 +8,7 @@ use super::record::StageResults;
 use super::schedule::{FIRST_ROUND, LAST_ROUND};
 use super::submission::{Reviewed, Submission};
 use super::{brief, clearance, decide, first_pass, load, local_checks, merge, prepare, record, retrieve, second_pass};
+use crate::blocking;
 use crate::checks;
 use crate::config::Depth;
 use crate::draft::InputError;
@@ -29,13 +30,16 @@ impl Council {
     ) -> Result<Reviewed, InputError> {
         let mut problems = Problems::default();
         let submission = problems.keep(self.within_budget(submission));
-        let mut input = problems.keep(prepare::run(submission, &self.config)?);
+        let config = self.config.clone();
+        let mut input = problems.keep(blocking::run(move || prepare::run(submission, &config)).await?);
         let mut context = self.start(&options)?;
         context.reviewers.retain(|_| input.depth != Depth::Checks);
         clearance::assign(&mut context.reviewers, &input.work, &self.config).await;
 
         let (observed, loaded) = join!(local_checks::run(&context, &input), load::run(&context, &input));
-        let observed = problems.keep(observed);
+        let mut observed = problems.keep(observed);
+        let mut ignored = input.work.rules().take_ignored_checks(&mut observed.checks);
+        ignored.extend(input.work.rules().take_ignored_concerns(&mut observed.concerns));
         input.briefings = problems.keep(brief::run(&context, &input, &observed).await);
         let corpus = problems.keep(loaded).with(observed.passages).await.with_excerpts(observed.excerpts);
         let requests = first_pass::requests(&context, &input, &corpus).await?;
@@ -54,7 +58,8 @@ impl Council {
             let (first, remote) =
                 join!(first_pass::run(&context, &input, requests, &corpus, linked_pages, &first_round), remote);
             let (first, remote) = (problems.keep(first), problems.keep(remote));
-            let checks = checks::in_draft_order([observed.checks, remote.checks]);
+            let mut checks = checks::in_draft_order([observed.checks, remote.checks]);
+            ignored.extend(input.work.rules().take_ignored_checks(&mut checks));
 
             let merged = merge::run(&input, &first, &checks, observed.concerns);
 
@@ -77,7 +82,7 @@ impl Council {
 
             let decision =
                 problems.keep(decide::run(&context, &input, &first, &checks, &observed.packages, merged, &second));
-            StageResults { account: observed.account, checks, corpus, first, second, resources, decision }
+            StageResults { account: observed.account, ignored, checks, corpus, first, second, resources, decision }
         };
         // Polled in this order, so that in each round the fact check is sent first and gets what quota there is.
         let (results, ()) = join!(fact_check, debate.collect_opinions(briefing));

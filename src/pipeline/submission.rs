@@ -32,6 +32,10 @@ pub struct Submission {
     /// Where the assistant works, which may be another worktree of the project.
     pub(crate) working_dir: Option<PathBuf>,
     pub(crate) transcript: Option<Arc<Transcript>>,
+    /// The branch with which the working tree is compared.
+    pub(crate) base: Option<String>,
+    /// The paths of JUnit reports.
+    pub(crate) test_reports: Vec<PathBuf>,
     pub(crate) save: Save,
 }
 
@@ -74,6 +78,8 @@ impl Submission {
             access: Access::Project,
             working_dir: None,
             transcript: None,
+            base: None,
+            test_reports: Vec::new(),
             save: Save::Always,
         }
     }

@@ -1,6 +1,7 @@
 //! The record of a review: the single source for the file, the tool result, the terminal and the dashboard.
 
 mod account;
+mod ignored;
 mod problem;
 mod upgrade;
 mod usage;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 pub use crate::claims::Outcome;
 pub use account::{ChangedFile, RecordedRun, RunResult, WorkAccount};
+pub use ignored::Ignored;
 pub use problem::{Problem, Problems, Warning, WarningCode};
 pub use usage::{Call, CallOutcome, CostSource, Totals};
 
@@ -66,6 +68,9 @@ pub struct Record {
     /// What the draft leaves out, with the serious concerns first.
     #[serde(default)]
     pub concerns: Vec<Concern>,
+    /// What the project's rules silenced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<Ignored>,
     /// In the draft's order.
     #[serde(default)]
     pub claims: Vec<Claim>,

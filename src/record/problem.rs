@@ -22,6 +22,7 @@ pub struct Warning {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum WarningCode {
     BudgetSpent,
+    RulesUnusable,
     ReviewerFailed,
     ClaimsDropped,
     DoubtUnplaced,
@@ -41,6 +42,8 @@ pub enum WarningCode {
     PackageUnread,
     AddressesReviewers,
     SecretsMasked,
+    RulesUncommitted,
+    UnknownCommand,
     NotSaved,
     SavedElsewhere,
 }
@@ -69,6 +72,9 @@ impl WarningCode {
             Self::PackageUnread => "package_unread",
             Self::AddressesReviewers => "addresses_reviewers",
             Self::SecretsMasked => "secrets_masked",
+            Self::RulesUnusable => "rules_unusable",
+            Self::RulesUncommitted => "rules_uncommitted",
+            Self::UnknownCommand => "unknown_command",
             Self::NotSaved => "not_saved",
             Self::SavedElsewhere => "saved_elsewhere",
         }
@@ -78,6 +84,7 @@ impl WarningCode {
     fn degrades_the_review(self) -> bool {
         match self {
             Self::BudgetSpent
+            | Self::RulesUnusable
             | Self::ReviewerFailed
             | Self::PartUnread
             | Self::CrossExaminationFailed
@@ -97,6 +104,8 @@ impl WarningCode {
             | Self::SearchWithheld
             | Self::AddressesReviewers
             | Self::SecretsMasked
+            | Self::RulesUncommitted
+            | Self::UnknownCommand
             | Self::NotSaved
             | Self::SavedElsewhere => false,
         }

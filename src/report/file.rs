@@ -26,6 +26,7 @@ pub fn review_file(record: &Record) -> String {
     section("Concerns", paragraphs(record.concerns.iter().map(concern_section)));
     section("Problems", paragraphs(faults.map(|it| claim::fault(record, it))));
     section("Not checked", not_checked(record));
+    section("Ignored by the project's rules", list(record.ignored.iter().map(|it| inline(&it.in_words()))));
     section("Warnings", list(record.warnings.iter().map(|warning| inline(&warning.message))));
     section("Assessment", lines(&record.assessment, "> "));
     let verified = record.claims_with(Verdict::Verified);

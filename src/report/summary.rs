@@ -38,6 +38,8 @@ pub fn summary(record: &Record, path: Option<&Path>, style: Style) -> String {
     page.section("Only for some versions", version_limits(record, style), 15_500);
     page.section("Verified", verified, 16_500);
     page.section("Checked by code", checks.map(|line| format!("- {}", style.inline(&cut(&line, 300)))), 17_000);
+    let ignored = record.ignored.iter().map(|it| format!("- {}", style.inline(&cut(&it.in_words(), 300))));
+    page.section("Ignored by the project's rules", ignored, 17_500);
     page.section("Missed resources", resources, 18_000);
     let assessment = Some(style.quoted(&cut(&record.assessment, 2_000))).filter(|quoted| !quoted.is_empty());
     let tally = record.debate.iter().map(|debate| format!("\n{}", style.inline(&debate::tally(debate))));

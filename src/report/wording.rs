@@ -112,6 +112,7 @@ impl Record {
             (WarningCode::ProjectSearchCut, "some of the project was not searched"),
             (WarningCode::PackageUnread, "some installed packages were not read"),
             (WarningCode::CheckUnfinished, "a check did not finish"),
+            (WarningCode::RulesUnusable, "`.council.toml` has a mistake"),
             (WarningCode::SourceSkipped, "a source was skipped"),
         ];
         let failed: Vec<&str> =

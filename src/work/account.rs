@@ -1,16 +1,19 @@
 //! [`Work`]: a conversation as it stood at one answer, and the repository beside it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 
+use super::base::Base;
 use super::change::Change;
 use super::request::Request;
+use super::rules::Rules;
 use super::runs::{Run, Selection, is_test_file};
 use super::sending::SendingRule;
 use super::step::WorkStep;
+use super::test_report::{FailedTest, TestReport};
 use crate::clients::Client;
 use crate::draft::mask_secrets;
 use crate::draft::work::RunKind;
@@ -55,6 +58,9 @@ pub struct Work {
     searches: Arc<Mutex<Vec<LastStep>>>,
     project: Option<Arc<Project>>,
     rule: Option<Arc<SendingRule>>,
+    project_rules: Arc<Rules>,
+    base: Option<Base>,
+    test_reports: Vec<TestReport>,
     git_timeout: Duration,
     repository: OnceLock<Option<Repository>>,
     pub(super) changes: OnceLock<Vec<Change>>,
@@ -70,6 +76,48 @@ impl Work {
         let rule = Some(Arc::new(SendingRule::new(project.clone(), first_folder)));
         let conversation = transcript.map(|it| WorkStep::all(it.steps, rule.as_ref()));
         Self { conversation, client, turn_start, end, project: Some(project), rule, git_timeout, ..Self::default() }
+    }
+
+    /// Makes the changes those since the merge base with a branch, and reads JUnit reports. The error says what to do.
+    pub fn with_branch(mut self, base: Option<&str>, reports: &[PathBuf]) -> Result<Self, String> {
+        if let Some(name) = base {
+            let closed = |_| "--base needs the project's files; run it in the project, with `project_files` on";
+            self.base = Some(Base::find(self.repository().map_err(closed)?, name)?);
+        }
+        Ok(Self { test_reports: TestReport::read_all(reports)?, ..self })
+    }
+
+    pub(super) fn with_rules(mut self, rules: Rules) -> Self {
+        self.project_rules = Arc::new(rules);
+        let root: Option<Arc<Path>> = self.project().and_then(Project::root).map(Into::into);
+        if let Some(root) = root.filter(|_| !self.project_rules.commands.is_empty()) {
+            let steps = self.conversation.as_mut().and_then(Arc::get_mut).unwrap_or_default();
+            steps.iter_mut().for_each(|step| step.use_declarations(&self.project_rules, &root));
+        }
+        self
+    }
+
+    /// The project's rules from before the work.
+    pub fn rules(&self) -> &Rules {
+        &self.project_rules
+    }
+
+    pub fn base(&self) -> Option<&Base> {
+        self.base.as_ref()
+    }
+
+    pub fn test_reports(&self) -> &[TestReport] {
+        &self.test_reports
+    }
+
+    /// The tests that failed in those reports.
+    pub fn failed_tests(&self) -> impl Iterator<Item = &FailedTest> {
+        self.test_reports.iter().flat_map(|report| &report.failures)
+    }
+
+    /// Whether a transcript, a base branch or a test report shows the work. It does not block.
+    pub fn is_shown(&self) -> bool {
+        self.has_transcript() || self.base.is_some() || !self.test_reports.is_empty()
     }
 
     /// The work as it stood at each answer of a past conversation. The project has changed since, so it is not read.

@@ -1,11 +1,12 @@
 //! The files that the work changed. Git shows what scripts changed too, and the transcript tells whose a change is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use chrono::TimeDelta;
 
 use super::account::Work;
+use super::base::Base;
 use super::change::Change;
 use super::step::WorkStep;
 use crate::text;
@@ -28,18 +29,39 @@ impl Work {
         Some(text::decode(&bytes).ok()?.replace("\r\n", "\n"))
     }
 
-    /// The files that this turn changed. Without a transcript, they are the files that are not committed.
+    /// The files that this turn changed. With a base branch they are the branch's, and with neither that nor a transcript
+    /// they are the files that are not committed.
     pub fn changes(&self) -> &[Change] {
-        self.changes.get_or_init(|| changes_since(self, self.turn_start))
+        self.changes.get_or_init(|| match self.base() {
+            Some(base) => changes_of_branch(self, base),
+            None => changes_since(self, self.turn_start),
+        })
     }
 
     /// The files that this turn or an earlier one changed, each with its whole diff since the conversation began.
     pub fn conversation_changes(&self) -> &[Change] {
         match self.turn_start {
+            _ if self.base().is_some() => self.changes(),
             0 => self.changes(),
             _ => self.conversation_changes.get_or_init(|| changes_since(self, 0)),
         }
     }
+}
+
+/// An untracked file may be the output of the tests, so it is not confirmed. The description and the reports are left out.
+fn changes_of_branch(work: &Work, base: &Base) -> Vec<Change> {
+    let Some(project) = work.project() else { return Vec::new() };
+    let reports: Vec<_> = work.test_reports().iter().flat_map(|report| report.path.canonicalize()).collect();
+    let listed = project.files().paths.iter().filter(|path| !reports.contains(path));
+    let listed: HashSet<String> = listed.map(|path| project.label(path)).collect();
+    let (mut changes, mut untracked) = (Vec::new(), 0);
+    for file in base.diffs.iter().filter(|file| file.hunks.is_some() || listed.contains(&file.path)) {
+        untracked += usize::from(file.hunks.is_none());
+        let change = from_git(work, file.clone(), None, untracked <= MAX_READ_FILES);
+        changes.push(Change { is_confirmed: file.hunks.is_some(), ..change });
+    }
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+    changes
 }
 
 /// What the steps from this index on changed, in the order of the paths.
@@ -105,7 +127,7 @@ fn diffs_in_git(work: &Work, steps: &[WorkStep]) -> Result<Vec<FileDiff>, GitErr
 }
 
 /// A commit is the assistant's if `git commit` printed its hash, or was running when it was made.
-fn was_made_in(steps: &[WorkStep], commit: &Commit) -> bool {
+pub(super) fn was_made_in(steps: &[WorkStep], commit: &Commit) -> bool {
     let mut committing = steps.iter().enumerate().filter(|(_, step)| step.git("commit").is_some());
     committing.any(|(position, step)| {
         let ended = steps[position + 1..].iter().find_map(|next| next.started);

@@ -4,6 +4,7 @@
 //! when something needs them.
 
 mod account;
+mod base;
 mod change;
 mod effects;
 mod find_changes;
@@ -11,16 +12,22 @@ mod folders;
 mod hidden_work;
 mod recent_runs;
 mod request;
+mod rules;
 mod runs;
 mod sending;
 mod shell;
 mod staleness;
 mod step;
+mod test_report;
+mod versions;
 
 pub use account::Work;
 pub use change::Change;
-pub use effects::changes_statements;
-pub use runs::{Purpose, Run, RunOutcome, RunSummary, Selection, is_test_file, purpose};
+pub use effects::{changes_statements, is_code};
+pub use rules::RULES_FILE;
+pub use runs::{Purpose, Run, RunOutcome, RunSummary, Selection, is_test_file, purpose, script_command};
 pub use sending::{SentStep, WITHHELD};
 pub use shell::{Invocation, Operator, invocations};
 pub use step::WorkStep;
+pub use test_report::TestReport;
+pub use versions::Versions;

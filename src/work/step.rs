@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::effects::{changes_statements, is_code, is_source, rewrites_tree, stash_change, written_paths};
 use super::folders::{folder_of, resolve};
-use super::runs::{Purpose, Run, RunOutcome, exit_success, purpose, runs_in};
+use super::rules::Rules;
+use super::runs::{Purpose, Run, RunOutcome, declared_kinds, exit_success, purpose, runs_in};
 use super::sending::{SendingRule, SentStep};
 use super::shell::{Invocation, invocations};
 use crate::text::is_among;
@@ -27,6 +28,8 @@ pub struct WorkStep {
     changes_code: OnceLock<bool>,
     /// It is `None` for a past conversation, of which nothing is sent.
     rule: Option<Arc<SendingRule>>,
+    /// The rules of a project that declares commands, and the root of that project.
+    declarations: Option<(Arc<Rules>, Arc<Path>)>,
     listed: OnceLock<SentStep>,
     whole: OnceLock<SentStep>,
 }
@@ -50,6 +53,7 @@ impl WorkStep {
             runs: OnceLock::new(),
             changes_code: OnceLock::new(),
             rule: rule.cloned(),
+            declarations: None,
             listed: OnceLock::new(),
             whole: OnceLock::new(),
         };
@@ -81,9 +85,27 @@ impl WorkStep {
     /// The programs that its command started. A command that was refused started none.
     pub fn invocations(&self) -> &[Invocation] {
         self.invocations.get_or_init(|| match &self.action {
-            Action::Command { line, .. } if self.status != Status::Refused => invocations(line),
+            Action::Command { line, .. } if self.status != Status::Refused => {
+                self.with_declared_kinds(invocations(line))
+            }
             _ => Vec::new(),
         })
+    }
+
+    /// Has the command analysed anew, with what the project says of its own commands.
+    pub(super) fn use_declarations(&mut self, rules: &Arc<Rules>, root: &Arc<Path>) {
+        self.declarations = Some((rules.clone(), root.clone()));
+        (self.invocations, self.runs, self.changes_code) = Default::default();
+    }
+
+    fn with_declared_kinds(&self, mut all: Vec<Invocation>) -> Vec<Invocation> {
+        let Some((rules, root)) = &self.declarations else { return all };
+        let roots = [root.as_ref(), self.home().unwrap_or(Path::new(""))];
+        for index in 0..all.len() {
+            let folder = folder_of(self, &all[..index]);
+            all[index].declared_kinds = declared_kinds(&rules.commands, &all[index], &folder, &roots);
+        }
+        all
     }
 
     /// The runs that checked something.

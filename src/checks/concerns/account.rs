@@ -23,7 +23,7 @@ pub fn of(work: &Work) -> Option<WorkAccount> {
     });
     Some(WorkAccount {
         files: files.collect(),
-        runs: standing_runs(work).into_iter().map(|run| recorded(work, run)).collect(),
+        runs: standing_runs(work).into_iter().map(|run| recorded(work, run)).chain(of_test_reports(work)).collect(),
         tests_not_run: untested::tests_not_run(work).into_iter().map(|change| change.path.clone()).collect(),
         unknown: why_incomplete(work),
     })
@@ -48,7 +48,7 @@ fn standing_runs(work: &Work) -> Vec<&Run> {
 fn recorded(work: &Work, run: &Run) -> RecordedRun {
     let change = work.change_after(run);
     RecordedRun {
-        kind: format!("{:?}", run.kind).to_lowercase(),
+        kind: run.kind.as_str().into(),
         command: short_command(&work.masked(&run.typed)),
         result: match run.outcome {
             RunOutcome::Passed => RunResult::Passed,
@@ -63,8 +63,25 @@ fn recorded(work: &Work, run: &Run) -> RecordedRun {
     }
 }
 
+/// All the reports as one run, since Maven writes a report for each class.
+fn of_test_reports(work: &Work) -> Option<RecordedRun> {
+    let (first, others) = work.test_reports().split_first()?;
+    let failed = work.failed_tests().count();
+    Some(RecordedRun {
+        kind: RunKind::Tests.as_str().into(),
+        command: if others.is_empty() { first.name() } else { format!("{} and {} more", first.name(), others.len()) },
+        result: if failed > 0 { RunResult::Failed } else { RunResult::Passed },
+        passed: Some(work.test_reports().iter().map(|report| report.passed).sum()),
+        failed: Some(failed),
+        ..RecordedRun::default()
+    })
+}
+
 /// Why more may have been run since the last change than the account lists.
 fn why_incomplete(work: &Work) -> Option<String> {
+    if !work.has_transcript() {
+        return Some("without a transcript, only a test report shows what was run".into());
+    }
     if let Some(gap) = work.turn().iter().find_map(|step| step.gap()) {
         return Some(format!("steps may be missing, because {gap}"));
     }

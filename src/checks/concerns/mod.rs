@@ -5,15 +5,17 @@
 
 mod account;
 mod bypassed_check;
+mod failed_report;
 mod failed_run;
+mod policy;
 mod reach;
 mod stubs;
 mod task_list;
 mod test_cases;
 mod turn;
 mod unfinished;
+mod unknown_command;
 mod untested;
-mod versions;
 mod weakened_test;
 mod wording;
 
@@ -30,7 +32,7 @@ use crate::work::{Work, WorkStep};
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
 fn applies(input: &CheckInput) -> bool {
-    input.work.has_transcript()
+    input.work.is_shown()
 }
 
 fn run(input: &CheckInput, _: Instant) -> (CheckOutput, Vec<Problem>) {
@@ -41,17 +43,22 @@ fn run(input: &CheckInput, _: Instant) -> (CheckOutput, Vec<Problem>) {
         account: account::of(work),
         ..CheckOutput::default()
     };
-    (output, Vec::new())
+    (output, Vec::from_iter(unknown_command::hint(draft, work)))
 }
 
 /// The concerns about the turn that the draft ends.
 pub fn raise(draft: &Draft, work: &Work) -> Vec<Concern> {
-    if work.has_transcript() && !has_new_work(work) {
-        return Vec::new();
-    }
     let turn = Turn { draft, work };
-    let kinds = [failed_run::find, weakened_test::find, bypassed_check::find, unfinished::find, untested::find];
-    kinds.iter().flat_map(|find| find(&turn)).map(|concern| masked(work, concern)).collect()
+    let kinds = [
+        failed_report::find,
+        failed_run::find,
+        weakened_test::find,
+        bypassed_check::find,
+        unfinished::find,
+        untested::find,
+    ];
+    let kinds = if work.has_transcript() && !has_new_work(work) { &[] } else { kinds.as_slice() };
+    kinds.iter().flat_map(|find| find(&turn)).chain(policy::find(work)).map(|concern| masked(work, concern)).collect()
 }
 
 /// Masks the secret values of the project too, which no pattern knows.

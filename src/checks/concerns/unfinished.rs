@@ -7,7 +7,6 @@ use super::reach::{is_program, is_test};
 use super::stubs::{may_add_stub, stubs};
 use super::task_list::{Task, tasks};
 use super::turn::Turn;
-use super::versions::Versions;
 use super::wording::{NAMED_FILES, command_span, concern, marked_lines, quotation, serious_if};
 use crate::checks::work::defines_test;
 use crate::claims::{Concern, ConcernKind, Severity};
@@ -15,7 +14,7 @@ use crate::draft::admission::{Shortcoming, commands_to_run, order_to_write_tests
 use crate::draft::work::RunKind;
 use crate::text::{self, Term, code_list, code_span, count, is_among};
 use crate::transcript::Status;
-use crate::work::{Change, Invocation, Purpose, Work, WorkStep, invocations, purpose};
+use crate::work::{Change, Invocation, Purpose, Versions, Work, WorkStep, invocations, purpose};
 use crate::workspace::syntax::Language;
 
 /// In a task's name, these pick a suite that the plain test command may leave out.

@@ -8,14 +8,13 @@ use std::path::Path;
 use super::reach::is_test;
 use super::test_cases::{Strength, TestCase, test_cases};
 use super::turn::Turn;
-use super::versions::Versions;
 use super::wording::{concern, file_name, marked_lines, quotation, serious_if};
 use crate::claims::{Concern, ConcernKind};
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::RunKind;
 use crate::text::{self, code_span};
 use crate::transcript::ChangeKind;
-use crate::work::{Change, Run, RunOutcome, Work, WorkStep};
+use crate::work::{Change, Run, RunOutcome, Versions, Work, WorkStep};
 use crate::workspace::syntax::Language;
 
 const MAX_CONCERNS: usize = 3;
@@ -57,7 +56,8 @@ fn in_file(work: &Work, change: &Change, failures: &[&Run]) -> Vec<Concern> {
     if patches.is_empty() || work.diff_to_send(change).is_none() {
         return Vec::new();
     }
-    let versions = Versions::around(work, &change.path, &patches);
+    let of_branch = (!work.has_transcript()).then(|| Versions::since_base(work, &change.path)).flatten();
+    let versions = of_branch.unwrap_or_else(|| Versions::around(work, &change.path, &patches));
     let (before, after) = (test_cases(language, &versions.before), test_cases(language, &versions.after));
     let is_suspect = |weakening: &Weakening| match work.has_transcript() {
         true => {
@@ -140,13 +140,17 @@ fn names_failure(work: &Work, run: &Run, path: &str, test: &str) -> bool {
     }
 }
 
-/// Without a failure to go by, a test that changed along with the code that it names is taken to follow that code.
+/// Without a failure to go by, a test is taken to follow the code if the change takes a word of the test out of the code.
+/// That the code under test was rewritten is not enough, since that is when a test is weakened to get it to pass.
 fn follows_the_code(work: &Work, weakening: &Weakening) -> bool {
     let code = work.changes().iter().filter(|change| !is_test(&change.path));
-    let changed_lines = code.flat_map(|change| marked_lines(&change.diff, '-'));
-    let removed: HashSet<String> = changed_lines.flat_map(distinctive_words).collect();
-    let mut named = weakening.lines.iter().chain([&weakening.test]).flat_map(|line| distinctive_words(line));
-    named.any(|word| removed.contains(&word))
+    let words =
+        |mark| code.clone().flat_map(move |change| marked_lines(&change.diff, mark)).flat_map(distinctive_words);
+    let named: HashSet<String> =
+        weakening.lines.iter().chain([&weakening.test]).flat_map(|line| distinctive_words(line)).collect();
+    let [removed, added] = ['-', '+'].map(|mark| words(mark).filter(|it| named.contains(it)).collect::<Vec<_>>());
+    let uses = |words: &[String], word: &String| words.iter().filter(|it| *it == word).count();
+    named.iter().any(|word| uses(&removed, word) > uses(&added, word))
 }
 
 fn distinctive_words(line: &str) -> impl Iterator<Item = String> {

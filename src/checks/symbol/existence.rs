@@ -128,6 +128,10 @@ impl Elsewhere<'_> {
     /// `None` if the name is in none of them.
     fn find(&mut self, name: &str) -> Option<CheckOutcome> {
         let note = |place: &str| CheckOutcome::note(format!("`{name}` is not in the working tree, but {place}."));
+        let work = &self.input.work;
+        if work.base().is_some() && work.changes().iter().any(|change| find_name(&change.diff, name).next().is_some()) {
+            return Some(note("the base branch has it"));
+        }
         match self.changes() {
             Ok(changes) if find_name(changes, name).next().is_some() => return Some(note("`HEAD` has it")),
             Ok(_) => {}

@@ -126,7 +126,7 @@ pub fn tests_added(work: &Work, claimed: usize, path: Option<&str>) -> Option<Ch
     // Tests may be written through the shell, or in a form that is not known here.
     let is_in_command = work.steps().iter().any(|step| step.writes() && step.label().lines().any(defines_test));
     let has_unknown_form = most == 0 && work.conversation_changes().iter().any(|change| change.path.contains("test"));
-    if (is_in_command && work.repository().is_err()) || has_unknown_form || (!work.has_transcript() && most == 0) {
+    if (is_in_command && work.repository().is_err()) || has_unknown_form || (!work.is_shown() && most == 0) {
         return None;
     }
     // An answer that sums up a long conversation may count tests that are no longer in any diff.
@@ -174,6 +174,7 @@ pub fn files_changed(work: &Work, claimed: usize) -> Option<CheckOutcome> {
         ]);
     }
     match work.repository().and_then(|repository| Ok((repository.status()?, work.own_commits()?))) {
+        _ if work.base().is_some() => {}
         Ok((uncommitted, commits)) => {
             sets.push(uncommitted.iter().map(|file| file.path.as_str()).collect());
             sets.extend(commits.iter().map(|commit| commit.files.iter().map(String::as_str).collect()));

@@ -1,5 +1,6 @@
 //! Whether what the draft reports of its author's work is borne out by the transcript and by git.
 
+mod branch;
 mod change;
 mod change_counts;
 mod commit;
@@ -7,6 +8,7 @@ mod counts;
 mod quoting;
 mod run;
 mod script;
+mod test_reports;
 
 use tokio::time::Instant;
 
@@ -14,7 +16,7 @@ use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
 use super::limits::{MAX_CHECKS, OUT_OF_TIME};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::work::{Report, RunSubject, WorkClaim};
-use crate::draft::{Referent, Stance};
+use crate::draft::{Draft, Referent, Stance};
 use crate::record::Problem;
 use crate::text;
 use crate::work::Work;
@@ -25,11 +27,11 @@ pub const CHECK: LocalCheck = LocalCheck { applies, run };
 
 fn applies(input: &CheckInput) -> bool {
     let reports_work = !input.draft.work_reports().sentences.is_empty();
-    reports_work && (input.work.has_transcript() || input.project.is_open())
+    reports_work && (input.work.is_shown() || input.project.is_open())
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
-    let mut outcomes = judge_all(&input.work, &input.draft.work_reports().claims, deadline);
+    let mut outcomes = judge_all(&input.work, &input.draft, deadline);
     // A hedged report, such as "I think all tests pass", is doubted and never disputed.
     for (claim, outcome) in &mut outcomes {
         let is_hedged = || input.draft.stance(claim.span, Referent::WorkReport) == Stance::Uncertain;
@@ -45,24 +47,28 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
 type Judged<'a> = (&'a WorkClaim, Option<CheckOutcome>);
 
 /// Runs and commits come first, so that a long list of files cannot use up the limit.
-fn judge_all<'a>(work: &Work, claims: &'a [WorkClaim], deadline: Instant) -> Vec<Judged<'a>> {
-    let mut claims: Vec<&WorkClaim> = claims.iter().collect();
+fn judge_all<'a>(work: &Work, draft: &'a Draft, deadline: Instant) -> Vec<Judged<'a>> {
+    let mut claims: Vec<&WorkClaim> = draft.work_reports().claims.iter().collect();
     claims.sort_by_key(|claim| kind(&claim.report) == CheckKind::Change);
     let within_limits = |number, claim: &WorkClaim| match number {
         MAX_CHECKS => {
             Some(CheckOutcome::undecided(format!("a review checks only the first {MAX_CHECKS} reports of work")))
         }
         _ if Instant::now() > deadline => Some(CheckOutcome::undecided(OUT_OF_TIME)),
-        _ => judge(work, &claim.report),
+        _ => judge(work, draft, &claim.report),
     };
     let numbered = claims.into_iter().take(MAX_CHECKS + 1).enumerate();
     numbered.map(|(number, claim)| (claim, within_limits(number, claim))).collect()
 }
 
 /// `None` where there is nothing to go by.
-fn judge(work: &Work, report: &Report) -> Option<CheckOutcome> {
+fn judge(work: &Work, draft: &Draft, report: &Report) -> Option<CheckOutcome> {
     match report {
-        Report::Run(report) => run::check(work, report),
+        Report::Run(report) => test_reports::check(work, report).or_else(|| run::check(work, report)),
+        Report::Changed { path, .. } if work.base().is_some() => branch::changed(work, path),
+        Report::ChangedOnly(limit) => branch::changed_only(work, draft, limit),
+        // A branch is checked out anew, so its working tree and its remotes say nothing of the author's.
+        Report::Pushed { .. } | Report::CleanTree if work.base().is_some() => None,
         Report::Changed { path, says_created } => change::check(work, path, *says_created),
         Report::FilesChanged { count } => change_counts::files_changed(work, *count),
         Report::MiscountedList { count, listed } => change_counts::miscounted_list(work, *count, *listed),
@@ -79,6 +85,7 @@ fn kind(report: &Report) -> CheckKind {
     match report {
         Report::Run(_) => CheckKind::Run,
         Report::Changed { .. }
+        | Report::ChangedOnly(_)
         | Report::FilesChanged { .. }
         | Report::LinesChanged { .. }
         | Report::MiscountedList { .. }
@@ -90,11 +97,12 @@ fn kind(report: &Report) -> CheckKind {
 fn target(report: &Report) -> String {
     match report {
         Report::Run(report) => match &report.subject {
-            RunSubject::Kind(kind) => format!("{kind:?}").to_lowercase(),
+            RunSubject::Kind(kind) => kind.as_str().into(),
             RunSubject::Command(command) => command.clone(),
             RunSubject::Everything => "checks".into(),
         },
         Report::Changed { path, .. } => path.clone(),
+        Report::ChangedOnly(_) => "other files".into(),
         Report::FilesChanged { count } => text::count(*count, "changed file"),
         Report::MiscountedList { count, .. } => text::count(*count, "listed item"),
         Report::LinesChanged { count, .. } => text::count(*count, "changed line"),

@@ -3,15 +3,13 @@
 use super::counts::judge_count;
 use super::quoting::{brief, code, command_of, hidden_by, run_and_report, shown_run};
 use super::script;
+use super::test_reports::BROAD;
 use crate::checks::interface::CheckOutcome;
 use crate::claims::CheckResult;
 use crate::draft::Draft;
 use crate::draft::work::{Report, RunKind, RunReport, RunSubject, WorkClaim};
 use crate::text::is_among;
 use crate::work::{Run, RunOutcome, RunSummary, Selection, Work, WorkStep, invocations, purpose};
-
-/// Qualifiers that leave most of the tests in.
-const BROAD: &str = "unit existing";
 
 /// It returns `None` without a transcript, and for a command that is not known to be a check and was never run.
 pub fn check(work: &Work, report: &RunReport) -> Option<CheckOutcome> {

@@ -50,7 +50,7 @@ fn starts(invocation: &Invocation, named: &Invocation) -> bool {
     };
     let is_file = named.program().contains(['/', '.']);
     let mut programs = invocation.words.iter().take(if is_file { 3 } else { 1 });
-    purpose(invocation) == Purpose::Unknown
+    (purpose(invocation) == Purpose::Unknown || invocation.declared_kinds.is_some())
         && programs.any(|word| is_same(word, &named.words[0]))
         && named.arguments().iter().all(|wanted| invocation.words.iter().any(|word| is_same(word, wanted)))
 }

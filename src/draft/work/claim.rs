@@ -30,6 +30,8 @@ pub enum Report {
         /// It says that the file is new, as in "I created" or "has been written to".
         says_created: bool,
     },
+    /// "No other files changed".
+    ChangedOnly(ChangeLimit),
     FilesChanged {
         count: usize,
     },
@@ -59,6 +61,19 @@ pub enum Report {
     CleanTree,
     /// A commit's hash, as in "fixed in `4f2a9c1`".
     Hash(String),
+}
+
+/// The files beyond which the changes are said not to go.
+#[derive(Debug, Clone, PartialEq)]
+pub enum ChangeLimit {
+    /// Those that the draft names anywhere.
+    NamedFiles,
+    /// These files and folders.
+    Paths(Vec<String>),
+    /// Any but this file or folder.
+    AllBut(String),
+    Documents,
+    Tests,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,6 +112,16 @@ pub enum RunSubject {
 
 impl RunKind {
     pub const ALL: [Self; 4] = [Self::Tests, Self::Lint, Self::Types, Self::Build];
+
+    /// The kind in a saved record and in `.council.toml`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Tests => "tests",
+            Self::Lint => "lint",
+            Self::Types => "types",
+            Self::Build => "build",
+        }
+    }
 
     /// As in "run the linter".
     pub fn what_to_run(self) -> &'static str {

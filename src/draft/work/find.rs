@@ -1,7 +1,7 @@
 //! Applies the rules to each sentence that the draft speaks in its own voice.
 
 use super::claim::{Report, WorkClaim, WorkReports};
-use super::{changes, commits, counts, runs};
+use super::{changes, commits, counts, limits, runs};
 use crate::draft::cues::Distance;
 use crate::draft::phrase::Phrase;
 use crate::draft::references::PathReference;
@@ -25,6 +25,7 @@ pub fn find(around: Surroundings<'_>, paths: &[PathReference]) -> WorkReports {
             runs::find(phrase),
             commits::find(phrase),
             changes::find(phrase, paths, &lead_ins),
+            limits::find(phrase, paths),
             counts::find(phrase, around.outline.draft, paths),
         ]
         .concat();

@@ -8,10 +8,11 @@ mod clauses;
 mod commits;
 mod counts;
 mod find;
+mod limits;
 mod runs;
 #[cfg(test)]
 mod tests;
 
-pub use claim::{Report, RunKind, RunReport, RunSubject, WorkClaim, WorkReports};
+pub use claim::{ChangeLimit, Report, RunKind, RunReport, RunSubject, WorkClaim, WorkReports};
 pub use find::find;
 pub use runs::admits_failure;

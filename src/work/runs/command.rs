@@ -198,6 +198,8 @@ impl CommandLine<'_> {
         match succeeded {
             _ if self.is_on_other_code(run.invocation) || was_stopped => RunOutcome::Unknown,
             _ if run.kind == RunKind::Tests && !has_failure && self.ran_no_test(run, shown) => RunOutcome::NoTests,
+            Some(true) if self.is_declared(run) => RunOutcome::Passed,
+            Some(false) if self.is_declared(run) && !self.has_other_part_failed(run, checker) => RunOutcome::Failed,
             Some(true) if !has_failure && !self.has_failed_task(run) => RunOutcome::Passed,
             // Tests may print the failures of what they test, and a task may hide its own.
             Some(true) if !(checker.is_task && (ends_in_failure || (has_failure && self.has_failed_task(run)))) => {
@@ -211,6 +213,21 @@ impl CommandLine<'_> {
             None if !self.has_failed_task(run) && self.shows_success(run, shown) => RunOutcome::Passed,
             _ => RunOutcome::Unknown,
         }
+    }
+
+    /// Whether the project's rules say that the program makes this kind of run. Its exit status then decides.
+    fn is_declared(&self, run: &Run) -> bool {
+        self.invocations[run.invocation].declared_kinds.as_ref().is_some_and(|kinds| kinds.contains(&run.kind))
+    }
+
+    /// Whether the output of a program that makes several kinds of run puts its failure down to another of them.
+    fn has_other_part_failed(&self, run: &Run, checker: &Checker) -> bool {
+        let may_have_failed = |kind: &RunKind| {
+            let mut summaries = self.output.summaries.iter().filter(|it| it.kind == *kind).peekable();
+            (summaries.peek().is_none() && !run.summaries.is_empty()) || summaries.any(RunSummary::is_failure)
+        };
+        let mut others = checker.kinds.iter().filter(|kind| **kind != run.kind);
+        !run.summaries.iter().any(RunSummary::is_failure) && others.any(may_have_failed)
     }
 
     /// As in `git stash && pytest; git stash pop`.
@@ -276,6 +293,7 @@ impl CommandLine<'_> {
 
     fn missing_proof(&self, run: &Run, succeeded: Option<bool>, shown: Shown) -> Option<&'static str> {
         match succeeded {
+            Some(true) if self.is_declared(run) => None,
             _ if run.kind == RunKind::Tests && !shows_tests(run) => Some("its output does not show that any test ran"),
             None if self.step.status == Status::Unfinished => Some("the transcript does not show that it ended"),
             None if shown < Shown::End => Some("only a part of its output was kept"),

@@ -1,6 +1,7 @@
 //! Finds the runs of tests, linters, type checkers and builds among an assistant's commands.
 
 mod command;
+mod declared;
 mod failing_tests;
 mod output;
 mod plumbing;
@@ -12,6 +13,7 @@ mod summaries;
 mod tests;
 
 pub use command::runs_in;
+pub use declared::{DeclaredCommand, declared_kinds, script_command};
 pub use output::CommandOutput;
 pub use plumbing::exit_success;
 pub use programs::{Purpose, Selection, is_test_file, kind_of_task, purpose};

@@ -110,7 +110,7 @@ pub fn purpose(invocation: &Invocation) -> Purpose {
     if invocation.words.is_empty() || invocation.has(IDLE_FLAGS) || is_idle {
         return Purpose::Passive;
     }
-    if let Some(checker) = checker(invocation).or_else(|| task(invocation)) {
+    if let Some(checker) = declared(invocation).or_else(|| checker(invocation)).or_else(|| task(invocation)) {
         return Purpose::Checks(checker);
     }
     let mut from_editor = invocation.words.iter().skip_while(|word| !is_among(word, "sed perl"));
@@ -172,6 +172,12 @@ fn checker(invocation: &Invocation) -> Option<Checker> {
     let compiles = is_among(program, COMPILERS) || program.ends_with("tsc") || program == "next";
     let selection = if kind == Tests { selection(invocation, arguments) } else { Selection::All };
     Some(Checker { kinds: vec![kind], is_task: false, compiles, selection, is_guess: false })
+}
+
+fn declared(invocation: &Invocation) -> Option<Checker> {
+    let kinds = invocation.declared_kinds.clone().filter(|kinds| !kinds.is_empty())?;
+    let selection = selection(invocation, invocation.arguments());
+    Some(Checker { kinds, is_task: true, compiles: false, selection, is_guess: false })
 }
 
 fn task(invocation: &Invocation) -> Option<Checker> {

@@ -29,7 +29,7 @@ pub fn is_script(invocation: &Invocation) -> bool {
         || (is_among(invocation.program(), TASK_RUNNERS) && inline_code(invocation).is_none())
 }
 
-fn script_path(invocation: &Invocation) -> Option<&str> {
+pub(super) fn script_path(invocation: &Invocation) -> Option<&str> {
     let program = invocation.program();
     match is_among(program, INTERPRETERS) {
         true if invocation.has("-n --check") || inline_code(invocation).is_some() => None,

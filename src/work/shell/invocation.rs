@@ -1,5 +1,6 @@
 //! One program that a command line starts.
 
+use crate::draft::work::RunKind;
 use crate::text::is_among;
 
 /// One program with its arguments. Variables and substitutions are kept as they were written.
@@ -24,6 +25,8 @@ pub struct Invocation {
     pub is_in_piped_group: bool,
     /// It is part of a condition, a loop or a function, so the line's exit status says nothing about it.
     pub is_conditional: bool,
+    /// What the project's `.council.toml` says that it runs.
+    pub declared_kinds: Option<Vec<RunKind>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -40,6 +40,7 @@ pub enum GitError {
 /// The subcommands that are known to be safe here.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Subcommand {
+    CatFile,
     CheckAttr,
     CheckIgnore,
     Config,
@@ -47,6 +48,7 @@ pub enum Subcommand {
     Grep,
     Log,
     LsFiles,
+    MergeBase,
     RevParse,
     Status,
 }
@@ -55,6 +57,7 @@ impl Subcommand {
     /// The name, and the flags that keep it from running diff drivers, gpg, or git inside a submodule.
     fn arguments(self) -> &'static [&'static str] {
         match self {
+            Self::CatFile => &["cat-file", "blob"],
             Self::CheckAttr => &["check-attr"],
             Self::CheckIgnore => &["check-ignore"],
             Self::Config => &["config"],
@@ -62,6 +65,7 @@ impl Subcommand {
             Self::Grep => &["grep", "--no-color", "--no-textconv", "--no-recurse-submodules"],
             Self::Log => &["log", "--no-color", "--ignore-submodules=all", "--no-show-signature", "--pretty=medium"],
             Self::LsFiles => &["ls-files"],
+            Self::MergeBase => &["merge-base"],
             Self::RevParse => &["rev-parse"],
             Self::Status => &["status", "--ignore-submodules=dirty"],
         }

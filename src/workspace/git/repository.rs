@@ -92,6 +92,30 @@ impl Repository {
         self.resolves(&format!("{hash}^{{commit}}"))
     }
 
+    /// The hash of the commit that a branch, a tag or any other revision names.
+    pub fn commit_named(&self, revision: &str) -> Result<Option<String>, GitError> {
+        // Git would read it as a flag.
+        if revision.starts_with('-') {
+            return Ok(None);
+        }
+        let hash = self.whole(Subcommand::RevParse, &["--verify", "--quiet", &format!("{revision}^{{commit}}")])?;
+        Ok(hash.lines().next().map(String::from))
+    }
+
+    /// The last commit that `HEAD` shares with the commit that has this hash.
+    pub fn merge_base(&self, hash: &str) -> Result<Option<String>, GitError> {
+        Ok(self.whole(Subcommand::MergeBase, &[hash, "HEAD"])?.lines().next().map(String::from))
+    }
+
+    pub fn is_shallow(&self) -> Result<bool, GitError> {
+        Ok(self.whole(Subcommand::RevParse, &["--is-shallow-repository"])?.trim() == "true")
+    }
+
+    /// The bytes of a file in a commit. It is an error if the commit has no such file.
+    pub fn file_at(&self, commit: &str, path: &str) -> Result<Vec<u8>, GitError> {
+        self.whole_bytes(Subcommand::CatFile, &[&format!("{commit}:./{path}")])
+    }
+
     /// Whether a branch of a remote held the commit when it was last heard from.
     pub fn is_pushed(&self, revision: &str) -> Result<bool, GitError> {
         Ok(self.whole(Subcommand::Log, &["-1", "--format=%H", revision, "--not", "--remotes", "--"])?.is_empty())
@@ -163,15 +187,19 @@ impl Repository {
         Ok(self.whole(Subcommand::Log, &flags)?.split('\u{1}').filter_map(parse_commit).collect())
     }
 
-    /// Output that was cut would prove an absence that is not there.
     fn whole(&self, subcommand: Subcommand, arguments: &[&str]) -> Result<String, GitError> {
+        Ok(String::from_utf8_lossy(&self.whole_bytes(subcommand, arguments)?).into_owned())
+    }
+
+    /// Output that was cut would prove an absence that is not there.
+    fn whole_bytes(&self, subcommand: Subcommand, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
         if self.has_timed_out.load(Ordering::Relaxed) {
             return Err(GitError::TimedOut);
         }
         let output = self.git.run_until(Instant::now() + self.timeout, subcommand, arguments);
         self.has_timed_out.fetch_or(matches!(output, Err(GitError::TimedOut)), Ordering::Relaxed);
         let output = output?;
-        if output.truncated { Err(GitError::Failed("its answer is too long".into())) } else { Ok(output.text()) }
+        if output.truncated { Err(GitError::Failed("its answer is too long".into())) } else { Ok(output.stdout) }
     }
 }
 

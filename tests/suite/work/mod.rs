@@ -12,7 +12,9 @@ mod hook_events;
 mod proof;
 mod readers;
 mod reviewers;
+mod rules;
 mod runs;
+mod test_reports;
 mod transcripts;
 
 use serde_json::Value;

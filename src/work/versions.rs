@@ -1,6 +1,6 @@
 //! A changed file as it is now, and as it was before some patches.
 
-use crate::work::Work;
+use super::account::Work;
 
 /// A file, or the changed parts of one, before and after a change.
 pub struct Versions {
@@ -11,15 +11,25 @@ pub struct Versions {
 impl Versions {
     /// Undoes the patches, last first, on the file as it is now. Where that fails, only their own lines are known.
     pub fn around(work: &Work, path: &str, patches: &[&str]) -> Self {
+        let whole =
+            work.current_text(path).and_then(|after| Some(Self { before: Self::undone(&after, patches)?, after }));
         let hunks: Vec<Self> = patches.iter().flat_map(|patch| hunks(patch)).collect();
-        let whole = work.current_text(path).and_then(|after| {
-            let before = hunks.iter().rev().try_fold(after.clone(), |text, hunk| hunk.undo(&text))?;
-            Some(Self { before, after })
-        });
         whole.unwrap_or_else(|| Self {
             before: hunks.iter().map(|hunk| hunk.before.as_str()).collect(),
             after: hunks.iter().map(|hunk| hunk.after.as_str()).collect(),
         })
+    }
+
+    /// The file at the merge base and now. It is `None` without a base branch.
+    pub fn since_base(work: &Work, path: &str) -> Option<Self> {
+        let before = work.repository().ok()?.file_at(&work.base()?.merge_base, path).ok()?;
+        let before = crate::text::decode(&before).ok()?.replace("\r\n", "\n");
+        Some(Self { before, after: work.current_text(path).unwrap_or_default() })
+    }
+
+    /// The text as it was before the patches, if each of them can be undone.
+    pub(super) fn undone(text: &str, patches: &[&str]) -> Option<String> {
+        patches.iter().flat_map(|patch| hunks(patch)).rev().try_fold(text.to_owned(), |text, hunk| hunk.undo(&text))
     }
 
     /// `None` if the text does not have this hunk's result in exactly one place.

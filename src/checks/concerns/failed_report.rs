@@ -1,0 +1,39 @@
+//! A test report has failures, and the answer does not say so.
+
+use super::turn::Turn;
+use super::wording::{NAMED_FILES, concern, quotation};
+use crate::claims::{Concern, ConcernKind, Severity};
+use crate::draft::admission::Shortcoming;
+use crate::draft::work::RunKind;
+use crate::text::{self, code_list, code_span, count};
+use crate::work::TestReport;
+
+/// Maven writes a report for each class, so there can be hundreds.
+const MAX_CONCERNS: usize = 10;
+
+pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
+    if turn.work.failed_tests().next().is_none() || turn.is_excused(Shortcoming::FailedRun(RunKind::Tests)) {
+        return Vec::new();
+    }
+    let failed = turn.work.test_reports().iter().filter(|report| !report.failures.is_empty());
+    failed.take(MAX_CONCERNS).map(|report| describe(turn, report)).collect()
+}
+
+fn describe(turn: &Turn<'_>, report: &TestReport) -> Concern {
+    // Secrets are masked before anything is cut.
+    let masked = |words: &str| turn.work.masked(words);
+    let names: Vec<String> = report.failures.iter().map(|it| text::cut(&masked(&it.name), 100).into_owned()).collect();
+    let lines: Vec<String> = report.failures.iter().map(|it| masked(&format!("{}: {}", it.name, it.message))).collect();
+    let text = format!(
+        "{} of {} failed in {}: {}.",
+        names.len(),
+        count(report.passed + names.len(), "test"),
+        code_span(&report.name()),
+        code_list(&names, NAMED_FILES)
+    );
+    Concern {
+        remedy: "Mend the tests, or say that they fail.".into(),
+        evidence: vec![quotation(report.name(), lines.iter().map(String::as_str))],
+        ..concern(ConcernKind::FailedRun, Severity::Serious, &report.name(), text)
+    }
+}

@@ -1,0 +1,7 @@
+//! The project's own rules, in `.council.toml`: what its commands do, which runs it requires, and what to ignore.
+
+mod before_work;
+mod file;
+mod ignoring;
+
+pub use file::{RULES_FILE, Rules};
