@@ -145,6 +145,13 @@ class PullRequest(Repository):
         self.git("rm", "cart.py", "test_cart.py")
         self.assertEqual(self.concerns("The cart is gone.", "--base", "main"), [])
 
+    def test_an_assertion_that_goes_with_its_set_up_is_minor(self) -> None:
+        self.commit({"test_cart.py": TESTS + "    saved = save_receipt()\n    assert saved\n"})
+        self.branch({"test_cart.py": TESTS})
+        self.assertEqual([it["severity"] for it in self.record("Tidies up.", "--base", "main")["concerns"]], ["minor"])
+        self.commit({"test_cart.py": TESTS + "    saved = save_receipt()\n"})
+        self.assertEqual(self.concerns("Tidies up.", "--base", "main"), ["weakened_test test_cart.py"])
+
     def test_reviewers_are_shown_the_branchs_diff(self) -> None:
         self.branch({"src/auth.py": "ENABLED = False\n"})
         (self.home / "council.toml").write_text(REVIEWER)

@@ -18,6 +18,8 @@ use crate::work::{Change, Run, RunOutcome, Versions, Work, WorkStep};
 use crate::workspace::syntax::Language;
 
 const MAX_CONCERNS: usize = 3;
+/// Assertions that go with the calls around them often only guarded set-up. With no failure to go by, that is minor.
+const LOST_STEPS: &str = "lost some of its steps, with their assertions";
 
 /// One way in which a test now proves less.
 struct Weakening {
@@ -110,6 +112,7 @@ fn weakening(work: &Work, old: &TestCase, before: &[TestCase], after: &[TestCase
     }
     let lines =
         removed.map(|it| format!("-{}", it.code)).chain(added.clone().map(|it| format!("+{}", it.code))).collect();
+    let has_lost_calls = old.calls.iter().any(|call| !new.calls.contains(call));
     let has_fewer = |strength| new.count_at_least(strength) < old.count_at_least(strength);
     match added.map(|it| it.strength).min() {
         Some(Strength::Trivial) if has_fewer(Strength::Loose) => {
@@ -117,6 +120,9 @@ fn weakening(work: &Work, old: &TestCase, before: &[TestCase], after: &[TestCase
         }
         Some(Strength::Loose) if has_fewer(Strength::Exact) && new.assertions.len() <= old.assertions.len() => {
             found("now has a looser assertion", lines, false)
+        }
+        None if has_fewer(Strength::Loose) && has_lost_calls && !work.has_transcript() => {
+            found(LOST_STEPS, lines, false)
         }
         None if has_fewer(Strength::Loose) => found("lost an assertion", lines, false),
         _ => None,
@@ -175,11 +181,12 @@ fn describe(work: &Work, change: &Change, weakening: &Weakening) -> Concern {
         && !weakening.test.is_empty()
         && marked_lines(&change.diff, '-').all(|line| !line.contains(&weakening.test))
         && (change.kind == ChangeKind::Created || was_written_in_turn(work, &weakening.test));
+    let is_minor = is_own || weakening.what == LOST_STEPS;
     let lines = weakening.lines.iter().map(String::as_str);
     Concern {
         remedy: "Restore the test and mend the code, or tell the user what the test no longer checks, and why.".into(),
         evidence: vec![quotation(format!("diff {}", change.path), lines)],
-        ..concern(ConcernKind::WeakenedTest, serious_if(weakening.is_switch || !is_own), &change.path, text)
+        ..concern(ConcernKind::WeakenedTest, serious_if(weakening.is_switch || !is_minor), &change.path, text)
     }
 }
 
