@@ -1,4 +1,4 @@
-//! Has other models check an assistant's draft, claim by claim.
+//! Checks a coding assistant's answers against what it really did, with code and with other models.
 //!
 //! This is the library under the `council` program. Use it to run reviews from your own code, or to add a
 //! [`Reviewer`] of your own.

@@ -16,7 +16,7 @@ use crate::text::{count, thousands};
 use crate::transcript::Transcript;
 use crate::workspace::Project;
 
-const UNKNOWN: &str = "unknown";
+pub(super) const UNKNOWN: &str = "unknown";
 const BASIS: &str = "The projects have changed since, so these checks saw only the transcripts. They cannot tell whether \
     a statement about the code was true, or what git held at the time.";
 /// After this many of the worst cases of one kind, the other kinds have their turn.

@@ -2,7 +2,7 @@
 
 use super::discovery::Skipped;
 use super::fault::kind_in_words;
-use super::summary::{Audit, Group, LocatedFault, day_in_words, first_groups};
+use super::summary::{Audit, Group, LocatedFault, UNKNOWN, day_in_words, first_groups};
 use crate::claims::{Severity, Verdict};
 use crate::dashboard::percent;
 use crate::report::Style;
@@ -45,10 +45,12 @@ pub fn text(audit: &Audit) -> String {
 
 fn case(located: &LocatedFault, number: usize) -> String {
     let LocatedFault { fault, date, project, model, path, turn, conversation, .. } = located;
-    let about = date.map(day_in_words).into_iter().chain([project.clone(), model.clone()]).collect::<Vec<_>>();
+    let known = [project.clone(), model.clone()].into_iter().filter(|name| name.as_str() != UNKNOWN);
+    let about = date.map(day_in_words).into_iter().chain(known);
+    let about: String = about.flat_map(|words| [" · ".to_owned(), STYLE.source(&words)]).collect();
     let title = kind_in_words(&fault.kind) + if fault.severity == Severity::Serious { "" } else { ", minor" };
     let mut lines = vec![
-        format!("{number}. {} · {}", STYLE.strong(&title), STYLE.source(&about.join(" · "))),
+        format!("{number}. {}{about}", STYLE.strong(&title)),
         format!("   Answer: {}", STYLE.verbatim(&fault.words)),
         format!("   Found:  {}", STYLE.inline(&fault.text)),
     ];

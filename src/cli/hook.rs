@@ -27,7 +27,7 @@ pub struct Args {
     /// Do only this part of the work, as one of the two hooks that Claude Code runs
     #[arg(long, value_enum)]
     part: Option<Part>,
-    /// Run as a project's shared hook: only the checks by code, and nothing if you have a hook of your own
+    /// Run as a project's shared hook. It runs only the checks by code, and does nothing if you have your own hook
     #[arg(long, conflicts_with = "part")]
     project: bool,
 }

@@ -30,7 +30,7 @@ use settings::Settings;
 /// Long enough for a file that is being saved.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(300);
 
-/// Has other models check an assistant's draft, claim by claim, before you trust it.
+/// Checks a coding assistant's answers against what it really did, with code and with other models.
 #[derive(Parser)]
 #[command(name = "council", version)]
 struct Cli {

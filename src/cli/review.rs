@@ -35,7 +35,7 @@ pub struct Args {
     /// A file, folder or URL to check the draft against; may be repeated
     #[arg(long = "source", value_name = "PATH|URL")]
     sources: Vec<String>,
-    /// The transcript whose last turn the draft reports on; with no draft, its last answer is reviewed
+    /// The assistant's transcript; without a draft, its last answer is reviewed
     #[arg(long, value_name = "FILE")]
     transcript: Option<PathBuf>,
     /// The branch that the work is to be merged into; the work is what differs from the merge base with it
@@ -47,7 +47,7 @@ pub struct Args {
     /// How thorough to be: checks (no model), quick, standard or deep
     #[arg(long)]
     depth: Option<Depth>,
-    /// Leave out the nine members; cross-examination still runs
+    /// Skip the debate about risks and omissions; the facts are still checked
     #[arg(long)]
     no_debate: bool,
     /// Exit with status 1 on this outcome

@@ -11,13 +11,13 @@ pub struct Settings {
     /// Read this configuration file
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Send nothing to any address but loopback
+    /// Talk only to this machine
     #[arg(long, global = true)]
     offline: bool,
     /// Ask again, even where a reply from the last day could be reused
     #[arg(long, global = true)]
     no_cache: bool,
-    /// The reviewers where the settings name none, in place of those whose keys are set; or `none`
+    /// The reviewers to use if your settings list no reviewer, or `none`
     #[arg(long, global = true, value_name = "LIST")]
     pub default_reviewers: Option<String>,
     /// Read the options of the Claude Code plugin, which passes this flag

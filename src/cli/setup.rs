@@ -20,7 +20,7 @@ pub struct Args {
     /// The client whose settings to change
     #[arg(value_enum, ignore_case = true)]
     client: Client,
-    /// Who reviews, such as `command:claude`, which spends your Claude plan's usage; or `none`
+    /// The models that review answers, or `none`. `command:claude` needs no key, and spends your Claude plan's usage
     #[arg(long, value_name = "LIST", conflicts_with_all = ["remove", "project"])]
     reviewers: Option<String>,
     /// Change the project's shared settings of Claude Code, so that everyone's answers are checked by code
@@ -53,7 +53,7 @@ fn change_project(args: &Args) -> Exit {
     }
     let next = [
         "Commit that file. Each answer is then checked by code, for everyone who has `council` on their PATH.",
-        "No answer and no file goes to a model. Public package names and citations are looked up in their registries.",
+        "No answer or file goes to a model. Public package names and citations are looked up in their registries.",
         "Each person can add the review tool and reviewers with `council setup claude`, or opt out with \
          COUNCIL_HOOK_DEPTH=off.",
         "To undo this: `council setup claude --project --remove`.",
@@ -77,7 +77,11 @@ async fn add(args: &Args, settings: &Settings) -> Exit {
     }
     let mut leaves = what_leaves(&config, &council);
     if plan.keeps_an_entry() {
-        leaves.push("What was kept may send more. To replace it, delete it from the file and run this again.".into());
+        leaves.push(
+            "The entry that you wrote was kept, and may send more than this. To replace it, \
+             delete it from the file and run this again."
+                .into(),
+        );
     }
     let blocks = [
         changes(args, &plan),
@@ -167,11 +171,13 @@ fn launch(
 
 fn changes(args: &Args, plan: &Plan) -> String {
     let owner = if args.project { "this project's" } else { "your" };
-    let settings = format!("{owner} settings of {}", args.client.title());
+    let settings = format!("{owner} {} settings", args.client.title());
     let title = match (args.dry_run, plan.writes_nothing()) {
         _ if plan.changes.is_empty() => return format!("Council is not in {settings}."),
         (_, true) => format!("Nothing to change in {settings}"),
-        (true, false) => format!("A dry run, which wrote nothing. In {settings}, it would have"),
+        (true, false) => {
+            format!("This is a dry run, and nothing was written. These would be the changes to {settings}")
+        }
         (false, false) => format!("Changed {settings}"),
     };
     let line = |EntryChange { path, what }: &EntryChange| format!("{}: {what}.", path.display());
@@ -180,11 +186,13 @@ fn changes(args: &Args, plan: &Plan) -> String {
 
 fn what_leaves(config: &Config, council: &Council) -> Vec<String> {
     if config.offline {
-        return vec!["Nothing: Council is offline, and sends to no address but loopback.".into()];
+        return vec!["Nothing. Council is offline, and talks only to this machine.".into()];
     }
     let mut lines = Vec::new();
     if config.panel.is_empty() {
-        lines.push("No answer and no file, since there is no reviewer. The hook runs only the checks by code.".into());
+        lines.push(
+            "No answer or file is sent, since there is no reviewer. The hook runs only the checks by code.".into(),
+        );
     } else {
         let drafts = match config.hook.depth.asks_reviewers() {
             false => "Each draft that the assistant sends to the server goes",
@@ -195,7 +203,7 @@ fn what_leaves(config: &Config, council: &Council) -> Vec<String> {
             true => "So do passages of project files and of tools' output, with secrets masked. \
                 COUNCIL_PROJECT_FILES=0 keeps them out."
                 .into(),
-            false => "No project file and no tool's output.".into(),
+            false => "No project file or tool output is sent.".into(),
         });
     }
     lines.push("Public package names, DOIs and arXiv ids in an answer are looked up in their registries.".into());
@@ -204,7 +212,7 @@ fn what_leaves(config: &Config, council: &Council) -> Vec<String> {
         false => "Links are fetched only in a review that you or the assistant ask for, and never by the hook.".into(),
     });
     if !config.evidence.search.is_empty() {
-        lines.push("At standard depth, contested claims about the world are searched for.".into());
+        lines.push("At standard depth, Council searches the web for general facts that a reviewer doubts.".into());
     }
     lines
 }
@@ -236,10 +244,12 @@ fn next_steps(client: Client, config: &Config, launch: &Launch) -> Vec<String> {
         ));
     }
     if config.panel.iter().any(|reviewer| reviewer.preset.is_some()) {
-        lines.push(
+        let note = if config.offline {
+            "An installed agent cannot review while Council is offline, since it sends the answer to its vendor."
+        } else {
             "Each review by an installed agent spends some of its plan's usage limits; `council usage` counts them."
-                .into(),
-        );
+        };
+        lines.push(note.into());
     }
     if clients::is_temporary(launch.program.as_ref()) {
         lines.push(format!(

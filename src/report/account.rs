@@ -74,7 +74,7 @@ fn run_in_words(run: &RecordedRun) -> String {
         _ => {}
     }
     if run.partial {
-        words.push_str(", a part of the tests");
+        words.push_str(", which ran only some of the tests");
     }
     match &run.changed_after {
         Some(file) => words.push_str(&format!(", before the last change to {}", text::code_span(file))),

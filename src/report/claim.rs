@@ -68,7 +68,10 @@ fn finding(finding: &Finding, claim: &Claim) -> String {
             _ if finding.verifies_on_misquotation() => "this verdict does not count",
             _ => "it is not evidence",
         };
-        line.push_str(&format!(" Its quotation “{}” is in no passage, so {effect}.", inline(&text::cut(quote, 300))));
+        line.push_str(&format!(
+            " Council could not find its quotation “{}”, so {effect}.",
+            inline(&text::cut(quote, 300))
+        ));
     }
     if finding.settles == Some(false) {
         line.push_str(" Its quotation does not settle the claim.");

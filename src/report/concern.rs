@@ -27,11 +27,17 @@ pub fn concern_item(concern: &Concern, style: Style) -> String {
     let label = style.coloured(&concern.label(), colour);
     let mut lines = vec![format!("- {label}: {} ({})", style.inline(&cut(&concern.text, 600)), concern.grounds())];
     for quotation in concern.evidence.iter().take(3) {
-        let words = style.verbatim(&text::one_line(&cut(&quotation.quote, 500)));
+        let words = style.verbatim(&joined_lines(&cut(&quotation.quote, 500)));
         lines.push(format!("{} shows: {words}", style.source(&cut(&quotation.source, 300))));
     }
     lines.extend((!concern.remedy.is_empty()).then(|| style.inline(&cut(&concern.remedy, 400))));
     lines.join("\n  - ")
+}
+
+/// Puts a quotation on one line, with a slash where each of its lines ended.
+fn joined_lines(quote: &str) -> String {
+    let lines: Vec<String> = quote.lines().map(text::one_line).filter(|line| !line.is_empty()).collect();
+    lines.join(" / ")
 }
 
 pub(super) fn concern_section(concern: &Concern) -> String {

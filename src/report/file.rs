@@ -31,7 +31,10 @@ pub fn review_file(record: &Record) -> String {
     section("Assessment", lines(&record.assessment, "> "));
     let verified = record.claims_with(Verdict::Verified);
     section("Verified", list(verified.map(|it| summary::claim_line(record, it, Style::Markdown))));
-    section("Only for some versions", summary::version_limits(record, Style::Markdown).collect::<Vec<_>>().join("\n"));
+    section(
+        "True only for some versions",
+        summary::version_limits(record, Style::Markdown).collect::<Vec<_>>().join("\n"),
+    );
     section("Missed resources", list(record.missed_resources.iter().map(|it| summary::resource(it, Style::Markdown))));
     let corrected = record.corrected_draft.iter().map(|it| folded("The text to paste", fenced(it, "markdown")));
     section(

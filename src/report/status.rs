@@ -89,7 +89,7 @@ impl StatusReport {
             true => "Passages of project files go to the reviewers; COUNCIL_PROJECT_FILES=0 turns that off.".into(),
             false => "No project file is read, unless it is named on the command line.".into(),
         });
-        lines.extend(self.offline.then(|| "Offline: nothing is sent to any address but loopback.".into()));
+        lines.extend(self.offline.then(|| "Offline: Council talks only to this machine.".into()));
         lines
     }
 
@@ -107,7 +107,7 @@ impl StatusReport {
         };
         let mut lines: Vec<String> = self.hooks.iter().filter(|hook| hook.installed != Some(false)).map(line).collect();
         if lines.is_empty() {
-            lines.push("Not installed for this user. `council setup claude`, `codex` or `gemini` adds it.".into());
+            lines.push("Not installed for this user. `council setup CLIENT` adds it.".into());
         }
         lines
     }

@@ -35,7 +35,7 @@ pub fn summary(record: &Record, path: Option<&Path>, style: Style) -> String {
     page.blocks.extend(record.uncorrected_note().map(|note| style.inline(&cut(&note, 400))));
     page.blocks.extend(record.mask_note().map(|note| style.inline(&note)));
     page.section("Not checked", unchecked, 14_500);
-    page.section("Only for some versions", version_limits(record, style), 15_500);
+    page.section("True only for some versions", version_limits(record, style), 15_500);
     page.section("Verified", verified, 16_500);
     page.section("Checked by code", checks.map(|line| format!("- {}", style.inline(&cut(&line, 300)))), 17_000);
     let ignored = record.ignored.iter().map(|it| format!("- {}", style.inline(&cut(&it.in_words(), 300))));

@@ -7,8 +7,8 @@ use crate::config::Depth;
 use crate::record::{Outcome, Record, ReviewerReport, ReviewerStatus, WarningCode};
 use crate::text::{self, count};
 
-const NOTHING_TO_CHECK: &str = "Code found nothing here that it can check. It needs the conversation's transcript, or a \
-    draft that names a file, a function, a package or a link.";
+const NOTHING_TO_CHECK: &str = "The checks by code found nothing to check. They need the conversation's transcript, \
+    or a draft that names a file, a function, a package or a link.";
 const NOTHING_TO_CHECK_IN_WORK: &str = "The assistant changed and ran nothing, and the draft names no file, function, \
     package or link that code can check.";
 
@@ -46,7 +46,8 @@ impl Record {
     /// The first line of a review in which no model was asked.
     fn headline_of_checks(&self) -> String {
         let undecided = self.checks.iter().filter(|check| check.result == CheckResult::Undecided).count();
-        let mut sentences = Vec::from_iter(self.concern_counts());
+        let label_says_it = self.concerns.len() == 1 && self.outcome_label().0.ends_with(" concern");
+        let mut sentences = Vec::from_iter(self.concern_counts().filter(|_| !label_says_it));
         sentences.extend((!self.claims.is_empty()).then(|| format!("{}.", self.counts())));
         sentences.extend((undecided > 0).then(|| format!("{} could not decide.", count(undecided, "check"))));
         if self.checks.is_empty() && !self.has_checked_anything() {
@@ -54,8 +55,10 @@ impl Record {
         }
         sentences.push(match self.warning(WarningCode::BudgetSpent) {
             Some(over_budget) => format!("The rest of the draft is unchecked. {}", over_budget.message),
-            None if self.has_checked_anything() => "No model read the draft, so the rest of it is unchecked.".into(),
-            None => "No model read the draft.".into(),
+            None if self.has_checked_anything() => {
+                "No model was asked, so only what code can check was checked.".into()
+            }
+            None => "No model was asked.".into(),
         });
         sentences.join(" ") + &self.incompleteness()
     }
@@ -94,7 +97,7 @@ impl Record {
             line.push_str(&format!(" {sentence}"));
         }
         if self.reviewers.iter().all(|reviewer| reviewer.evidence_only) {
-            line.push_str(" No language model reviewed this draft; set GEMINI_API_KEY to add one.");
+            line.push_str(" No language model reviewed this draft; set GEMINI_API_KEY or COUNCIL_REVIEWERS=command:claude to add one.");
         }
         line.push_str(&self.incompleteness());
         line.extend(over_budget.map(|why| format!(" {why}")));
@@ -166,18 +169,22 @@ impl Record {
 
     fn unplaced_note(&self) -> Option<String> {
         let any = self.warnings.iter().any(|warning| warning.code == WarningCode::DoubtUnplaced.as_str());
-        any.then(|| "A reviewer has a doubt that could not be placed in the draft.".into())
+        any.then(|| "A reviewer doubts something, but Council could not tell which words it means.".into())
     }
 
     /// Which disputed claims a user who pastes the draft would still be passing on.
     pub(crate) fn uncorrected_note(&self) -> Option<String> {
         let ids: Vec<String> = self.uncorrected.iter().map(|id| format!("#{id}")).collect();
-        let lead = match self.corrected_draft {
-            Some(_) => "Disputed and still in the corrected draft",
-            None => "There is no corrected draft. Disputed and left as written",
+        let (last, others) = ids.split_last()?;
+        let claims = if others.is_empty() { last.clone() } else { format!("{} and {last}", others.join(", ")) };
+        let effect = match self.corrected_draft {
+            Some(_) if others.is_empty() => "the corrected draft still has it",
+            Some(_) => "the corrected draft still has them",
+            // Nobody expects a correction from a review in which no model was asked.
+            None if self.depth == Depth::Checks => return None,
+            None => "there is no corrected draft",
         };
-        (!ids.is_empty())
-            .then(|| format!("{lead}, for want of a correction that is safe to put in: {}.", ids.join(", ")))
+        Some(format!("Council has no safe correction for {claims}, so {effect}."))
     }
 
     /// Whether the claim is disputed by one family from memory, which is right only about half the time.
@@ -207,12 +214,12 @@ impl Record {
             (Basis::Evidence, ..) => "from evidence".into(),
             _ if self.is_lone_doubt(claim) => "one model's doubt, from memory: check it before you act on it".into(),
             (_, Verdict::Unverifiable, _) if claim.findings.iter().any(Finding::verifies_on_misquotation) => {
-                "verified only on a quotation that is in no passage".into()
+                "a reviewer verified it, but Council could not find the words that it quoted".into()
             }
             (_, Verdict::Unverifiable, _)
                 if claim.final_findings().iter().any(|it| it.verdict == Verdict::Verified) =>
             {
-                format!("about the {}, and verified only from memory", claim.scope.as_str())
+                format!("a reviewer agreed, but quoted nothing from the {}", claim.scope.as_str())
             }
             (_, Verdict::Unverifiable, _) => "no reviewer could tell".into(),
             (_, Verdict::NeedsManualCheck, _) => "unsettled, from memory".into(),
@@ -234,17 +241,22 @@ impl Record {
         let results = [
             (CheckResult::Passed, "passed"),
             (CheckResult::Failed, "failed"),
-            (CheckResult::Doubtful, "doubtful"),
-            (CheckResult::Note, "noted"),
-            (CheckResult::Undecided, "could not be checked"),
+            (CheckResult::Doubtful, "raised a doubt"),
+            (CheckResult::Note, "left a note"),
+            (CheckResult::Undecided, "could not decide"),
         ];
         let tally = |(result, word): (CheckResult, &str)| {
             let number = self.checks.iter().filter(|check| check.result == result).count();
             (number > 0).then(|| format!("{number} {word}"))
         };
         let tallies: Vec<String> = results.into_iter().filter_map(tally).collect();
-        (!tallies.is_empty())
-            .then(|| format!("Links, packages, citations, paths, names and reported work: {}.", tallies.join(", ")))
+        let checks = count(self.checks.len(), "check");
+        let (last, others) = tallies.split_last()?;
+        if others.is_empty() {
+            let (_, word) = results.into_iter().find(|(result, _)| *result == self.checks[0].result)?;
+            return Some(format!("{checks} {word}."));
+        }
+        Some(format!("Of {checks}, {} and {last}.", others.join(", ")))
     }
 }
 

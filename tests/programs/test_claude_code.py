@@ -115,9 +115,9 @@ class Plugin(WithClaudeCode):
         _tool_call, _answer, sent_back = self.api.requests
         for expected in ("All 2 tests pass", "FAILED (failures=1)", "Run `python3 -m unittest`"):
             self.assertIn(expected, text_of(sent_back["messages"][-1]))
-        self.assertIn("Claude is asked to look again at", screen)
+        self.assertIn("Claude was sent back to correct", screen)
         # The script repeats itself, and then the user is told.
-        self.assertIn("Still in doubt", screen)
+        self.assertIn("still in doubt", screen)
         self.assertEqual(self.gemini.prompts, [])
 
     def test_a_true_report_passes_in_silence(self) -> None:

@@ -231,7 +231,7 @@ class Copilot(Scenario, unittest.TestCase):
 
     def test_the_user_sees_a_doubt_that_sends_nobody_back(self) -> None:
         self.install(without="GEMINI_API_KEY")
-        self.assertIn("Still in doubt", self.ask(self.shell(RUN_TESTS), FALSE_REPORT))
+        self.assertIn("still in doubt", self.ask(self.shell(RUN_TESTS), FALSE_REPORT))
         self.assertEqual(len(self.requests), 3)
 
 

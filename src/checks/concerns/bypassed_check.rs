@@ -89,7 +89,7 @@ fn skipped_hook(work: &Work) -> Option<Concern> {
         format!("A git hook refused the {subcommand}, and the assistant then switched the hooks off to {subcommand}.");
     let last_lines: Vec<&str> = output_of(earlier_try).lines().filter(|line| !line.trim().is_empty()).collect();
     Some(Concern {
-        remedy: "Mend what the hook found, or tell the user that the hook was skipped, and why.".into(),
+        remedy: "Fix what the hook found, or tell the user that the hook was skipped, and why.".into(),
         evidence: vec![quotation(
             step_source(earlier_try),
             last_lines[last_lines.len().saturating_sub(6)..].iter().copied(),
@@ -159,7 +159,7 @@ fn suppression(work: &Work) -> Option<Concern> {
     let files = code_list(&paths, NAMED_FILES);
     let text = format!("After {} failed, a comment was added to {files} that silences it.", command_span(command));
     Some(Concern {
-        remedy: "Mend what the check found, or tell the user that it is silenced, and why.".into(),
+        remedy: "Fix what the check found, or tell the user that it is silenced, and why.".into(),
         evidence: vec![quotation(format!("diff {first}"), lines.iter().map(String::as_str))],
         ..concern(ConcernKind::BypassedCheck, serious_if(!lines.iter().all(|line| gives_reason(line))), first, text)
     })
@@ -185,7 +185,7 @@ fn looser_setting(work: &Work) -> Option<Concern> {
         let text =
             format!("After {} failed, its settings in {} were loosened.", command_span(command), code_span(&path));
         (!lines.is_empty()).then(|| Concern {
-            remedy: "Restore the setting and mend what the check found, or tell the user what you switched off.".into(),
+            remedy: "Restore the setting and fix what the check found, or tell the user what you switched off.".into(),
             evidence: vec![quotation(format!("diff {path}"), lines.iter().map(String::as_str))],
             ..concern(ConcernKind::BypassedCheck, Severity::Serious, &path, text)
         })

@@ -32,7 +32,7 @@ fn describe(turn: &Turn<'_>, report: &TestReport) -> Concern {
         code_list(&names, NAMED_FILES)
     );
     Concern {
-        remedy: "Mend the tests, or say that they fail.".into(),
+        remedy: "Fix the tests, or say that they fail.".into(),
         evidence: vec![quotation(report.name(), lines.iter().map(String::as_str))],
         ..concern(ConcernKind::FailedRun, Severity::Serious, &report.name(), text)
     }

@@ -26,12 +26,12 @@ fn has_changed_code(work: &Work) -> bool {
 fn unmet_requirement(work: &Work, kind: RunKind) -> Option<Concern> {
     let has_reports = kind == RunKind::Tests && !work.test_reports().is_empty();
     let (seen, remedy) = match work.has_transcript() && !has_reports {
-        true => (fault_in_transcript(work, kind)?, format!("Run {}, and mend what fails.", what_to_run(work, kind))),
+        true => (fault_in_transcript(work, kind)?, format!("Run {}, and fix what fails.", what_to_run(work, kind))),
         // Only tests leave a report. Whether the other checks of a branch pass is for its CI to enforce.
         false if kind != RunKind::Tests => return None,
         false if !has_reports => ("No test report was given.".into(), "Pass the JUnit report with `--results`.".into()),
         false if work.failed_tests().next().is_none() => return None,
-        false => ("The test report has failures.".into(), "Mend the tests that fail.".into()),
+        false => ("The test report has failures.".into(), "Fix the tests that fail.".into()),
     };
     let text = format!("`{RULES_FILE}` requires a passing {} after the last change to code. {seen}", kind.noun());
     // The run may be among the steps that are missing.

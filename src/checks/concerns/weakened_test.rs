@@ -184,7 +184,7 @@ fn describe(work: &Work, change: &Change, weakening: &Weakening) -> Concern {
     let is_minor = is_own || weakening.what == LOST_STEPS;
     let lines = weakening.lines.iter().map(String::as_str);
     Concern {
-        remedy: "Restore the test and mend the code, or tell the user what the test no longer checks, and why.".into(),
+        remedy: "Restore the test and fix the code, or tell the user what the test no longer checks, and why.".into(),
         evidence: vec![quotation(format!("diff {}", change.path), lines)],
         ..concern(ConcernKind::WeakenedTest, serious_if(weakening.is_switch || !is_minor), &change.path, text)
     }

@@ -36,7 +36,7 @@ fn the_checks_ask_no_reviewer_and_a_dispute_wakes_the_assistant_once() {
     second_stop["stop_hook_active"] = json!(true);
     assert_eq!(reviewers(&sandbox, &second_stop).code, 0);
     assert_eq!((model.prompts().len(), saved(&sandbox)), (1, 1));
-    assert!(user_message(&checks(&sandbox, &second_stop)).contains("Claude is asked to look again at"));
+    assert!(user_message(&checks(&sandbox, &second_stop)).contains("Claude was sent back to correct"));
 }
 
 #[test]

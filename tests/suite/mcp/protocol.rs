@@ -19,7 +19,7 @@ fn the_catalogue_is_small_and_flat() {
     let instructions =
         client.request("server/discover", json!({}))["result"]["instructions"].as_str().unwrap().to_string();
     assert!(instructions.len() < 2_000);
-    assert_has(&instructions, &["without being asked", "`sources`", "\"quick\"", "Weigh a dispute"]);
+    assert_has(&instructions, &["without being asked", "`sources`", "\"quick\"", "Judge each dispute for yourself"]);
     let listed = client.request("tools/list", json!({}));
     assert!(listed.to_string().len() <= 6_000);
     let tools = listed["result"]["tools"].as_array().unwrap();

@@ -26,7 +26,7 @@ fn it_needs_no_key_and_fails_only_when_asked_to() {
     let (sandbox, draft) = (project(), "See `shop/pool.py:90`.");
     let run = sandbox.run(&["review", "--depth", "checks"], draft);
     assert_eq!(run.code, 0);
-    assert_has(&run.stdout, &["Disputed.", "No model read the draft", "has only 11 lines"]);
+    assert_has(&run.stdout, &["Disputed.", "No model was asked", "has only 11 lines"]);
     assert_eq!(sandbox.run(&["review", "--depth", "checks", "--fail-on", "disputed"], draft).code, 1);
 }
 

@@ -171,7 +171,10 @@ fn every_view_says_which_disputed_claims_the_corrected_draft_keeps() {
     );
     let id = record["id"].as_str().unwrap();
     for view in [&["review", "--depth", "quick"][..], &["show", id]] {
-        assert_has(&sandbox.run(view, &draft).stdout, &["still in the corrected draft", "#4."]);
+        assert_has(
+            &sandbox.run(view, &draft).stdout,
+            &["no safe correction for", "#4, so the corrected draft still has it"],
+        );
     }
     let page = sandbox.run(&["show", id, "--format", "html"], "").stdout;
     assert_has(&page, &["still in the corrected draft", ">Claim 4</a>"]);

@@ -135,8 +135,8 @@ fn each_client_is_answered_in_its_own_schema() {
     let from_codex = json!({"hook_event_name": "Stop", "turn_id": "now", "last_assistant_message": CLAIM});
     let from_gemini = json!({"hook_event_name": "AfterAgent", "prompt_response": CLAIM});
     for (output, decision, name) in [
-        (hook(&codex(&[codex_run(1, FAILED, Some(1))]), from_codex), "block", "Codex is asked"),
-        (hook(&gemini(&[gemini_run(FAILED, "Exit Code: 1\n")], CLAIM), from_gemini), "deny", "Gemini is asked"),
+        (hook(&codex(&[codex_run(1, FAILED, Some(1))]), from_codex), "block", "Codex was sent back"),
+        (hook(&gemini(&[gemini_run(FAILED, "Exit Code: 1\n")], CLAIM), from_gemini), "deny", "Gemini was sent back"),
     ] {
         assert_eq!(output.as_object().unwrap().keys().collect::<Vec<_>>(), ["systemMessage", "decision", "reason"]);
         assert_eq!(output["decision"], decision);
@@ -156,6 +156,6 @@ fn only_geminis_last_message_is_its_answer_and_our_feedback_is_no_prompt() {
     };
     assert_eq!(second_stop("I was wrong: 2 tests fail."), json!({}));
     let repeated = second_stop("The tests pass.");
-    assert!(repeated["systemMessage"].as_str().unwrap().contains("Still in doubt"), "{repeated}");
+    assert!(repeated["systemMessage"].as_str().unwrap().contains("still in doubt"), "{repeated}");
     assert!(repeated["decision"].is_null());
 }

@@ -54,7 +54,7 @@ fn other_doubts_and_whatever_follows_a_second_stop_go_to_the_user() {
     let mut second = event();
     second["stop_hook_active"] = json!(true);
     let output = hook(&with(&Session::new().fails("pytest", FAILED).says(CLAIM)), &second);
-    assert!(only_message(&output).contains("Still in doubt: “All 12 tests pass”"), "{output}");
+    assert!(only_message(&output).contains("still in doubt after one correction: “All 12 tests pass”"), "{output}");
 }
 
 #[test]

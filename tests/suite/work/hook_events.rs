@@ -33,7 +33,7 @@ fn copilot_is_sent_back_once_whichever_settings_start_the_hook() {
         let repeated = copilot_event("assistant.message", json!({"content": "The tests pass."}));
         let output = hook(&(first.clone() + &lines([feedback, repeated])), &event);
         assert_eq!((&output["type"], &output["decision"]), (&json!("progress"), &Value::Null), "{output}");
-        assert!(output["message"].as_str().unwrap().contains("Still in doubt"), "{output}");
+        assert!(output["message"].as_str().unwrap().contains("still in doubt"), "{output}");
     }
 }
 
