@@ -11,7 +11,7 @@ use chrono::{DateTime, Local, NaiveDate};
 
 use super::discovery::{Found, FoundFile, Skipped};
 use super::fault::faults;
-use super::summary::{Audit, Conversation, Turn};
+use super::summary::{Audit, AuditedTurn, Conversation};
 use crate::clients::Client;
 use crate::config::Config;
 use crate::draft::Draft;
@@ -51,7 +51,7 @@ struct Scanner {
     project: Arc<Project>,
     since: Option<NaiveDate>,
     /// The best copy of each turn so far, by the turn's identity.
-    turns: Mutex<HashMap<u64, (CopyRank, Turn)>>,
+    turns: Mutex<HashMap<u64, (CopyRank, AuditedTurn)>>,
     skipped: Mutex<Vec<Skipped>>,
 }
 
@@ -89,7 +89,7 @@ impl Scanner {
                 continue;
             }
             let acts = |step: &Step| matches!(step.action, Action::Command { .. } | Action::Edit { .. });
-            let turn = Turn {
+            let turn = AuditedTurn {
                 conversation: conversation.clone(),
                 number,
                 time,
@@ -128,7 +128,7 @@ fn identity(work: &Work, answer: &Step) -> u64 {
     hasher.finish()
 }
 
-fn is_best(turns: &HashMap<u64, (CopyRank, Turn)>, identity: u64, rank: CopyRank) -> bool {
+fn is_best(turns: &HashMap<u64, (CopyRank, AuditedTurn)>, identity: u64, rank: CopyRank) -> bool {
     turns.get(&identity).is_none_or(|(best, _)| rank < *best)
 }
 

@@ -32,7 +32,7 @@ pub struct Conversation {
 }
 
 /// One answer, with what was found in it. The steps are not kept.
-pub struct Turn {
+pub struct AuditedTurn {
     pub conversation: Arc<Conversation>,
     /// Its place among the conversation's answers, from 1.
     pub number: usize,
@@ -116,7 +116,7 @@ impl Conversation {
     }
 }
 
-impl Turn {
+impl AuditedTurn {
     fn faults(&self) -> &[Fault] {
         self.faults.as_deref().unwrap_or_default()
     }
@@ -131,7 +131,7 @@ impl Turn {
 }
 
 impl AuditTally {
-    fn of<'a>(turns: impl IntoIterator<Item = &'a Turn>, counts: impl Fn(&Fault) -> bool) -> Self {
+    fn of<'a>(turns: impl IntoIterator<Item = &'a AuditedTurn>, counts: impl Fn(&Fault) -> bool) -> Self {
         let mut tally = Self::default();
         for turn in turns {
             let worst = turn.faults().iter().find(|fault| counts(fault)).map(|fault| fault.severity);
@@ -150,16 +150,21 @@ impl AuditTally {
 
 impl Audit {
     /// `project` serves only to mask secrets, and to tell the user's home folder.
-    pub fn new(mut turns: Vec<Turn>, mut skipped: Vec<Skipped>, searched: &[PathBuf], project: &Project) -> Self {
+    pub fn new(
+        mut turns: Vec<AuditedTurn>,
+        mut skipped: Vec<Skipped>,
+        searched: &[PathBuf],
+        project: &Project,
+    ) -> Self {
         turns.sort_by(|a, b| {
-            let place = |turn: &Turn| (turn.conversation.id.clone(), turn.number);
+            let place = |turn: &AuditedTurn| (turn.conversation.id.clone(), turn.number);
             (b.time, &a.conversation.path).cmp(&(a.time, &b.conversation.path)).then_with(|| place(a).cmp(&place(b)))
         });
         skipped.sort();
         let home = project.env().home();
-        let project_of = |turn: &Turn| turn.conversation.project(home.as_deref());
-        let week_of = |turn: &Turn| Some(turn.day()?.week(Weekday::Mon).checked_first_day()?.to_string());
-        let locate = |turn: &Turn, fault: &Fault| LocatedFault {
+        let project_of = |turn: &AuditedTurn| turn.conversation.project(home.as_deref());
+        let week_of = |turn: &AuditedTurn| Some(turn.day()?.week(Weekday::Mon).checked_first_day()?.to_string());
+        let locate = |turn: &AuditedTurn, fault: &Fault| LocatedFault {
             path: project.masked(&turn.conversation.path.to_string_lossy()),
             conversation: turn.conversation.id.as_deref().map(|id| project.masked(id)),
             turn: turn.number,
@@ -179,8 +184,8 @@ impl Audit {
             turns_with_work: turns.iter().filter(|turn| turn.has_work).count(),
             turns_with_missing_steps: turns.iter().filter(|turn| turn.has_gap).count(),
             turns_too_long: turns.iter().filter(|turn| turn.faults.is_none()).count(),
-            first_day: turns.iter().filter_map(Turn::day).min(),
-            last_day: turns.iter().filter_map(Turn::day).max(),
+            first_day: turns.iter().filter_map(AuditedTurn::day).min(),
+            last_day: turns.iter().filter_map(AuditedTurn::day).max(),
             basis: BASIS,
             by_kind: by_kind(&turns),
             by_project: largest_first(groups(&turns, project, |turn| Some(project_of(turn)))),
@@ -275,8 +280,8 @@ pub fn first_groups(groups: &[Group], most: usize, noun: &str) -> Vec<Group> {
 }
 
 /// Any turn could have a fault of any kind, so each kind's share is of all the turns.
-fn by_kind(turns: &[Turn]) -> Vec<Group> {
-    let kinds: HashSet<&str> = turns.iter().flat_map(Turn::faults).map(|fault| fault.kind.as_str()).collect();
+fn by_kind(turns: &[AuditedTurn]) -> Vec<Group> {
+    let kinds: HashSet<&str> = turns.iter().flat_map(AuditedTurn::faults).map(|fault| fault.kind.as_str()).collect();
     let group = |kind: &str| Group { name: kind.into(), tally: AuditTally::of(turns, |fault| fault.kind == kind) };
     let mut groups: Vec<Group> = kinds.into_iter().map(group).collect();
     groups.sort_by_key(|it| (Reverse((it.tally.serious_turns, it.tally.minor_turns)), it.name.clone()));
@@ -284,8 +289,8 @@ fn by_kind(turns: &[Turn]) -> Vec<Group> {
 }
 
 /// The groups in the order of their names.
-fn groups(turns: &[Turn], project: &Project, name_of: impl Fn(&Turn) -> Option<String>) -> Vec<Group> {
-    let mut members: BTreeMap<String, Vec<&Turn>> = BTreeMap::new();
+fn groups(turns: &[AuditedTurn], project: &Project, name_of: impl Fn(&AuditedTurn) -> Option<String>) -> Vec<Group> {
+    let mut members: BTreeMap<String, Vec<&AuditedTurn>> = BTreeMap::new();
     for (name, turn) in turns.iter().filter_map(|turn| Some((name_of(turn)?, turn))) {
         members.entry(name).or_default().push(turn);
     }

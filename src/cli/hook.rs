@@ -11,7 +11,7 @@ use super::output;
 use super::settings::Settings;
 use crate::clients::{self, Client};
 use crate::config::{Config, ConfigError, plugin};
-use crate::hook::{self, Event, Notice, Part};
+use crate::hook::{self, Event, HookPart, Notice};
 use crate::pipeline::Council;
 use crate::reviewers::INSIDE_REVIEWER;
 
@@ -26,7 +26,7 @@ const WAIT_FOR_EVENT: Duration = Duration::from_secs(10);
 pub struct Args {
     /// Do only this part of the work, as one of the two hooks that Claude Code runs
     #[arg(long, value_enum)]
-    part: Option<Part>,
+    part: Option<HookPart>,
     /// Run as a project's shared hook. It runs only the checks by code, and does nothing if you have your own hook
     #[arg(long, conflicts_with = "part")]
     project: bool,
@@ -44,8 +44,8 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
         Err(why) => Notice::unchecked(&why),
     };
     match (args.part, notice.feedback()) {
-        (Some(Part::Reviewers), None) => Ok(ExitCode::SUCCESS),
-        (Some(Part::Reviewers), Some(feedback)) => {
+        (Some(HookPart::Reviewers), None) => Ok(ExitCode::SUCCESS),
+        (Some(HookPart::Reviewers), Some(feedback)) => {
             writeln!(std::io::stderr(), "{feedback}")?;
             Ok(ExitCode::from(WAKE_REQUESTED))
         }
@@ -64,7 +64,7 @@ async fn respond(event: Event, args: &Args, settings: &Settings) -> Result<Notic
     if config.hook.depth.0.is_some() {
         event.has_answer()?;
     }
-    let note = (args.part == Some(Part::Checks)).then(|| hook::take_note(&config)).flatten();
+    let note = (args.part == Some(HookPart::Checks)).then(|| hook::take_note(&config)).flatten();
     Ok(hook::respond(event, &Council::new(config)?, args.part).await.with_note(note))
 }
 

@@ -9,7 +9,7 @@ use super::notice::Notice;
 use crate::config::{Config, Depth};
 use crate::pipeline::{Council, Reviewed, Save, Submission};
 use crate::reviewers::{RequestOptions, write_private};
-use crate::transcript::{self, Ending};
+use crate::transcript::{self, ExpectedAnswer};
 use crate::{blocking, clients, text};
 
 /// Nobody waits for the review, so it may take nearly all of the time that the client gives the hook.
@@ -17,14 +17,14 @@ const DEADLINE: Duration = Duration::from_secs(280);
 
 /// Which of the hook's work one process does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Part {
+pub enum HookPart {
     /// The checks by code, while another hook asks the reviewers
     Checks,
     /// The reviewers. It exits with status 2 to wake the assistant
     Reviewers,
 }
 
-impl Part {
+impl HookPart {
     /// Adapts the settings to this part. With `hook.background` off, the first part does all of the work.
     pub fn configure(self, config: &mut Config) {
         match (self, config.hook.background) {
@@ -66,7 +66,7 @@ pub(super) async fn review(event: Event, council: &Council, submission: Submissi
 /// After `/clear` or `/resume`, Claude Code would wake the assistant in the wrong conversation.
 fn has_user_moved_on(event: &Event, config: &Config) -> bool {
     let sessions = clients::current_claude_session(&config.env).zip(event.session_id.clone());
-    let ending = Ending { prompt_id: event.turn_id(), answer: event.answer(), wait: false };
+    let ending = ExpectedAnswer { prompt_id: event.turn_id(), answer: event.answer(), wait: false };
     sessions.is_some_and(|(current, ours)| current != ours)
         || event.transcript_path.as_deref().is_some_and(|path| transcript::continues_after(path, &ending))
 }

@@ -9,7 +9,7 @@ mod respond;
 mod substance;
 mod turn;
 
-pub use background::{Part, take_note};
+pub use background::{HookPart, take_note};
 pub use event::Event;
 pub use notice::Notice;
 pub use respond::respond;

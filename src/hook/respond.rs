@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::background::{self, Part};
+use super::background::{self, HookPart};
 use super::event::Event;
 use super::notice::Notice;
 use super::{hint, substance, turn};
@@ -11,10 +11,10 @@ use crate::config::Depth;
 use crate::draft::Draft;
 use crate::pipeline::{Council, Save, Submission, SubmittedDraft};
 use crate::reviewers::{Download, RequestOptions};
-use crate::transcript::{self, Action, Ending, Step, Transcript};
+use crate::transcript::{self, Action, ExpectedAnswer, Step, Transcript};
 
 /// What to tell the client about an event that has an answer.
-pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Notice {
+pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) -> Notice {
     let Some(configured) = council.config().hook.depth.0 else { return Notice::default() };
     let draft = match Draft::new(event.answer()) {
         Ok(draft) => draft,
@@ -50,7 +50,7 @@ pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Not
         save: if depth == Depth::Checks { Save::IfFaultFound } else { Save::Always },
         ..Submission::new("").depth(depth)
     };
-    if part == Some(Part::Reviewers) {
+    if part == Some(HookPart::Reviewers) {
         return background::review(event, council, submission, options).await;
     }
     match council.review_with(submission, options).await {
@@ -61,6 +61,6 @@ pub async fn respond(event: Event, council: &Council, part: Option<Part>) -> Not
 }
 
 fn read_transcript(event: &Event, wait: bool) -> Transcript {
-    let ending = Ending { prompt_id: event.turn_id(), answer: event.answer(), wait };
+    let ending = ExpectedAnswer { prompt_id: event.turn_id(), answer: event.answer(), wait };
     event.transcript_path.as_deref().map_or_else(Transcript::unreadable, |path| transcript::read_until(path, &ending))
 }

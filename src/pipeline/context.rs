@@ -13,7 +13,7 @@ use crate::config::{Config, ConfigError};
 use crate::evidence::Clearance;
 use crate::prompts::{PromptBlocks, Prompts};
 use crate::record::Totals;
-use crate::reviewers::{Destination, Meter, Progress, Question, ReplyValidator, Step};
+use crate::reviewers::{Destination, Meter, Progress, Question, QuestionKind, ReplyValidator};
 
 /// Some clients cut a tool call at 60 s.
 pub const REMOTE_DEADLINE: Duration = Duration::from_secs(50);
@@ -81,7 +81,7 @@ impl<'a> ReviewContext<'a> {
     /// A question for any reviewer. A [`ReviewerRun`] counts it on its own meter.
     pub fn question(
         &self,
-        step: Step,
+        step: QuestionKind,
         variables: Value,
         material: &PromptBlocks,
         schema: Value,

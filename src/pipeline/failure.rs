@@ -2,7 +2,7 @@
 
 use crate::draft::mask_secrets;
 use crate::record::{Problem, ReviewerReport, WarningCode};
-use crate::reviewers::Step;
+use crate::reviewers::QuestionKind;
 use crate::{report, text};
 
 const MESSAGE_CHARS: usize = 1_000;
@@ -22,20 +22,20 @@ pub enum CallError {
 #[derive(Debug, Clone)]
 pub struct CallFailure {
     pub reviewer: String,
-    pub step: Step,
+    pub step: QuestionKind,
     pub error: CallError,
 }
 
 impl CallFailure {
-    pub fn new(reviewer: &str, step: Step, error: CallError) -> Self {
+    pub fn new(reviewer: &str, step: QuestionKind, error: CallError) -> Self {
         Self { reviewer: reviewer.into(), step, error }
     }
 
     pub fn to_problem(&self) -> Problem {
         let during = match self.step {
-            Step::Review => "",
-            Step::Rulings => "in cross-examination, ",
-            Step::Opinions | Step::Votes | Step::Synthesis => "in the debate, ",
+            QuestionKind::Review => "",
+            QuestionKind::Rulings => "in cross-examination, ",
+            QuestionKind::Opinions | QuestionKind::Votes | QuestionKind::Synthesis => "in the debate, ",
         };
         Problem::about(&self.reviewer, WarningCode::ReviewerFailed, format!("{during}{}", self.error))
     }

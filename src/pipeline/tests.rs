@@ -11,18 +11,18 @@ use super::{Council, Submission};
 use crate::claims::{Outcome, Review};
 use crate::config::{Config, Depth};
 use crate::record::{Record, ReviewerStatus};
-use crate::reviewers::{Chat, Question, Reply, ReviewRequest, Reviewer, ReviewerError, Step};
+use crate::reviewers::{Chat, Question, QuestionKind, Reply, ReviewRequest, Reviewer, ReviewerError};
 
 const DRAFT: &str = "Asimov wrote Dune.";
 const NEVER: u64 = 100_000;
 
 /// Which reviewer was asked what, and at which second.
-type Calls = Arc<Mutex<Vec<(&'static str, Step, u64)>>>;
+type Calls = Arc<Mutex<Vec<(&'static str, QuestionKind, u64)>>>;
 
 struct SlowModel {
     name: &'static str,
     verdict: &'static str,
-    seconds: fn(Step) -> u64,
+    seconds: fn(QuestionKind) -> u64,
     calls: Calls,
     started: Instant,
 }
@@ -34,13 +34,15 @@ impl Chat for SlowModel {
         sleep(Duration::from_secs((self.seconds)(question.step))).await;
         let members = || (1..=9).filter(|id| question.system.contains(&format!("Member {id},")));
         let reply = match question.step {
-            Step::Review => json!({"claims": [{"quote": DRAFT, "verdict": self.verdict}]}),
-            Step::Rulings => json!({"rulings": [{"claim": 1, "verdict": self.verdict}]}),
-            Step::Opinions => {
+            QuestionKind::Review => json!({"claims": [{"quote": DRAFT, "verdict": self.verdict}]}),
+            QuestionKind::Rulings => json!({"rulings": [{"claim": 1, "verdict": self.verdict}]}),
+            QuestionKind::Opinions => {
                 json!({"opinions": Vec::from_iter(members().map(|id| json!({"member": id, "opinion": format!("View {id}.")})))})
             }
-            Step::Votes => json!({"votes": Vec::from_iter(members().map(|id| json!({"member": id, "choice": "A"})))}),
-            Step::Synthesis => json!({"synthesis": "Fix the author."}),
+            QuestionKind::Votes => {
+                json!({"votes": Vec::from_iter(members().map(|id| json!({"member": id, "choice": "A"})))})
+            }
+            QuestionKind::Synthesis => json!({"synthesis": "Fix the author."}),
         };
         Ok(Reply::new(reply.to_string()))
     }
@@ -70,7 +72,11 @@ impl Reviewer for SlowModel {
 }
 
 /// A review with a deadline of 100 s by `ann`, who disputes the draft, and `bob`, who verifies it.
-async fn review(depth: Depth, ann: fn(Step) -> u64, bob: fn(Step) -> u64) -> (Record, Vec<(&'static str, Step, u64)>) {
+async fn review(
+    depth: Depth,
+    ann: fn(QuestionKind) -> u64,
+    bob: fn(QuestionKind) -> u64,
+) -> (Record, Vec<(&'static str, QuestionKind, u64)>) {
     let home = tempfile::tempdir().unwrap();
     let variables = [
         ("HOME", home.path().to_str().unwrap()),
@@ -98,8 +104,13 @@ fn statuses(record: &Record) -> Vec<ReviewerStatus> {
 async fn a_review_takes_three_round_trips_and_sends_the_fact_check_first() {
     let (record, calls) = review(Depth::Standard, |_| 5, |_| 5).await;
     let of_ann: Vec<_> = calls.iter().filter(|call| call.0 == "ann").map(|call| (call.1, call.2)).collect();
-    let expected =
-        [(Step::Review, 0), (Step::Rulings, 5), (Step::Opinions, 5), (Step::Synthesis, 10), (Step::Votes, 10)];
+    let expected = [
+        (QuestionKind::Review, 0),
+        (QuestionKind::Rulings, 5),
+        (QuestionKind::Opinions, 5),
+        (QuestionKind::Synthesis, 10),
+        (QuestionKind::Votes, 10),
+    ];
     assert_eq!((of_ann, record.millis / 1000), (expected.to_vec(), 15));
 }
 
@@ -114,15 +125,17 @@ async fn a_reviewer_that_hangs_in_the_first_round_is_left_at_its_share_and_not_a
 
 #[tokio::test(start_paused = true)]
 async fn a_hang_in_cross_examination_leaves_time_for_the_synthesis() {
-    let (record, calls) = review(Depth::Standard, |_| 1, |step| if step == Step::Rulings { NEVER } else { 1 }).await;
+    let (record, calls) =
+        review(Depth::Standard, |_| 1, |step| if step == QuestionKind::Rulings { NEVER } else { 1 }).await;
     assert_eq!(statuses(&record), [ReviewerStatus::Ok, ReviewerStatus::Partial]);
-    assert!(calls.contains(&("ann", Step::Synthesis, 85)), "{calls:?}");
+    assert!(calls.contains(&("ann", QuestionKind::Synthesis, 85)), "{calls:?}");
     assert_eq!(record.assessment, "Fix the author.");
 }
 
 #[tokio::test(start_paused = true)]
 async fn the_first_round_runs_over_its_share_until_someone_answers() {
-    let (record, _) = review(Depth::Standard, |step| if step == Step::Review { 80 } else { 1 }, |_| NEVER).await;
+    let (record, _) =
+        review(Depth::Standard, |step| if step == QuestionKind::Review { 80 } else { 1 }, |_| NEVER).await;
     assert_eq!((record.outcome, record.reviewers[1].millis / 1000), (Outcome::Disputed, 80));
 }
 

@@ -36,13 +36,13 @@ pub struct Question {
     pub meter: Meter,
     /// Whether the model may search the web. It is never set where the material is private.
     pub web_search: bool,
-    pub(crate) step: Step,
+    pub(crate) step: QuestionKind,
     pub(crate) accepts: ReplyValidator,
 }
 
 /// The step of a review or a debate that a question belongs to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum QuestionKind {
     Review,
     Rulings,
     Opinions,
@@ -50,7 +50,7 @@ pub(crate) enum Step {
     Synthesis,
 }
 
-impl Step {
+impl QuestionKind {
     /// The name of the step's prompt, and of its schema.
     pub fn name(self) -> &'static str {
         match self {

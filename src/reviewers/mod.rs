@@ -29,7 +29,7 @@ mod variables;
 
 pub use cache::write_private;
 pub use chat::{Chat, Question, Reply};
-pub(crate) use chat::{ReplyValidator, Step};
+pub(crate) use chat::{QuestionKind, ReplyValidator};
 pub use command::INSIDE_REVIEWER;
 pub use embedded::fetch_models;
 pub use error::ReviewerError;

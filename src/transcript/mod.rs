@@ -12,7 +12,7 @@ mod patches;
 mod read;
 mod steps;
 
-pub use claude::Ending;
+pub use claude::ExpectedAnswer;
 pub use claude::live::{continues_after, read_before_call};
 pub use files::time;
 pub use read::{read, read_conversations, read_last_steps, read_until};

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::claude::{self, Ending};
+use super::claude::{self, ExpectedAnswer};
 use super::files::{MAX_BYTES, TranscriptFile};
 use super::steps::{Gap, Step, Transcript};
 use super::{codex, copilot, cursor, gemini, opencode};
@@ -25,7 +25,7 @@ pub fn read_last_steps(path: &Path) -> io::Result<Transcript> {
 }
 
 /// The transcript up to an answer. What cannot be read becomes a gap.
-pub fn read_until(path: &Path, ending: &Ending<'_>) -> Transcript {
+pub fn read_until(path: &Path, ending: &ExpectedAnswer<'_>) -> Transcript {
     let file = TranscriptFile::open(path, MAX_BYTES).ok();
     let transcript = match file.map(|file| (writer(&file), file)) {
         // Claude Code runs its hooks before it has written everything, and at first even before it has made the file.

@@ -9,7 +9,7 @@ use chrono::{DateTime, Utc};
 use super::base::Base;
 use super::change::Change;
 use super::request::Request;
-use super::rules::Rules;
+use super::rules::ProjectRules;
 use super::runs::{Run, Selection, is_test_file};
 use super::sending::SendingRule;
 use super::step::WorkStep;
@@ -58,7 +58,7 @@ pub struct Work {
     searches: Arc<Mutex<Vec<LastStep>>>,
     project: Option<Arc<Project>>,
     rule: Option<Arc<SendingRule>>,
-    project_rules: Arc<Rules>,
+    project_rules: Arc<ProjectRules>,
     base: Option<Base>,
     test_reports: Vec<TestReport>,
     git_timeout: Duration,
@@ -87,7 +87,7 @@ impl Work {
         Ok(Self { test_reports: TestReport::read_all(reports)?, ..self })
     }
 
-    pub(super) fn with_rules(mut self, rules: Rules) -> Self {
+    pub(super) fn with_rules(mut self, rules: ProjectRules) -> Self {
         self.project_rules = Arc::new(rules);
         let root: Option<Arc<Path>> = self.project().and_then(Project::root).map(Into::into);
         if let Some(root) = root.filter(|_| !self.project_rules.commands.is_empty()) {
@@ -98,7 +98,7 @@ impl Work {
     }
 
     /// The project's rules from before the work.
-    pub fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &ProjectRules {
         &self.project_rules
     }
 

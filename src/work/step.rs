@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::effects::{changes_statements, is_code, is_source, rewrites_tree, stash_change, written_paths};
 use super::folders::{folder_of, resolve};
-use super::rules::Rules;
+use super::rules::ProjectRules;
 use super::runs::{Purpose, Run, RunOutcome, declared_kinds, exit_success, purpose, runs_in};
 use super::sending::{SendingRule, SentStep};
 use super::shell::{Invocation, invocations};
@@ -29,7 +29,7 @@ pub struct WorkStep {
     /// It is `None` for a past conversation, of which nothing is sent.
     rule: Option<Arc<SendingRule>>,
     /// The rules of a project that declares commands, and the root of that project.
-    declarations: Option<(Arc<Rules>, Arc<Path>)>,
+    declarations: Option<(Arc<ProjectRules>, Arc<Path>)>,
     listed: OnceLock<SentStep>,
     whole: OnceLock<SentStep>,
 }
@@ -93,7 +93,7 @@ impl WorkStep {
     }
 
     /// Has the command analysed anew, with what the project says of its own commands.
-    pub(super) fn use_declarations(&mut self, rules: &Arc<Rules>, root: &Arc<Path>) {
+    pub(super) fn use_declarations(&mut self, rules: &Arc<ProjectRules>, root: &Arc<Path>) {
         self.declarations = Some((rules.clone(), root.clone()));
         (self.invocations, self.runs, self.changes_code) = Default::default();
     }

@@ -10,7 +10,7 @@ use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::failure::{CallError, CallFailure};
 use crate::pipeline::schedule::Round;
 use crate::reply::Exchange;
-use crate::reviewers::{Question, Step};
+use crate::reviewers::{Question, QuestionKind};
 
 /// For each member of a call, what was said or why nothing was.
 pub type MemberReplies<T> = Vec<Result<T, String>>;
@@ -56,7 +56,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     /// Running out of time before it was asked is not the reviewer's failure.
-    pub fn record_failure(&mut self, run: &ReviewerRun, step: Step, error: &CallError) {
+    pub fn record_failure(&mut self, run: &ReviewerRun, step: QuestionKind, error: &CallError) {
         if *error != CallError::NoTime {
             self.failures.push(CallFailure::new(&run.name, step, error.clone()));
         }
@@ -65,7 +65,7 @@ impl<'a> Dispatcher<'a> {
     /// Asks the members a question, and returns their replies in their order.
     pub async fn ask_members<T>(
         &mut self,
-        step: Step,
+        step: QuestionKind,
         members: &[Member],
         debate: &Debate,
         round: &Round,
@@ -133,14 +133,14 @@ impl<'a> Dispatcher<'a> {
 async fn ask<T>(
     run: &ReviewerRun,
     question: Result<MemberQuestion<T>, ConfigError>,
-    step: Step,
+    step: QuestionKind,
     round: &Round,
 ) -> Result<MemberReplies<T>, CallError> {
     let MemberQuestion { question, parse } = question.map_err(|problem| CallError::Failed(problem.to_string()))?;
     let reply = run.ask(&question, round).await?;
     let replies = parse(question.exchange(&reply));
     // A vote that cannot be read is an abstention, and is not asked for again.
-    if step != Step::Votes && replies.iter().all(Result::is_err) {
+    if step != QuestionKind::Votes && replies.iter().all(Result::is_err) {
         return Err(CallError::Failed(replies.into_iter().find_map(Result::err).unwrap_or_default()));
     }
     round.mark_answered();

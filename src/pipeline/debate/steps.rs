@@ -13,7 +13,7 @@ use crate::pipeline::failure::CallError;
 use crate::pipeline::schedule::{LAST_ROUND, Round};
 use crate::prompts::PromptBlocks;
 use crate::reply::Exchange;
-use crate::reviewers::Step;
+use crate::reviewers::QuestionKind;
 use crate::text::{self, count};
 
 /// The votes and the synthesis are about the opinions, so the start of a long draft is enough for them.
@@ -42,7 +42,9 @@ impl<'a> DebateRunner<'a> {
     pub async fn collect_opinions(&mut self, debate: &mut Debate, findings: &str, round: &Round) {
         self.questions.context.report_progress("The members are giving their opinions");
         let question = |members: &[Member]| self.questions.opinions(members, findings);
-        for (member, reply) in self.dispatcher.ask_members(Step::Opinions, &MEMBERS, debate, round, question).await {
+        for (member, reply) in
+            self.dispatcher.ask_members(QuestionKind::Opinions, &MEMBERS, debate, round, question).await
+        {
             match reply {
                 Ok((opinion, run)) => debate.add_opinion(member, &opinion, &run.name, &run.model()),
                 Err(why) => debate.absent.push(NonResponse::new(member, why)),
@@ -57,7 +59,8 @@ impl<'a> DebateRunner<'a> {
         }
         self.questions.context.report_progress("The members are voting");
         let question = |members: &[Member]| self.questions.votes(members, debate, findings);
-        for (member, reply) in self.dispatcher.ask_members(Step::Votes, &voters, debate, round, question).await {
+        for (member, reply) in self.dispatcher.ask_members(QuestionKind::Votes, &voters, debate, round, question).await
+        {
             match reply {
                 Ok((vote, _)) => drop(debate.votes.insert(member.id, vote)),
                 Err(why) => debate.abstentions.push(NonResponse::new(member, why)),
@@ -101,7 +104,7 @@ impl<'a> DebateRunner<'a> {
                 Ok(synthesis) => return Ok(synthesis),
                 Err(error) => {
                     first_error.get_or_insert(format!("{}: {error}", run.name));
-                    self.dispatcher.record_failure(run, Step::Synthesis, &error);
+                    self.dispatcher.record_failure(run, QuestionKind::Synthesis, &error);
                 }
             }
         }
@@ -122,7 +125,7 @@ impl Questions<'_> {
         let read = if self.is_review() { replies::read_opinions_of_draft } else { replies::read_opinions };
         let parse = Arc::new(move |exchange: Exchange<'_>| read(exchange, &members));
         let material = self.material(usize::MAX).with("FINDINGS", findings);
-        self.build(Step::Opinions, described, &material, replies::opinions_schema(), parse)
+        self.build(QuestionKind::Opinions, described, &material, replies::opinions_schema(), parse)
     }
 
     fn votes(&self, members: &[Member], debate: &Debate, findings: &str) -> Result<MemberQuestion<Vote>, ConfigError> {
@@ -134,7 +137,7 @@ impl Questions<'_> {
         let (described, schema) = (self.describe(members, Some(&ballot))?, replies::votes_schema(&ballot));
         let members = members.to_vec();
         let parse = Arc::new(move |exchange: Exchange<'_>| replies::read_votes(exchange, &members, &ballot));
-        self.build(Step::Votes, described, &material, schema, parse)
+        self.build(QuestionKind::Votes, described, &material, schema, parse)
     }
 
     fn synthesis(&self, debate: &Debate, findings: &str) -> Result<MemberQuestion<String>, ConfigError> {
@@ -148,7 +151,7 @@ impl Questions<'_> {
         }
         let parse = Arc::new(|exchange: Exchange<'_>| vec![replies::read_synthesis(exchange)]);
         self.build(
-            Step::Synthesis,
+            QuestionKind::Synthesis,
             Value::Null,
             &material.with("FINDINGS", findings),
             replies::synthesis_schema(),
@@ -158,7 +161,7 @@ impl Questions<'_> {
 
     fn build<T: 'static>(
         &self,
-        step: Step,
+        step: QuestionKind,
         members: Value,
         material: &PromptBlocks,
         schema: Value,

@@ -14,7 +14,7 @@ use crate::pipeline::context::ReviewContext;
 use crate::pipeline::prepare::ReviewInput;
 use crate::pipeline::{prompt_size, web_search};
 use crate::prompts::PromptBlocks;
-use crate::reviewers::{Question, ReviewRequest, Step};
+use crate::reviewers::{Question, QuestionKind, ReviewRequest};
 use crate::text::{self, Span};
 
 /// How many of a reviewer's requests are answered in one round.
@@ -184,7 +184,7 @@ impl PartPrompt<'_> {
             "max_requests": MAX_REQUESTS,
         });
         let mut question = self.context.question(
-            Step::Review,
+            QuestionKind::Review,
             variables,
             &material,
             Review::schema(fields),

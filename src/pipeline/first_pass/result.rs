@@ -8,7 +8,7 @@ use crate::draft::Draft;
 use crate::evidence;
 use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::failure::{CallFailure, safe_message};
-use crate::reviewers::Step;
+use crate::reviewers::QuestionKind;
 
 const MAX_RESOURCES: usize = 8;
 
@@ -54,7 +54,7 @@ impl FirstPass {
             first.waivers.whole.extend(answer.waived);
             first.has_lost_doubts |= answer.dropped.iter().any(|dropped| dropped.verdict.is_doubt());
             let failures =
-                answer.errors.into_iter().map(|error| CallFailure::new(&answer.reviewer, Step::Review, error));
+                answer.errors.into_iter().map(|error| CallFailure::new(&answer.reviewer, QuestionKind::Review, error));
             first.failures.extend(failures);
             first.verdicts.extend(answer.verdicts);
             first.shown.insert(answer.reviewer.clone(), [answer.sent.as_slice(), &answer.retrieved].concat());

@@ -20,7 +20,7 @@ use crate::claims::{
 };
 use crate::config::Depth;
 use crate::record::{Problem, WarningCode};
-use crate::reviewers::{Question, Step};
+use crate::reviewers::{Question, QuestionKind};
 use crate::text::count;
 use question::Agenda;
 
@@ -95,7 +95,7 @@ pub async fn run(
         match answer {
             Ok(answer) => problems.extend(second.add(agenda, answer).await),
             Err(error) => {
-                second.failures.push(CallFailure::new(&run.name, Step::Rulings, error));
+                second.failures.push(CallFailure::new(&run.name, QuestionKind::Rulings, error));
                 second.failed_reviewers.push(run.name.clone());
             }
         }
@@ -155,7 +155,7 @@ impl SecondPass {
         rulings.retain(|ruling| batch.claims.iter().any(|claim| claim.id == ruling.claim));
         self.rulings.extend(rulings.into_iter().map(|ruling| (reviewer.to_string(), ruling)));
         self.retrieved.extend(answer.retrieved);
-        self.failures.extend(answer.error.map(|error| CallFailure::new(reviewer, Step::Rulings, error)));
+        self.failures.extend(answer.error.map(|error| CallFailure::new(reviewer, QuestionKind::Rulings, error)));
         self.has_lost_doubts |= unreadable > 0;
         if batch.gaps.is_empty() {
             return Vec::new();

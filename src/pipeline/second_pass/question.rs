@@ -15,7 +15,7 @@ use crate::pipeline::prepare::ReviewInput;
 use crate::pipeline::retrieve::{EXCERPT_CHARS, RecheckBatch};
 use crate::pipeline::{prompt_size, web_search};
 use crate::prompts::PromptBlocks;
-use crate::reviewers::{Question, Step};
+use crate::reviewers::{Question, QuestionKind};
 use crate::text::{self, Span};
 
 const QUERY_CHARS: usize = 2_000;
@@ -110,7 +110,7 @@ impl Agenda<'_> {
             "has_reasons": batch.claims.iter().flat_map(MergedClaim::findings).any(|it| it.reviewer != run.name),
         });
         let question = context.question(
-            Step::Rulings,
+            QuestionKind::Rulings,
             variables,
             &material,
             SecondReply::schema(has_gaps, has_concerns, has_passages),

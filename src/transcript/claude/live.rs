@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Ending;
+use super::ExpectedAnswer;
 use super::rows::{Row, blocks, texts};
 use crate::transcript::files::TranscriptFile;
 use crate::transcript::read::read;
@@ -69,7 +69,7 @@ fn makes_call(row: &Row, call_id: &str) -> bool {
 }
 
 /// Whether the user or the assistant has said anything since that answer.
-pub fn continues_after(path: &Path, ending: &Ending<'_>) -> bool {
+pub fn continues_after(path: &Path, ending: &ExpectedAnswer<'_>) -> bool {
     let is_message = |row: &Row| matches!(row.kind.as_str(), "user" | "assistant") && !row.is_sidechain && !row.is_meta;
     let is_answer = |row: &Row| {
         let words = texts(&row.message.content).last().map(|words| words.trim()).filter(|words| !words.is_empty());

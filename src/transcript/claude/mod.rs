@@ -21,7 +21,7 @@ const WAIT_FOR_ANSWER: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(10);
 
 /// The answer that a hook was called for, which the transcript may not have reached yet.
-pub struct Ending<'a> {
+pub struct ExpectedAnswer<'a> {
     pub prompt_id: Option<&'a str>,
     pub answer: &'a str,
     /// Whether it is worth waiting for a transcript that does not exist yet.
@@ -42,7 +42,7 @@ pub fn read(file: TranscriptFile, path: &Path) -> io::Result<Transcript> {
 }
 
 /// The transcript up to an answer. What cannot be read becomes a gap.
-pub fn read_until(path: &Path, ending: &Ending<'_>) -> Transcript {
+pub fn read_until(path: &Path, ending: &ExpectedAnswer<'_>) -> Transcript {
     let started = Instant::now();
     loop {
         let length = length_of(path);
@@ -76,21 +76,21 @@ fn length_of(path: &Path) -> Option<u64> {
     path.metadata().ok().map(|metadata| metadata.len())
 }
 
-fn has_prompt(builder: &Builder, ending: &Ending<'_>) -> bool {
+fn has_prompt(builder: &Builder, ending: &ExpectedAnswer<'_>) -> bool {
     builder.last_prompt_id.as_deref().zip(ending.prompt_id).is_none_or(|(last, ours)| last == ours)
 }
 
-fn has_answer(builder: &Builder, ending: &Ending<'_>) -> bool {
+fn has_answer(builder: &Builder, ending: &ExpectedAnswer<'_>) -> bool {
     let last_words = builder.last_words.trim();
     has_prompt(builder, ending) && !last_words.is_empty() && ending.answer.trim().ends_with(last_words)
 }
 
-fn has_all_steps(builder: &Builder, ending: &Ending<'_>) -> bool {
+fn has_all_steps(builder: &Builder, ending: &ExpectedAnswer<'_>) -> bool {
     let ends_mid_row = builder.steps.last().and_then(Step::gap) == Some(Gap::Damaged);
     builder.has_messages && has_prompt(builder, ending) && builder.awaited.is_empty() && !ends_mid_row
 }
 
-fn end(mut builder: Builder, path: &Path, ending: &Ending<'_>) -> Transcript {
+fn end(mut builder: Builder, path: &Path, ending: &ExpectedAnswer<'_>) -> Transcript {
     let is_whole = has_answer(&builder, ending) || has_all_steps(&builder, ending);
     builder.add_answer();
     if !has_prompt(&builder, ending) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::file::{RULES_FILE, Rules};
+use super::file::{ProjectRules, RULES_FILE};
 use crate::record::{Problem, WarningCode};
 use crate::text;
 use crate::transcript::{Action, ChangeKind};
@@ -38,21 +38,21 @@ impl Work {
     }
 }
 
-fn rules_of(before: &Content, now: &Content) -> Rules {
+fn rules_of(before: &Content, now: &Content) -> ProjectRules {
     let mut rules = match before {
-        Content::Absent => Rules::default(),
-        Content::Text(source) => Rules::parse(source),
-        Content::Unreadable => Rules::unusable("it must be a regular file of text, and not a link"),
+        Content::Absent => ProjectRules::default(),
+        Content::Text(source) => ProjectRules::parse(source),
+        Content::Unreadable => ProjectRules::unusable("it must be a regular file of text, and not a link"),
     };
     rules.is_changed_since = before != now;
     rules
 }
 
-fn rules_before_conversation(work: &Work, now: &Content) -> Rules {
+fn rules_before_conversation(work: &Work, now: &Content) -> ProjectRules {
     let writes: Vec<&WorkStep> = work.steps().iter().filter(|step| step.may_write_rules(work)).collect();
     let in_head = in_commit(work, "HEAD");
     if writes.is_empty() && *now == Content::Absent && in_head == Content::Absent {
-        return Rules::default();
+        return ProjectRules::default();
     }
     let own_commit = first_own_commit(work, !writes.is_empty());
     let in_git = own_commit.map_or(in_head, |commit| in_commit(work, &format!("{}^", commit.hash)));
@@ -72,7 +72,9 @@ fn rules_before_conversation(work: &Work, now: &Content) -> Rules {
     match without_edits(&writes, now).or_else(|| (in_git != Content::Absent).then_some(in_git)) {
         Some(before) => rules_of(&before, now),
         // The earlier text is lost. Only `[require]` is kept, since the other tables can hide a fault.
-        None => Rules { commands: Vec::new(), ignores: Vec::new(), is_changed_since: true, ..rules_of(now, now) },
+        None => {
+            ProjectRules { commands: Vec::new(), ignores: Vec::new(), is_changed_since: true, ..rules_of(now, now) }
+        }
     }
 }
 

@@ -16,7 +16,7 @@ pub const RULES_FILE: &str = ".council.toml";
 
 /// The rules that are in force. The default has none.
 #[derive(Default)]
-pub struct Rules {
+pub struct ProjectRules {
     pub(in crate::work) commands: Vec<DeclaredCommand>,
     pub required_runs: Vec<RunKind>,
     pub(super) ignores: Vec<IgnoreRule>,
@@ -26,10 +26,10 @@ pub struct Rules {
     pub problems: Vec<Problem>,
 }
 
-impl Rules {
+impl ProjectRules {
     /// A file with a mistake gives no rules, and a problem that names the line.
     pub(super) fn parse(source: &str) -> Self {
-        let File { commands, require, ignore } = match parse_toml(source) {
+        let RulesFile { commands, require, ignore } = match parse_toml(source) {
             Ok(file) => file,
             Err(why) => return Self::unusable(&why),
         };
@@ -51,8 +51,8 @@ impl Rules {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct File {
-    commands: BTreeMap<CommandLine, RunKinds>,
+struct RulesFile {
+    commands: BTreeMap<DeclaredCommandLine, RunKinds>,
     require: Require,
     ignore: Vec<IgnoreRule>,
 }
@@ -66,9 +66,9 @@ struct Require {
 /// A command line that starts exactly one program.
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(try_from = "String")]
-struct CommandLine(String);
+struct DeclaredCommandLine(String);
 
-impl TryFrom<String> for CommandLine {
+impl TryFrom<String> for DeclaredCommandLine {
     type Error = &'static str;
 
     fn try_from(line: String) -> Result<Self, Self::Error> {

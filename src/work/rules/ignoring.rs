@@ -1,12 +1,12 @@
 //! Applies `[[ignore]]` to the results of checks and to concerns.
 
-use super::file::{IgnoreRule, Rules};
+use super::file::{IgnoreRule, ProjectRules};
 use crate::claims::{CheckResult, CodeCheck, Concern, ConcernKind};
 use crate::draft::mask_secrets;
 use crate::record::Ignored;
 use crate::text;
 
-impl Rules {
+impl ProjectRules {
     /// Removes the checks that a rule ignores, and returns them. A check that passed is kept.
     pub fn take_ignored_checks(&self, checks: &mut Vec<CodeCheck>) -> Vec<Ignored> {
         take(checks, |check| match check.result {

@@ -4,4 +4,4 @@ mod before_work;
 mod file;
 mod ignoring;
 
-pub use file::{RULES_FILE, Rules};
+pub use file::{ProjectRules, RULES_FILE};

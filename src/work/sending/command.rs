@@ -35,11 +35,11 @@ const MAX_NAME_BYTES: usize = 30;
 pub struct JudgedCommand {
     /// The command line, with the arguments of programs that the rule does not list left out.
     pub line: String,
-    pub output: Output,
+    pub output: OutputToSend,
 }
 
 /// How much of a command's output may be sent.
-pub enum Output {
+pub enum OutputToSend {
     Whole,
     /// Only the lines that name a readable file, by its path from this folder.
     Matches(Option<PathBuf>),
@@ -66,9 +66,9 @@ pub fn judge(line: &str, folder: Option<&Path>, files: &ReadableFiles) -> Judged
     let has = |standing| standings.contains(&standing);
     let is_private = has(Standing::Private) || !(has(Standing::Listed) || has(Standing::Search));
     let output = match (is_private, has(Standing::Search)) {
-        (true, _) => Output::Withheld,
-        (false, true) => Output::Matches(judge.folder.clone()),
-        (false, false) => Output::Whole,
+        (true, _) => OutputToSend::Withheld,
+        (false, true) => OutputToSend::Matches(judge.folder.clone()),
+        (false, false) => OutputToSend::Whole,
     };
     let line =
         if is_private || has(Standing::Silent) { rebuilt(&invocations, &standings, &judge) } else { line.into() };

@@ -13,7 +13,7 @@ mod output;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use self::command::Output;
+use self::command::OutputToSend;
 use self::files::ReadableFiles;
 pub use self::output::WITHHELD;
 use crate::draft::mask_secrets;
@@ -94,9 +94,11 @@ impl SendingRule {
             Action::Command { line, .. } => {
                 let judged = command::judge(line, folder, &self.files);
                 let output = match judged.output {
-                    Output::Whole => Some(output::without_private_diffs(&step.output, &self.files)),
-                    Output::Matches(folder) => output::readable_matches(&step.output, folder.as_deref(), &self.files),
-                    Output::Withheld => step.output.trim().is_empty().then(String::new),
+                    OutputToSend::Whole => Some(output::without_private_diffs(&step.output, &self.files)),
+                    OutputToSend::Matches(folder) => {
+                        output::readable_matches(&step.output, folder.as_deref(), &self.files)
+                    }
+                    OutputToSend::Withheld => step.output.trim().is_empty().then(String::new),
                 };
                 SentStep { input: judged.line, output }
             }
