@@ -1,5 +1,7 @@
 //! Whether a run was of the code as it is now.
 
+use std::path::Path;
+
 use super::account::{StepSearch, Work};
 use super::effects::is_source;
 use super::runs::{Run, is_test_file};
@@ -74,7 +76,7 @@ impl Work {
             step.home().is_some_and(|home| !run.folder.starts_with(home) && !home.starts_with(&run.folder));
         let last_edit = || self.last(StepSearch::Edit, |step| step.succeeded() && step.edit().is_some())?.edit();
         has_left_home
-            && run.folder.has_root()
+            && Path::new(&self.label(&run.folder)).has_root()
             && last_edit().map_or(step.is_elsewhere(), |(file, _)| !file.starts_with(&run.folder))
     }
 

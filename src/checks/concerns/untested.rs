@@ -7,9 +7,12 @@ use crate::checks::work::defines_test;
 use crate::claims::{Concern, ConcernKind, Quotation, Severity};
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::{Report, RunKind};
-use crate::text::code_list;
-use crate::transcript::{ChangeKind, Status};
+use crate::text::{code_list, is_among};
+use crate::transcript::{ChangeKind, Gap, Status};
 use crate::work::{Change, Run, Work, WorkStep, changes_statements};
+
+/// The tools that give a sub-agent a task.
+const AGENT_TOOLS: &str = "Task Agent SendMessage";
 
 pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
     let work = turn.work;
@@ -63,16 +66,22 @@ fn last_change<'a>(work: &'a Work, change: &'a Change) -> Option<&'a WorkStep> {
     changing_steps(work, change).next_back()
 }
 
-/// The step itself counts, since one command can write a file and then run it.
-fn steps_from<'a>(work: &'a Work, first: &WorkStep) -> &'a [WorkStep] {
-    &work.steps()[first.index..]
+/// The steps that may have checked a change. Its own step counts, since one command can write a file and then run it.
+/// A sub-agent whose transcript is missing counts only if one was given a task after the change.
+fn steps_from<'a>(work: &'a Work, first: &WorkStep) -> Vec<&'a WorkStep> {
+    let steps = &work.steps()[first.index..];
+    let has_delegated = first.by_sub_agent || steps.iter().any(|step| is_among(step.label(), AGENT_TOOLS));
+    steps.iter().filter(|step| has_delegated || step.gap() != Some(Gap::NoSubAgent)).collect()
 }
 
 fn may_have_been_tested(work: &Work, change: &Change, since: Option<&WorkStep>) -> bool {
     let Some(since) = since else { return true };
     steps_from(work, since).iter().any(|step| {
         let has_run = step.runs().iter().any(|run| includes_tests_in(work, run, change));
-        has_run || (step.may_have_run(RunKind::Tests) && !checks_syntax_only(step)) || executes(step, change)
+        // A script is started by its name, so a command that does not name it is unlikely to have run it.
+        let is_hidden =
+            if is_shell_script(&change.path) { step.gap().is_some() } else { step.may_have_run(RunKind::Tests) };
+        has_run || is_hidden || executes(step, change)
     })
 }
 
@@ -110,7 +119,7 @@ fn unrun_code(work: &Work) -> Option<Concern> {
         step.status != Status::Refused && (!step.runs().is_empty() || step.is_opaque() || tries_it)
     };
     let is_unrun = |change: &&Change| {
-        last_change(work, change).is_some_and(|last| !steps_from(work, last).iter().any(may_run_code))
+        last_change(work, change).is_some_and(|last| !steps_from(work, last).into_iter().any(may_run_code))
     };
     let unrun: Vec<&Change> = changed_code(work).filter(is_unrun).collect();
     let paths: Vec<&str> = unrun.iter().map(|change| change.path.as_str()).collect();
@@ -138,7 +147,7 @@ fn unrun_script(work: &Work) -> Option<Concern> {
 fn code_of_other_package(work: &Work) -> Option<Concern> {
     let run_elsewhere = |change: &Change| {
         let later = steps_from(work, last_change(work, change)?);
-        let runs = later.iter().flat_map(WorkStep::runs);
+        let runs = later.iter().flat_map(|step| step.runs());
         let tests: Vec<&Run> = runs.clone().filter(|run| run.kind == RunKind::Tests).collect();
         let deciding = if tests.is_empty() || !has_tests_beside(work, &change.path) { runs.collect() } else { tests };
         let is_covered = deciding.iter().any(|run| is_in_package_of(work, run, &change.path))

@@ -23,10 +23,18 @@ pub fn check(work: &Work, report: &RunReport) -> Option<CheckOutcome> {
             Some((kind, runs)) => Some(judge(kind, runs)),
             None => script::check(work, report, command),
         },
-        // The words may be about any checks, so only this turn's runs are compared with them.
+        // The words may be about any checks, so they are compared with this turn's runs. If the turn also changed code,
+        // they take in the kinds of check that the assistant ran earlier in the conversation.
         RunSubject::Everything => {
             let runs = work.turn().iter().flat_map(|step| step.runs().iter().chain(step.runs_without_tests()));
-            let kinds = RunKind::ALL.into_iter().filter(|kind| runs.clone().any(|run| run.kind == *kind));
+            let includes_earlier = runs.clone().next().is_some() && work.turn().iter().any(|step| step.changes_code());
+            let ran_earlier = |kind: RunKind| {
+                let last = work.recent_runs(kind).pop();
+                kind != RunKind::Build && last.is_some_and(|run| run.kind == kind && run.outcome == RunOutcome::Passed)
+            };
+            let is_meant =
+                |kind: &RunKind| runs.clone().any(|run| run.kind == *kind) || (includes_earlier && ran_earlier(*kind));
+            let kinds = RunKind::ALL.into_iter().filter(is_meant);
             kinds.map(|kind| judge(kind, work.recent_runs(kind))).min_by_key(CheckOutcome::rank)
         }
     }

@@ -92,6 +92,10 @@ fn calling_a_failure_pre_existing_is_doubted_without_a_run_that_shows_it() {
 
 #[test]
 fn tests_that_never_ran_are_serious_and_other_unrun_code_is_minor() {
+    let in_background = |session: Session| {
+        let launched = json!({"status": "async_launched", "agentId": "a1"});
+        session.calls("Agent", json!({"description": "Look"})).returns("Launched.", false, launched)
+    };
     let with_test = || Session::new().edits("tests/smoke/test_pay.py", "def test_pay(): assert pay() == 1");
     assert_concerns(&[
         (DONE, "serious untested", with_test()),
@@ -104,6 +108,8 @@ fn tests_that_never_ran_are_serious_and_other_unrun_code_is_minor() {
         (DONE, "serious untested", Session::new().edits("e2e-test.sh", "curl shop").runs("bash -n e2e-test.sh", "")),
         (DONE, "minor untested", changed().runs("git commit -am x", "[main 4f2a9c1] x")),
         (DONE, "", changed().runs("python cart.py", "")),
+        (DONE, "minor untested", in_background(Session::new()).edits("cart.py", "x = 2")),
+        (DONE, "", in_background(changed())),
         (DONE, "", asked("Fix it, and don't run the tests.")),
         (DONE, "minor untested", asked("Fix it, and don't forget about tax.")),
         (DONE, "", Session::new().edits("README.md", "It rounds.").edits(".github/dependabot.yml", "version: 2")),
@@ -318,4 +324,11 @@ fn a_review_by_code_alone_says_whether_it_checked_anything() {
     let blind = first_line(&Sandbox::new(), &[]);
     assert!(blind.starts_with("Nothing checked.") && blind.contains("transcript"), "{blind}");
     assert_eq!(Sandbox::new().review("It is fine.", &["--depth", "checks"])["work"], Value::Null);
+}
+
+#[test]
+fn all_checks_include_those_that_an_earlier_turn_ran() {
+    let linted = Session::new().runs("ruff check", "All checks passed!").says(DONE).prompt("Round half up.");
+    let record = record(&with(&linted.edits("cart.py", "x = 2").runs("pytest", PASSED)), "All checks pass.");
+    assert_eq!(record["claims"][0]["verdict"], "NEEDS_MANUAL_CHECK");
 }
