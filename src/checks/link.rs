@@ -166,7 +166,7 @@ mod tests {
             ("raw.githubusercontent.com", CheckResult::Doubtful),
             ("notgithub.com", CheckResult::Failed),
         ] {
-            assert_eq!(judge_status(StatusCode::NOT_FOUND, host).0, expected, "{host}");
+            assert_eq!(judge_status(StatusCode::NOT_FOUND, host).result, expected, "{host}");
         }
     }
 }

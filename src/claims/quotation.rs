@@ -177,7 +177,9 @@ impl Flattened {
                 at_line_start |= c == '\n';
             } else if !"\"'`“”‘’«»„*".contains(c) {
                 let origin = Span { start, end: start + c.len_utf8() };
-                if after_gap && flat.text.chars().next_back().is_some_and(|last| joins(last, c)) {
+                // Without the space, "status 0." and the "95." of the next line would read as one number.
+                let needs_space = |last: char| joins(last, c) || (last == '.' && c.is_ascii_digit());
+                if after_gap && flat.text.chars().next_back().is_some_and(needs_space) {
                     flat.push(' ', origin);
                 }
                 let c = if "‐‑–—−".contains(c) { '-' } else { c };
@@ -225,6 +227,12 @@ mod tests {
         ] {
             assert_eq!(quotable.locate(quote), None, "{quote}");
         }
+    }
+
+    #[test]
+    fn a_line_that_ends_in_a_number_may_stand_before_a_numbered_line() {
+        let passage = Passage::new("transcript", "94. Ran `make`: exit status 0.\n95. Ran `ls`.", Origin::Given);
+        assert!(QuotationIndex::new([&passage]).locate("94. Ran `make`: exit status 0.").is_some());
     }
 
     #[test]

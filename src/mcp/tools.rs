@@ -92,7 +92,11 @@ fn no_reviewer_notice(is_plugin: bool) -> String {
     let how = match is_plugin {
         true => "In the plugin's options, the user can enter a Gemini key, or set Reviewers to command:claude, which spends \
             some of a Claude plan's usage limits on each review.".into(),
-        false => format!("The user can set GEMINI_API_KEY. {}", Client::Claude.subscription_offer().unwrap_or_default()),
+        false => format!(
+            "To check a draft against sources with no key, the user can run `council fetch` (370 MB, once), or set \
+             GEMINI_API_KEY for any draft. {}",
+            Client::Claude.subscription_offer().unwrap_or_default()
+        ),
     };
     format!(
         "No reviewer is set up, so only the checks by code ran. Tell the user that, and do not add one unasked. {how}"

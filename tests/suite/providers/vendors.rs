@@ -247,7 +247,7 @@ fn anthropic(scenario: Scenario) -> Response {
         Scenario::UnknownModel => anthropic_error(404, "not_found_error", "model: first"),
         Scenario::MinuteLimit => anthropic_error(429, "rate_limit_error", "50 a minute").header("retry-after", "0"),
         Scenario::Spent => anthropic_error(400, "invalid_request_error", "Your credit balance is too low"),
-        Scenario::HiddenFailure => reply(REVIEW, "schema_enforcement_failed"),
+        Scenario::HiddenFailure => reply(REVIEW, "tool_use"),
         _ => reply(text(scenario), ending(scenario, ["end_turn", "max_tokens", "refusal"])),
     }
 }
