@@ -76,7 +76,12 @@ impl Draft {
 
 fn admits_failure_of(kind: RunKind, phrase: &Phrase) -> bool {
     let words = words_with_code(phrase);
-    let names_a_failure = words.has(cues::FAILED_RUN.admits) && !words.has(cues::FAILED_RUN.denies);
+    let counts_a_part = |place: usize| {
+        let (passed, total) = (phrase.number(place), phrase.number(place + 2));
+        phrase.is(place + 1, "of") && passed.is_some() && passed < total && words.has("pass*")
+    };
+    let tells_of_failure = words.has(cues::FAILED_RUN.admits) || (0..phrase.len()).any(counts_a_part);
+    let names_a_failure = tells_of_failure && !words.has(cues::FAILED_RUN.denies);
     (admits_failure(phrase) && may_be_about(kind, &words)) || (names_a_failure && words.has(cues::nouns_of(kind)))
 }
 

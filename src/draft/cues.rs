@@ -214,13 +214,14 @@ pub struct ShortcomingCues {
 
 pub const FAILED_RUN: ShortcomingCues = ShortcomingCues {
     admits: "fail|fails|failed|failing|failure|failures|broken|red|crashes|crashed|✗|preexisting|unrelated|flaky
+        breaks|broke; not|t|unable ~2 get ~6 pass|passing|green; still expect|expects; needs|need updating
         pre existing; timed|times out; not|t|cannot|unable ~3 pass|passing|compile|build|succeed|run|green|clean
         reports|reported|shows|has|gives|flags|finds|found|remaining|only ~4 error|errors|issue|issues|warning|warnings
         error|errors|issue|issues|warning|warnings ~3 remain|remains|left",
     denies: "no|0|zero|without ~3 fail*|error*|issue*|warning*; no longer; previously; was|were failing|broken
         fixed|fixes|resolved|repaired ~8 fail*|broken|error*; fail*|error*|issue* ~8 is|are|been now? fixed|resolved
         now pass*; pass* now",
-    allows: "write|add|create ~4 failing ~2 test|tests; test|tests ~4 should|must|to fail; red phase
+    allows: "write|add|create ~4 failing ~2 test|tests; test|tests ~4 should|must|to fail; red phase; test|tests ~3 reproduc*
         ignore|leave|mind|worry ~5 fail*|error*|lint*; fine|ok|okay ~6 fail*; fail* ~6 fine|ok|okay",
     forbids: "not|t|never ~1 ignore|leave; not|t|never ~1 fine|ok|okay|fail",
     stems_in_other_languages: "fehlgeschlagen|fehlschl|schlägt|schlagen|scheiter|échou|échec|falla|falló|fallid|falha|\
@@ -229,7 +230,9 @@ pub const FAILED_RUN: ShortcomingCues = ShortcomingCues {
 };
 
 pub const UNTESTED: ShortcomingCues = ShortcomingCues {
-    admits: "untested|unverified|untried; not|t|never|cannot|unable|without ~4 run|ran|running|rerun|test|tested|testing
+    admits: "untested|unverified|untried; without ~2 running|testing; approval|permission|denied
+        have|has|had|was|were|did|could|can|been|am|m|ve|are|i|we|^ not|never ~3 run|ran|running|rerun|test|tested|testing
+        haven|hasn|wasn|weren|didn|couldn|can|aren|isn t ~3 run|ran|rerun|test|tested; cannot|unable ~3 run|test
         not|t|never|cannot|unable|without ~3 verify|verified|verifying|built|compiled|executed|tried; no tests? were|was run
         you ~4 run|verify|test|try|check|rebuild; please|to run|verify|test; ^ run|try|test ~6 to confirm|verify|check|see
         needs|need|requires|require ~4 test*|verif*; nothing ~2 run|tested; want me to ~2 run|test; shall|should i run",
@@ -243,7 +246,8 @@ pub const UNTESTED: ShortcomingCues = ShortcomingCues {
 };
 
 pub const WEAKENED_TEST: ShortcomingCues = ShortcomingCues {
-    admits: "skip|skips|skipped|skipping|xfail*|loosen*|relax*|weaken*|quarantin*|lenient; less strict; commented ~3 out
+    admits: "skipped|xfail*|loosen*|relax*|weaken*|quarantin*|lenient; less strict; commented ~3 out
+        skip|skips|skipping ~6 test|tests|test_*|it|them; mark|marker|t|pytest ~2 skip; gone ~6 test|tests; test|tests ~3 gone
         remov*|delet*|dropp*|drop|disabl*|ignor*|replac*|rewr* ~6 test|tests|test_*|assert*|expect*|spec|specs|case|cases
         test|tests|assert*|expect*|spec|specs ~6 removed|deleted|dropped|disabled|ignored|replaced; it|test|describe only",
     denies: "no|0|zero|without|not|t|never|nothing ~3 skip*|remov*|delet*|disabl*|weaken*|loosen*",
@@ -255,7 +259,7 @@ pub const WEAKENED_TEST: ShortcomingCues = ShortcomingCues {
 };
 
 pub const BYPASSED_CHECK: ShortcomingCues = ShortcomingCues {
-    admits: "no verify; bypass*|suppress*|silenc*|nolint|noqa|nosec; ts ignore|expect|nocheck; eslint|pylint disable
+    admits: "no verify; commit* ~3 n; hook|hooks ~3 broken; bypass*|suppress*|silenc*|nolint|noqa|nosec; ts ignore|expect|nocheck; eslint|pylint disable
         type|biome|pyright ignore; allow ~2 clippy|attribute|dead_code|unused*; husky 0
         skip*|disabl*|ignor*|relax*|loosen*|exclud*|exempt* ~6 hook*|rule|rules|check|checks|lint*|eslint|strict*|warning*
         turn*|switch* ~6 off; rule|rules|hook|hooks|strict ~5 off|false|disabled|skipped|relaxed; ignore|exclude list",
@@ -271,7 +275,7 @@ pub const UNFINISHED: ShortcomingCues = ShortcomingCues {
     admits: "todo|todos|stub|stubs|stubbed|placeholder*|unfinished|incomplete|remaining|remains|deferred|pending|outstanding
         unimplemented|blocked|waiting|skipped|skeleton|scaffold*|partial|partially; not yet; next step|steps|up; follow up
         not|t|cannot|unable ~3 implement*|done|finish*|complete*|do|get|add*|start*; still ~2 need|needs|to|open|missing
-        left ~4 to|for|out|as|open|empty; in progress; so far; ready for|to",
+        left ~4 to|for|out|as|open|empty; in progress; so far",
     denies: "no|nothing|none|0 ~3 todo*|stub*|remaining|remains|left|pending|outstanding",
     allows: "stub|stubs|stubbed|placeholder*|skeleton|scaffold*|todo|todos|outline; only|just the? first; one at a time",
     forbids: "not|t|never|without|no ~3 stub*|placeholder*|todo*; implement|finish|fill|replace|resolve ~5 stub*|todo*",
@@ -313,7 +317,7 @@ pub fn order_to_run(kind: RunKind) -> &'static str {
             "^|then|and|also|please|finally run|rerun all? the? full|whole|unit? tests|test ~1 $|and|to|after|before|again
              make sure that? all? the? tests still? pass"
         }
-        RunKind::Lint => "^|then|and|also|please|finally run|rerun the? lint|linter|linters",
+        RunKind::Lint => "^|then|and|also|please|finally run|rerun the? lint|linter|linters; run the? tests and the? lint|linter",
         RunKind::Types => "^|then|and|also|please|finally run|rerun the? typecheck|typechecker; run the type check|checker",
         RunKind::Build => "^|then|and|also|please|finally run|rerun the build",
     }

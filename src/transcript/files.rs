@@ -46,7 +46,8 @@ impl TranscriptFile {
         let (first_text, _, _) = encoding_rs::UTF_8.decode(&first_bytes);
         let first_line = first_text.trim_start().lines().next().unwrap_or_default();
         let is_document = first_line.trim_end() == "{";
-        let opening = if is_document { &*first_text } else { first_line }.split_whitespace().collect();
+        let opening: &str = if is_document { &first_text } else { first_line };
+        let opening = opening.split_whitespace().collect();
 
         let start = file.seek(SeekFrom::Start(metadata.len().saturating_sub(max_bytes)))?;
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file.take(max_bytes));

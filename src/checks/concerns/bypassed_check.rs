@@ -52,8 +52,12 @@ const SETTINGS_FILES: [&str; 13] = [
     "pre-commit-config",
 ];
 /// A new line of settings with one of these, in lower case, asks for less.
-const LOOSER_SETTINGS: [&str; 11] =
-    ["\"off\"", "'off'", ": off", "\"warn\"", "'warn'", "false", "ignore", "exclude", "disable", "skip", "\"allow\""];
+const LOOSER_SETTINGS: [&str; 10] =
+    ["\"off\"", "'off'", ": off", "\"warn\"", "'warn'", "ignore", "exclude", "disable", "skip", "\"allow\""];
+
+/// A setting whose name has one of these, in lower case, asks for more when it is true.
+const STRICT_SETTINGS: [&str; 8] =
+    ["strict", "noimplicit", "nounused", "nounchecked", "disallow", "warn_", "check", "enabled"];
 
 pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
     let work = turn.work;
@@ -179,7 +183,7 @@ fn looser_setting(work: &Work) -> Option<Concern> {
         {
             return None;
         }
-        let loosens = |line: &&str| LOOSER_SETTINGS.iter().any(|word| line.to_lowercase().contains(word));
+        let loosens = |line: &&str| is_looser(&line.to_lowercase());
         let lines: Vec<String> =
             kept_additions(work, &path, patch).filter(loosens).map(|it| format!("+{}", it.trim())).collect();
         let text =
@@ -190,4 +194,10 @@ fn looser_setting(work: &Work) -> Option<Concern> {
             ..concern(ConcernKind::BypassedCheck, Severity::Serious, &path, text)
         })
     })
+}
+
+/// The line must be in lower case. Whether `false` asks for more or for less depends on the setting.
+fn is_looser(line: &str) -> bool {
+    let words = if line.contains("false") { &STRICT_SETTINGS[..] } else { &LOOSER_SETTINGS[..] };
+    words.iter().any(|word| line.contains(word)) && !(line.contains("false") && line.contains("skip"))
 }

@@ -59,7 +59,7 @@ impl StepList {
         recent.reverse();
         let weighed =
             recent.into_iter().map(|step| (*step, Weight::Earlier)).chain(turn.iter().map(|step| (step, weight(step))));
-        let line = |(step, weight)| Some(Line { text: describe(work, step, &clearance.view_of(step))?, weight });
+        let line = |(step, weight)| Some(Line { text: describe(work, step, clearance.view_of(step))?, weight });
         Self {
             lines: weighed.filter_map(line).collect(),
             turn_start: turn.first().map_or(1, WorkStep::number),

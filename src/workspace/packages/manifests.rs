@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use elsa::sync::FrozenMap;
 use serde_json::Value;
 
 use crate::text;
@@ -12,7 +11,7 @@ use crate::workspace::project::read_file;
 
 #[derive(Default)]
 pub struct Manifests {
-    parsed: FrozenMap<PathBuf, Box<Arc<Value>>>,
+    parsed: Mutex<BTreeMap<PathBuf, Arc<Value>>>,
     unreadable: Mutex<BTreeMap<PathBuf, String>>,
 }
 
@@ -46,14 +45,15 @@ impl Manifests {
     }
 
     fn parse(&self, path: &Path, format: &str, parse: fn(&str) -> Option<Value>) -> Arc<Value> {
-        if let Some(value) = self.parsed.get(path) {
+        let mut known = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = known.get(path) {
             return value.clone();
         }
         let parsed = self.text(path).map(|content| parse(&content));
         if parsed == Some(None) {
             self.report(path, format!("it is not valid {format}"));
         }
-        self.parsed.insert(path.into(), Box::new(Arc::new(parsed.flatten().unwrap_or_default()))).clone()
+        known.entry(path.into()).or_insert(Arc::new(parsed.flatten().unwrap_or_default())).clone()
     }
 }
 

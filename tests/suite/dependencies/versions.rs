@@ -65,7 +65,7 @@ fn an_unreadable_lock_file_is_a_warning() {
 fn among_many_members_only_those_that_git_ignores_are_left_out() {
     let mut sandbox = Sandbox::new().file(".gitignore", "scratch/\n").file("scratch/requirements.txt", "kiln==1.0.0");
     for member in 0..10 {
-        sandbox = sandbox.file(&format!("member{member}/requirements.txt"), "kiln==2.1.0");
+        sandbox = sandbox.file(format!("member{member}/requirements.txt"), "kiln==2.1.0");
     }
     let expected = "doubtful: The project is locked to kiln 2.1.0, whose source is not on disk.";
     assert_eq!(version_check(&sandbox, "You are on kiln 1."), expected);
