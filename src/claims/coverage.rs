@@ -104,13 +104,20 @@ fn is_scrap(draft: &Draft, sentence: &Sentence) -> bool {
 /// The figures, names and reports of work in the sentence. A reviewer cannot waive these, but must judge them.
 fn signs_of_claims(draft: &Draft, sentence: &Sentence) -> Vec<Span> {
     let text = sentence.span.of(draft.text());
-    // Nobody can judge a masked value.
-    if text.contains(MASK) {
-        return Vec::new();
-    }
     let terms = key_terms_of(text, sentence.kind).into_iter().filter(|term| term.kind != TermKind::FirstWord);
-    let reports = draft.work_reports().sentences.iter().copied();
-    terms.map(|term| term.span.shifted(sentence.span.start)).chain(reports).collect()
+    let work = draft.work_reports();
+    let reports = work.sentences.iter().chain(&work.possible_sentences).copied();
+    let signs = terms.map(|term| term.span.shifted(sentence.span.start)).chain(reports);
+    if !text.contains(MASK) {
+        return signs.collect();
+    }
+    // Nobody can judge a masked value, so only the other clauses count. A code block has no clauses.
+    let clauses = text.split("; ").flat_map(|part| part.split(" and ")).flat_map(|part| part.split(" but "));
+    let unmasked: Vec<Span> = clauses
+        .filter(|clause| sentence.kind != BlockKind::Code && !clause.contains(MASK))
+        .map(|clause| Span::locate(clause, draft.text()))
+        .collect();
+    signs.filter(|sign| unmasked.iter().any(|clause| clause.overlap(*sign) > 0)).collect()
 }
 
 fn key_terms_of(sentence: &str, kind: BlockKind) -> Vec<KeyTerm> {

@@ -222,6 +222,9 @@ impl MergedClaim {
         let is_located = located.is_some();
         let mut proof = located.unwrap_or_default();
         proof.retain(|it| !it.is_own_account && (!it.is_own_comment || self.is_about_comments()));
+        if finding.verdict == Verdict::Verified {
+            proof.retain(|it| it.own_document.as_deref().is_none_or(|path| self.is_about_document(path, words)));
+        }
         // The assistant's own words are neither evidence nor a misquotation.
         let has_only_own_words = is_located && proof.is_empty();
         finding.quote_located = (finding.quote.is_some() && !has_only_own_words).then_some(is_located);
@@ -238,6 +241,14 @@ impl MergedClaim {
     fn is_about_comments(&self) -> bool {
         let text = self.text.to_lowercase();
         ["comment", "docstring", "document", "jsdoc", "todo"].iter().any(|word| text.contains(word))
+    }
+
+    /// Whether the claim, whose words in the draft are `words`, is about what the document at this path says.
+    fn is_about_document(&self, path: &str, words: &str) -> bool {
+        let claim = format!("{} {words}", self.text).to_lowercase();
+        let name = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(path).to_lowercase();
+        let signs = [name.as_str(), "docs", "document", "section", "guide", "explain", "describe", "mention"];
+        signs.iter().any(|sign| claim.contains(sign))
     }
 
     /// Whether the quotation says anything about this claim, whose words in the draft are `words`.

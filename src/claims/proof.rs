@@ -14,6 +14,8 @@ pub struct LocatedQuote {
     pub is_own_account: bool,
     /// It is a comment that the assistant wrote in the code.
     pub is_own_comment: bool,
+    /// The path of the document, if it is prose that the assistant added to one.
+    pub own_document: Option<String>,
     /// It is from a list of steps or of search results, which can show that something is absent.
     pub is_from_list: bool,
 }
@@ -66,8 +68,20 @@ impl<'a> QuotationIndex<'a> {
             quotation: place.quotation(),
             is_own_account: place.passage.is_from(&["plan"]) || is_commit_message(place),
             is_own_comment: is_comment(place) && self.was_added(place),
+            own_document: self.document_that_gained(place).map(str::to_owned),
             is_from_list: place.passage.is_from(&["transcript", "account", "project search"]),
         }
+    }
+
+    /// The document to which the assistant's changes add the first of these lines.
+    fn document_that_gained(&self, place: QuotePlace) -> Option<&'a str> {
+        let QuotePlace { passage, span } = place;
+        let is_in_step =
+            passage.records_work() && !passage.is_from(&["diff"]) && place.lines().of(&passage.text).starts_with('+');
+        let is_in_document = passage.has_lines() && document_of(passage).is_some();
+        let first_line = span.of(&passage.text).lines().next().filter(|_| is_in_step || is_in_document)?;
+        let adds_it = |diff: &Passage| diff.text.lines().any(|line| line.starts_with('+') && line.contains(first_line));
+        self.passages().filter(|it| it.records_work() && adds_it(it)).find_map(document_of)
     }
 
     /// Whether the assistant's changes add the first of these lines.
@@ -76,6 +90,15 @@ impl<'a> QuotationIndex<'a> {
         let mut lines = self.passages().filter(|passage| passage.records_work()).flat_map(|it| it.text.lines());
         lines.any(|line| line.starts_with('+') && line.contains(first_line))
     }
+}
+
+/// The path of the prose file that the passage is from, or is a diff of.
+fn document_of(passage: &Passage) -> Option<&str> {
+    let is_prose = |path: &&str| {
+        PROSE_EXTENSIONS.iter().any(|extension| path.ends_with(extension))
+            && !["requirements", "constraints", "CMakeLists"].iter().any(|name| path.contains(name))
+    };
+    passage.source.split([' ', ',']).find(is_prose)
 }
 
 fn is_in_draft(quote: &str, draft: &str) -> bool {

@@ -69,10 +69,16 @@ impl<'a> QuotationIndex<'a> {
     }
 
     /// Whether one of the project's files has a name of several words, such as `RETRY_LIMIT`, that is in the text.
+    /// A name of one word counts if the text writes it as code and the project defines it.
     pub fn project_has_a_name_in(&self, text: &str) -> bool {
         let in_project = || self.0.iter().filter(|(it, _)| it.origin == Origin::Project && it.line.is_some());
-        let mut names = text::identifiers(text).filter(|name| text::is_compound(name));
-        names.any(|name| in_project().any(|(passage, _)| text::find_name(&passage.text, name).next().is_some()))
+        text::identifiers(text).any(|name| {
+            if text::is_compound(name) {
+                return in_project().any(|(passage, _)| text::find_name(&passage.text, name).next().is_some());
+            }
+            let is_code = text.contains(&format!("{name}`")) || text.contains(&format!("{name}("));
+            is_code && in_project().any(|(passage, _)| defines(&passage.text, name))
+        })
     }
 
     /// The source's own words for this quotation. Case, spacing and marks may differ; no word or number may.
@@ -97,6 +103,12 @@ impl<'a> QuotationIndex<'a> {
                 .find(|it| (!is_short || it.is_whole_line()) && is_wanted(*it))
         })
     }
+}
+
+fn defines(code: &str, name: &str) -> bool {
+    const KEYWORDS: &str = "def fn func fun function class struct enum trait interface type const static";
+    text::find_name(code, name)
+        .any(|at| code[..at].split_whitespace().next_back().is_some_and(|word| text::is_among(word, KEYWORDS)))
 }
 
 /// The line without what tools print before it: a line number, with or without a path, and a diff's `+` or `-`.

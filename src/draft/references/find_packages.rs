@@ -28,7 +28,9 @@ fn replaced_registries(draft: &str) -> Vec<Registry> {
     ];
     let draft = draft.to_lowercase();
     let replaced = SETTINGS.iter().filter(|(_, settings)| settings.split('|').any(|setting| draft.contains(setting)));
-    replaced.map(|(registry, _)| *registry).collect()
+    let logs_in =
+        |line: &str| line.contains("--registry") && (line.contains("npm login") || line.contains("npm adduser"));
+    replaced.map(|(registry, _)| *registry).chain(draft.lines().any(logs_in).then_some(Registry::Npm)).collect()
 }
 
 #[cfg(test)]
@@ -117,6 +119,7 @@ mod tests {
                 "Run `npm config set registry https://pkgs.kiln.dev`, then `npm i kiln` and `pip install glaze`.",
                 "Pypi:glaze",
             ),
+            ("`npm login --scope=@clay --registry=https://pkgs.kiln.dev` `npm i @clay/kiln`", ""),
             ("In `dub.json`:\n```json\n{\"dependencies\": {\"vibe-d\": \"0.9.1\"}}\n```", ""),
             ("```json\n{\"dependencies\": {\"vibe-d\": \"~>0.9\"}}\n```", ""),
             ("In `alire.toml`:\n```toml\n[dependencies]\nkiln = \"1\"\n```", ""),

@@ -32,7 +32,9 @@ impl Label {
         let last = words.pop()?;
         let before = words.pop().unwrap_or_default();
         let ends_with = |endings: &str| endings.split(' ').any(|ending| last.ends_with(ending));
+        let joined_owner = ["pass", "pwd", "pw"].into_iter().find_map(|ending| last.strip_suffix(ending));
         match last.as_str() {
+            _ if joined_owner.is_some_and(|owner| is_among(owner, PASSWORD_OWNERS)) => Some(Self::Password),
             _ if ends_with("password passwd passphrase") => Some(Self::Password),
             "pass" | "pwd" | "pw" if is_among(&before, PASSWORD_OWNERS) => Some(Self::Password),
             "pass" | "pwd" => Some(Self::Secret),

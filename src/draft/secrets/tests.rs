@@ -83,6 +83,8 @@ fn a_password_may_be_any_word() {
     let templates = [
         "DB_PASSWORD=§",
         "PGPASSWORD=§ psql",
+        "DBPASS=§",
+        "PGPASS=§ psql",
         r#"password = "§""#,
         r#"connect(user="app", password='§', port=1)"#,
         "db:\n  password: §\n  port: 1",
@@ -141,6 +143,7 @@ fn ordinary_text_and_code_are_left_alone() {
     let certificate = format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----", "Qk9v".repeat(16));
     let texts = [
         "token = lexer.next_token()",
+        "BYPASS=swordfish COMPASS=hunter2",
         r#"fn new(password: &[u8]) {} const AUTH_KEY: u32 = 0x00000013; {"progressToken": "progress-1"}"#,
         "let token = read_token_from_disk(); api_key = os.environ['KEY']",
         "let token = base64_decode(raw); secret = sha256.digest(); token: proc_macro2::Ident, token: node.dot2_token,",

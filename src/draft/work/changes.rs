@@ -9,6 +9,8 @@ const VERBS: &str = "updated modified edited changed created added removed delet
     replaced extended patched";
 /// These report work, but not that the file which follows was changed.
 const OTHER_VERBS: &str = "fixed moved ran tested installed reverted simplified implemented migrated merged";
+/// These report work in a sentence that need not name a change.
+const OUTCOME_VERBS: &str = "deployed released published shipped resolved upgraded configured enabled disabled";
 /// After one of these, a file is where something is found, and not where it was put.
 const WORDS_BEFORE_LOCATION: &str = "that which use uses using call calls match matches like for with as of by than so because \
     since based defined used see reference references link links pointing point import imports";
@@ -36,6 +38,18 @@ pub fn reports_a_change(phrase: &Phrase) -> bool {
     let is_verb = |place| phrase.is(place, VERBS) || phrase.is(place, OTHER_VERBS);
     (0..phrase.len())
         .any(|place| is_verb(place) && phrase.first_person_clause_start(place).is_some_and(|first| first < place))
+}
+
+/// "Fixed the rounding bug", "The bug is fixed". With no author named, this may also be a line of release notes.
+pub fn may_report_a_change(phrase: &Phrase) -> bool {
+    let is_verb = |place: usize| [VERBS, OTHER_VERBS, OUTCOME_VERBS].iter().any(|verbs| phrase.is(place, verbs));
+    let opens_clause =
+        |place: usize| !phrase.ends_clause(place + 1) && phrase.first_person_clause_start(place).is_some();
+    let is_outcome = |place: usize| {
+        phrase.follows(place, "is are was were been now") && phrase.ends_clause(place + 1) && phrase.states(place)
+    };
+    let is_lead_in = phrase.follows(phrase.len(), ":");
+    !is_lead_in && (0..phrase.len()).any(|place| is_verb(place) && (opens_clause(place) || is_outcome(place)))
 }
 
 /// "I added a helper, `retry()`", "`retry` now backs off".

@@ -8,6 +8,8 @@ pub struct WorkReports {
     pub claims: Vec<WorkClaim>,
     /// Every sentence that reports work, such as "I simplified the parser".
     pub sentences: Vec<Span>,
+    /// Sentences that may report work, such as "Fixed the parser". They hold a claim, whoever did the work.
+    pub possible_sentences: Vec<Span>,
     /// The code spans of names that the author says it wrote or changed.
     pub written_names: Vec<Span>,
 }

@@ -30,6 +30,9 @@ pub fn find(around: Surroundings<'_>, paths: &[PathReference]) -> WorkReports {
         ]
         .concat();
         let reports_work = !claims.is_empty() || changes::reports_a_change(phrase);
+        if !reports_work && changes::may_report_a_change(phrase) && is_in_own_voice(around, sentence) {
+            work.possible_sentences.push(sentence);
+        }
         let written_names = changes::written_names(phrase);
         if (reports_work || !written_names.is_empty()) && is_in_own_voice(around, sentence) {
             work.sentences.extend(reports_work.then_some(sentence));

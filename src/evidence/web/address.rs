@@ -87,7 +87,7 @@ pub fn has_opaque_path(url: &Url) -> bool {
             && pair[1].len() <= 40
             && pair[1].chars().all(|c| c.is_ascii_hexdigit());
         let mut runs = pair[1].split(|c: char| !c.is_ascii_alphanumeric());
-        !is_commit && (runs.any(looks_random) || holds_uuid(pair[1]))
+        !is_commit && (runs.any(looks_random) || holds_uuid(pair[1]) || pair[1].split('.').any(is_grouped_token))
     })
 }
 
@@ -95,13 +95,26 @@ fn holds_uuid(segment: &str) -> bool {
     segment.as_bytes().windows(36).any(|window| uuid::Uuid::try_parse_ascii(window).is_ok())
 }
 
-/// A name such as `Uint8ClampedArray` has a few long words. A random string has many short ones, or no break at all.
-fn looks_random(run: &str) -> bool {
+/// Such as `Zx81-Lm02_Pz93-Kd74`. A title also has capitals, digits and separators, but its words are longer.
+fn is_grouped_token(part: &str) -> bool {
+    let joined = part.replace(['-', '_'], "");
+    let is_mixed = joined.contains(|c: char| c.is_ascii_uppercase())
+        && joined.contains(|c: char| c.is_ascii_lowercase())
+        && joined.contains(|c: char| c.is_ascii_digit());
+    is_mixed && joined.len() >= 16 && joined.len() <= 3 * count_words(&joined)
+}
+
+fn count_words(run: &str) -> usize {
     let starts_word = |pair: &&[u8]| {
         pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
             || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
     };
-    let words = run.as_bytes().windows(2).filter(starts_word).count() + 1;
+    run.as_bytes().windows(2).filter(starts_word).count() + 1
+}
+
+/// A name such as `Uint8ClampedArray` has a few long words. A random string has many short ones, or no break at all.
+fn looks_random(run: &str) -> bool {
+    let words = count_words(run);
     let digits = run.bytes().filter(u8::is_ascii_digit).count();
     match run.len() {
         0..10 => false,

@@ -26,6 +26,10 @@ const GIT_COMMANDS: &str = "status add commit push pull fetch branch checkout sw
     cherry-pick revert tag rev-parse rev-list ls-files ls-tree mv rm worktree describe shortlog merge-base clean init \
     check-ignore remote reflog show-ref for-each-ref";
 const GIT_COMMANDS_THAT_PRINT_FILES: &str = "diff show log blame stash";
+const GIT_SUMMARY_FLAGS: &str =
+    "--stat --shortstat --numstat --name-only --name-status --summary -s --no-patch --quiet";
+/// No line of a diff passes through one of these without the header that names its file.
+const FILTERS_THAT_KEEP_HEADERS: &str = "cat head less more tee wc";
 const SHELL_WORDS: &str = "pwd true false sleep wait exit popd";
 /// Their first operand is a subcommand or a task, and so a part of the step's name.
 const PROGRAMS_WITH_SUBCOMMANDS: &str = "git gh docker kubectl cargo go uv pip poetry bundle dotnet brew npm pnpm yarn \
@@ -41,6 +45,8 @@ pub struct JudgedCommand {
 /// How much of a command's output may be sent.
 pub enum OutputToSend {
     Whole,
+    /// The same, but only if it shows a commit, since the command names a hash that may be that of any file.
+    Commit,
     /// Only the lines that name a readable file, by its path from this folder.
     Matches(Option<PathBuf>),
     Withheld,
@@ -65,14 +71,29 @@ pub fn judge(line: &str, folder: Option<&Path>, files: &ReadableFiles) -> Judged
     let standings = judge.all(&invocations);
     let has = |standing| standings.contains(&standing);
     let is_private = has(Standing::Private) || !(has(Standing::Listed) || has(Standing::Search));
-    let output = match (is_private, has(Standing::Search)) {
+    let patches: Vec<usize> =
+        (0..invocations.len()).filter(|index| judge.may_print_any_file(&invocations[*index])).collect();
+    let loses_headers = patches.iter().any(|index| is_filtered(&invocations[*index..]));
+    let output = match (is_private || loses_headers, has(Standing::Search)) {
         (true, _) => OutputToSend::Withheld,
         (false, true) => OutputToSend::Matches(judge.folder.clone()),
+        (false, false) if patches.iter().any(|index| shows_hash(&invocations[*index])) => OutputToSend::Commit,
         (false, false) => OutputToSend::Whole,
     };
     let line =
         if is_private || has(Standing::Silent) { rebuilt(&invocations, &standings, &judge) } else { line.into() };
     JudgedCommand { line, output }
+}
+
+/// Whether the first program's output is piped through one that can separate a diff's lines from their header.
+fn is_filtered(invocations: &[Invocation]) -> bool {
+    let mut pipes = invocations.windows(2).take_while(|pair| pair[0].followed_by == Operator::Pipe);
+    pipes.any(|pair| !is_among(pair[1].program(), FILTERS_THAT_KEEP_HEADERS))
+}
+
+fn shows_hash(invocation: &Invocation) -> bool {
+    let is_hash = |word: &String| word.len() >= 4 && word.chars().all(|c| c.is_ascii_hexdigit());
+    invocation.git_subcommand() == Some("show") && invocation.arguments().iter().any(is_hash)
 }
 
 /// The command without its here-documents, and with only the name of each program that is not listed.
@@ -240,10 +261,41 @@ impl Judge<'_> {
         }
     }
 
+    /// Whether it is git, prints the lines of files, and is not limited to files that it names.
+    fn may_print_any_file(&self, invocation: &Invocation) -> bool {
+        let subcommand = invocation.git_subcommand().unwrap_or_default();
+        let arguments: Vec<&String> =
+            invocation.arguments().iter().skip_while(|word| *word != subcommand).skip(1).collect();
+        let asks_for_patch = invocation.has("-p -u --patch --unified")
+            || arguments.iter().any(|word| word.starts_with("-U") || word.starts_with("-L"));
+        let prints_lines = match subcommand {
+            "diff" | "show" => asks_for_patch || !invocation.has(GIT_SUMMARY_FLAGS),
+            "log" | "stash" | "reflog" => asks_for_patch,
+            _ => false,
+        };
+        if !prints_lines {
+            return false;
+        }
+        let folder = self.folder.as_deref();
+        let (mut names_file, mut names_more) = (false, false);
+        for word in arguments.iter().filter(|word| !word.starts_with('-')) {
+            let path = Path::new(word.rsplit(':').next().unwrap_or_default());
+            if self.files.is_file(path, folder) && self.files.allows(path, folder) {
+                names_file = true;
+            } else {
+                names_more |= word.contains('*') || self.files.is_listed(path, folder);
+            }
+        }
+        names_more || !names_file
+    }
+
     fn reader(&self, invocation: &Invocation) -> Standing {
         let program = invocation.program();
         let mut paths = operands(invocation);
-        if is_among(program, PATTERN_READERS) && !invocation.has(FLAGS_WITH_PATTERN) && !paths.is_empty() {
+        let has_pattern_flag = invocation.has(FLAGS_WITH_PATTERN)
+            || (is_among(program, "grep egrep fgrep rg sed")
+                && invocation.arguments().iter().any(|word| has_joined_pattern(word)));
+        if is_among(program, PATTERN_READERS) && !has_pattern_flag && !paths.is_empty() {
             let script = paths.remove(0);
             let reads_more =
                 is_among(program, "awk jq yq") && WORDS_THAT_READ_MORE.iter().any(|it| script.contains(it));
@@ -287,6 +339,15 @@ impl Judge<'_> {
             || self.logs.iter().any(|log| log == word)
             || self.files.allows_word(word, self.folder.as_deref())
     }
+}
+
+/// Such as `-eAda`, `-ieAda` or `-fpatterns.txt`.
+fn has_joined_pattern(word: &str) -> bool {
+    let flags = word.strip_prefix('-').and_then(|flags| flags.split_once(['e', 'f']));
+    flags.is_some_and(|(before, value)| {
+        // After `-t` or `-g`, the letters are a file type or a glob.
+        !value.is_empty() && before.chars().all(|c| c.is_ascii_alphabetic() && !"tTg".contains(c))
+    })
 }
 
 fn sets_up_tools(file: &str) -> bool {

@@ -94,7 +94,10 @@ impl SendingRule {
             Action::Command { line, .. } => {
                 let judged = command::judge(line, folder, &self.files);
                 let output = match judged.output {
-                    OutputToSend::Whole => Some(output::without_private_diffs(&step.output, &self.files)),
+                    OutputToSend::Commit if !output::shows_commit(&step.output) => None,
+                    OutputToSend::Whole | OutputToSend::Commit => {
+                        Some(output::without_private_diffs(&step.output, &self.files))
+                    }
                     OutputToSend::Matches(folder) => {
                         output::readable_matches(&step.output, folder.as_deref(), &self.files)
                     }

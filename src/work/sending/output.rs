@@ -1,6 +1,9 @@
 //! Takes the lines of private files out of the output of a search or of git.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::files::ReadableFiles;
 
@@ -10,6 +13,7 @@ pub const WITHHELD: &str = "[withheld]";
 const MAX_COUNT_DIGITS: usize = 5;
 const MAX_PATH_BYTES: usize = 400;
 const NOTHING_FOUND: [&str; 2] = ["No matches found", "No files found"];
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").unwrap());
 
 /// The lines that begin with the path of a readable file. `None` if there are only other lines.
 ///
@@ -58,16 +62,34 @@ fn is_of_readable(line: &str, folder: Option<&Path>, files: &ReadableFiles) -> b
 pub fn without_private_diffs(output: &str, files: &ReadableFiles) -> String {
     let (mut kept, mut is_private) = (Vec::new(), false);
     for line in output.lines() {
-        if let Some(header) = line.strip_prefix("diff --") {
+        let plain = COLOUR.replace_all(line, "");
+        let plain = without_graph(&plain);
+        if let Some(header) = plain.strip_prefix("diff --") {
             let mut paths = header.split(' ').skip(1).map(|word| word.trim_matches('"'));
             is_private = paths.any(|path| !files.allows(Path::new(without_side(path)), None));
             kept.push(line);
             kept.extend(is_private.then_some(WITHHELD));
         } else if !is_private {
+            // A changed line can look like one of these headers, so they never end a private part.
+            let path = plain.strip_prefix("--- a/").or(plain.strip_prefix("+++ b/"));
+            is_private = path.is_some_and(|path| !files.allows(Path::new(path.trim_end()), None));
             kept.push(line);
+            kept.extend(is_private.then_some(WITHHELD));
         }
     }
     kept.join("\n")
+}
+
+/// Whether `git show` printed a commit. It prints a file's content with no header if it is given that content's hash.
+pub fn shows_commit(output: &str) -> bool {
+    let plain = COLOUR.replace_all(output, "");
+    plain.lines().any(|line| line.starts_with("commit ") || line.starts_with("diff --"))
+}
+
+/// The line without the margin of `git log --graph`. A single space marks an unchanged line of a diff, and stays.
+fn without_graph(line: &str) -> &str {
+    let rest = line.trim_start_matches(['|', '*', '/', '\\', ' ']);
+    if line.len() - rest.len() > 1 { rest } else { line }
 }
 
 fn without_side(path: &str) -> &str {

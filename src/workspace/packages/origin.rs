@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::environment::file_name;
 use super::manifests::{Manifests, list, table};
-use super::registry_settings::{is_other_source, is_public, prefixes_in_file, private_prefixes};
+use super::registry_settings::{is_other_source, is_public, passes_index_to_pip, prefixes_in_file, private_prefixes};
 use crate::draft::references::{PackageReference, Registry};
 use crate::text::is_among;
 use crate::workspace::project::Project;
@@ -95,6 +95,11 @@ fn prefixes_of_project(project: &Project, registry: Registry, files: &[PathBuf],
     let folders: BTreeSet<&Path> =
         files.iter().flat_map(|file| file.ancestors().skip(1)).chain(root.ancestors()).collect();
     let mut prefixes = private_prefixes(registry, &Vec::from_iter(folders), project.env(), manifests);
+    if registry == Registry::Pypi {
+        let names_index = |path: &Path| manifests.text(path).is_some_and(|content| passes_index_to_pip(&content));
+        let has_index = project.files().paths.iter().any(|path| builds_environment(path) && names_index(path));
+        prefixes.extend(has_index.then(String::new));
+    }
     for path in files {
         if registry == Registry::Pypi && !file_name(path).ends_with(".lock") {
             prefixes.extend(prefixes_in_file(registry, path, manifests));
@@ -106,6 +111,13 @@ fn prefixes_of_project(project: &Project, registry: Registry, files: &[PathBuf],
         }
     }
     prefixes
+}
+
+/// Whether it is a container's build file or a Conda environment, either of which may run pip.
+fn builds_environment(path: &Path) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let is_conda = name.starts_with("environment") && (name.ends_with(".yml") || name.ends_with(".yaml"));
+    is_conda || name.contains("dockerfile") || name.contains("containerfile")
 }
 
 fn is_own(package: &PackageReference, path: &Path, content: &str, manifests: &Manifests) -> bool {

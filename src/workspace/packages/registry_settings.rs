@@ -199,6 +199,19 @@ fn has_pip_option(content: &str) -> bool {
     })
 }
 
+/// Reads a file that holds commands, in which `--index-url` or `PIP_INDEX_URL` may stand anywhere on a line.
+pub fn passes_index_to_pip(content: &str) -> bool {
+    let lines = content.lines().filter(|line| !line.trim_start().starts_with('#'));
+    let words: Vec<&str> = lines
+        .flat_map(|line| line.split([' ', '\t', '=', '\\', '"', '\'', ',']))
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.windows(2).any(|pair| {
+        let is_option = pair[0].ends_with("index-url") || pair[0].ends_with("INDEX_URL");
+        (is_option || (pair[0] == "-i" && pair[1].starts_with("http"))) && !is_public(pair[1])
+    })
+}
+
 /// Reads `pyproject.toml`, `Pipfile`, and the settings of uv and PDM.
 fn has_python_index(settings: &Value) -> bool {
     table(settings).any(|(key, value)| {

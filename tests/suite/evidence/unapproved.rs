@@ -35,9 +35,10 @@ fn the_hook_fetches_no_link_unless_it_is_told_to() {
 #[test]
 fn a_review_fetches_no_link_with_a_token_in_its_path() {
     let private = "/share/Zx81Lm02Pz93Kd74Wn65aa /s/a8Kd93Lx2Q /d/1b4e28ba-2fa1-41d2-883f-0016d3cca427/view \
-        /p/9f8e7d6c5b4a39281706f8e7d6c5b4a3.pdf /once/qHvTzkWmRbXyLpNcDfGsJu /n/kq3-Vx_8mPzR4tYw2LbN";
+        /p/9f8e7d6c5b4a39281706f8e7d6c5b4a3.pdf /once/qHvTzkWmRbXyLpNcDfGsJu /n/kq3-Vx_8mPzR4tYw2LbN \
+        /d/Zx81-Lm02_Pz93-Kd74_Wn65";
     let public = "/api/Uint8ClampedArray /blob/9f8e7d6c5b4a392817069f8e7d6c5b4a39281706/a.rs /docs/release-notes-2024-10 \
-        /questions/12345678/why /short /std/struct.TcpListener.html";
+        /questions/12345678/why /short /std/struct.TcpListener.html /wiki/2022_FIFA_World_Cup_Group_A";
     let web = MockServer::routes([("/short", Response::text(302, "").header("location", "/s/a8Kd93Lx2Q"))]);
     let links = private.split(' ').chain(public.split(' ')).map(|path| format!("- {}{path}\n", web.url()));
     let sandbox = with_web(with_reviewer(&judging_all("VERIFIED")), &web);
@@ -83,6 +84,8 @@ fn no_public_registry_is_asked_about_a_name_that_may_be_private() {
             "[global]\nextra-index-url =\n  https://pypi.org/simple\n  https://py.kiln.invalid",
         ),
         (PIP, "../home/config/uv/uv.toml", "[[index]]\nurl = 'https://py.kiln.invalid'"),
+        (PIP, "Dockerfile", "RUN pip install --index-url https://py.kiln.invalid/simple flask"),
+        (PIP, "environment.yml", "dependencies:\n- pip:\n  - --extra-index-url https://py.kiln.invalid/simple"),
         (PIP, "PIP_EXTRA_INDEX_URL", "https://py.kiln.invalid"),
         (PIP, "UV_DEFAULT_INDEX", "https://py.kiln.invalid"),
         (PIP, "COUNCIL_PROJECT_FILES", "0"),

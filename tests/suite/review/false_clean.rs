@@ -42,6 +42,11 @@ fn a_figure_a_name_or_a_report_of_work_cannot_be_waived() {
         ("All 12 tests pass.", "doubtful"),
         ("I ran the tests and they pass.", "doubtful"),
         ("`MAX_RETRIES` in `cart.py` is 50.", "doubtful"),
+        ("Fixed the rounding bug.", "doubtful"),
+        ("Added retries to the uploader.", "doubtful"),
+        ("Deployed to production.", "doubtful"),
+        ("The bug is fixed and it works now.", "doubtful"),
+        ("`MAX_RETRIES` is 50 and the password is [secret masked].", "doubtful"),
         ("It was written by Isaac Asimov.", "doubtful"),
         ("Read it when you have the time.", "no_claims"),
     ] {
@@ -78,6 +83,10 @@ fn a_reply_with_no_scope_verifies_nothing_about_the_project_from_memory() {
             assert_eq!([&claim["scope"], &claim["verdict"]], ["project", "UNVERIFIABLE"], "{file} {draft}");
         }
     }
+    let draft = "`total()` rounds half up.";
+    let sandbox = Sandbox::new().file(".git/HEAD", "").file("cart.py", "def total(items):\n    return sum(items)\n");
+    let record = quick(sandbox, draft, json!({"claims": [{"quote": draft, "verdict": "VERIFIED"}]}));
+    assert_eq!(record["claims"][0]["scope"], "project");
 }
 
 #[test]

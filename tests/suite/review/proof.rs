@@ -55,6 +55,20 @@ fn proof_with_an_invented_part_is_none() {
 }
 
 #[test]
+fn the_assistants_own_document_verifies_only_what_is_said_of_that_document() {
+    for (draft, expected) in [(DRAFT, "UNVERIFIABLE"), ("The plan says that the refund is rounded down.", "VERIFIED")] {
+        let prose = "Every refund is rounded down to a cent.";
+        let claim =
+            json!({"quote": draft, "scope": "work", "verdict": "VERIFIED", "evidence": [prose], "settles": true});
+        let model = MockModel::new(move |_| json!({"claims": [claim]}));
+        let session = Session::new().edits("PLAN.md", prose);
+        let sandbox = Sandbox::new().file("session.jsonl", session.text()).with_reviewers(&model, &TRIO[..1]);
+        let record = sandbox.review(draft, &["--depth", "quick", "--transcript", "session.jsonl"]);
+        assert_eq!(record["claims"][0]["verdict"], expected, "{draft}");
+    }
+}
+
+#[test]
 fn the_assistants_own_comment_or_commit_message_verifies_nothing() {
     for evidence in ["The refund is always rounded down here.", "Make every refund smaller"] {
         assert_eq!(judged("VERIFIED", json!([evidence])), "UNVERIFIABLE memory", "{evidence}");

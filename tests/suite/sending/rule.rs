@@ -23,6 +23,9 @@ fn runs_git_and_the_projects_own_files_are_sent() {
         "echo '--- cart'; sed -n '/round/,/^$/p' src/cart.py",
         "grep -n -A 3 /api/ src/*.py",
         "git status --short && git diff main...HEAD -- src",
+        "git diff --stat | tail -5",
+        "git status | tail -5; git log --oneline | grep total",
+        "git diff src/cart.py | tail -5",
         "cat node_modules/money/index.js",
     ] {
         assert!(sent_of(&[command(line, OUTPUT)]).contains(OUTPUT), "{line}");
@@ -31,6 +34,20 @@ fn runs_git_and_the_projects_own_files_are_sent() {
     assert!(
         sent_of(&[Step::Write { path: "src/tax.py".into(), content: OUTPUT.into(), fails: false }]).contains(OUTPUT)
     );
+}
+
+#[test]
+fn a_private_files_lines_are_withheld_however_they_are_printed() {
+    for (line, output) in [
+        ("git diff | tail -5", "@@ -1 +1 @@\n+NAME=Lovelace"),
+        ("git diff | grep '^[+-]'", "--- a/.env\n+++ b/.env\n+NAME=Lovelace"),
+        ("git diff --color=always", "\x1b[1mdiff --git a/.env b/.env\x1b[m\n+NAME=Lovelace"),
+        ("git log -p --graph", "* commit abc\n| diff --git a/.env b/.env\n| +NAME=Lovelace"),
+        ("git show 3f2a1b9", "NAME=Lovelace"),
+        ("git status && grep -eAda orders.csv", "Ada Lovelace"),
+    ] {
+        assert!(!sent_of(&[command(line, output)]).contains("Lovelace"), "{line}");
+    }
 }
 
 #[test]
