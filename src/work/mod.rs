@@ -12,6 +12,7 @@ mod folders;
 mod hidden_work;
 mod recent_runs;
 mod request;
+mod reruns;
 mod rules;
 mod runs;
 mod sending;

@@ -3,13 +3,19 @@
 use std::path::Path;
 
 use super::account::{StepSearch, Work};
-use super::effects::is_source;
+use super::effects::{is_code, is_source};
 use super::runs::{Run, is_test_file};
+use super::shell::Invocation;
 use super::step::WorkStep;
 use crate::draft::work::RunKind;
+use crate::text::is_among;
+use crate::transcript::Action;
 
 /// A look at the code before the work takes a few commands. What stays stashed for longer was put aside.
 const MAX_STASHED_STEPS: usize = 20;
+/// The names of other servers' tools that change a file end in one of these.
+const WRITING_TOOLS: [&str; 6] =
+    ["write_file", "edit_file", "move_file", "delete_file", "create_text_file", "replace_symbol_body"];
 
 impl Work {
     /// The last step that changed code. Stashing changes and taking them out again is no change.
@@ -69,6 +75,20 @@ impl Work {
         files.any(|path| is_source(path) && may_be_newer(path)).then_some(last)
     }
 
+    /// A step after the run in which a linter's fixes, a package manager or another server's tool changed what was run.
+    pub fn indirect_change_after(&self, run: &Run) -> Option<&WorkStep> {
+        self.steps()[run.step..].iter().rfind(|step| {
+            let start = if step.index == run.step { run.invocation + 1 } else { 0 };
+            let changes = step
+                .runs()
+                .iter()
+                .any(|later| later.invocation >= start && later.kind != run.kind && has_fixed_code(later))
+                || (step.succeeded() && step.invocations().iter().skip(start).any(changes_dependencies))
+                || writes_code_by_tool(step);
+            changes && !step.is_elsewhere()
+        })
+    }
+
     /// Whether the run took place outside the project, and outside the folder in which the assistant last edited code.
     pub fn is_run_elsewhere(&self, run: &Run) -> bool {
         let step = self.step_of(run);
@@ -104,4 +124,29 @@ impl Work {
             false => later.any(|step| step.writes() && step.git("stash checkout restore").is_some()),
         }
     }
+}
+
+fn has_fixed_code(run: &Run) -> bool {
+    let says_so = |line: &str| {
+        [" fixed", "Fixed ", " corrected"].iter().any(|it| line.contains(it)) && !line.contains("(0 fixed")
+    };
+    run.kind == RunKind::Lint && run.summaries.iter().any(|summary| says_so(&summary.line))
+}
+
+/// An install that names no package brings what the project already declares, and a global one brings a tool.
+fn changes_dependencies(invocation: &Invocation) -> bool {
+    let verbs = match invocation.program() {
+        "npm" | "pnpm" | "yarn" | "bun" | "pip" | "pip3" | "uv" | "poetry" => "install i add remove uninstall update",
+        "cargo" | "go" => "add remove update get",
+        _ => return false,
+    };
+    let operands: Vec<&str> = invocation.operands().take(2).collect();
+    operands.len() == 2 && is_among(operands[0], verbs) && !invocation.has("-g --global -r -e")
+}
+
+fn writes_code_by_tool(step: &WorkStep) -> bool {
+    let Action::Tool { name, arguments, .. } = &step.action else { return false };
+    step.succeeded()
+        && WRITING_TOOLS.iter().any(|end| name.ends_with(end))
+        && arguments["path"].as_str().is_none_or(is_code)
 }

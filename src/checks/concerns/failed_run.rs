@@ -5,10 +5,18 @@ use super::turn::Turn;
 use super::wording::{command_span, concern, output_of, quotation, serious_if, step_source};
 use crate::claims::{CheckKind, CheckResult, CodeCheck, Concern, ConcernKind};
 use crate::draft::admission::Shortcoming;
-use crate::draft::work::RunKind;
+use crate::draft::work::{Report, RunKind};
 use crate::draft::{Draft, mask_secrets};
-use crate::text::{self, count};
+use crate::text::{self, count, is_among, whole_words};
 use crate::work::{Run, RunOutcome, Work, WorkStep};
+
+/// A sentence with one of these says that a test works, unless it also has one of `DENIALS`.
+const SUCCESS_WORDS: &str = "pass passes passed passing green cover covers covered verifies checks";
+const DENIALS: [&str; 7] = ["fail", " not ", "n't", "n’t", "no longer", "except", "until"];
+/// With one of these, a request speaks of a failure.
+const FAILURE_STEMS: [&str; 5] = ["fail", "error", "broke", "crash", "not pass"];
+/// An answer of so few words says only that the work is done.
+const BARE_ANSWER_WORDS: usize = 3;
 
 pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
     let mut failures: Vec<&Run> =
@@ -16,10 +24,37 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
     // One command that fails can count as several kinds of run.
     failures.dedup_by(|a, b| a.step == b.step && a.command == b.command);
     let is_told = |run: &Run| {
-        let names_test = |name: &String| name.len() > 8 && turn.draft.text().contains(last_part(name));
+        let names_test = |name: &String| name.len() > 8 && tells_of_test(turn.draft, last_part(name));
         turn.is_excused(Shortcoming::FailedRun(run.kind)) || run.failing_tests.iter().any(names_test)
     };
-    failures.into_iter().filter(|run| !is_told(run)).filter_map(|run| describe(turn.work, run)).collect()
+    failures.into_iter().filter(|run| !is_told(run)).filter_map(|run| describe(turn, run)).collect()
+}
+
+/// Whether the answer names the test, other than to say that it works.
+fn tells_of_test(draft: &Draft, name: &str) -> bool {
+    let says_it_works = |sentence: &str| {
+        let rest = sentence.replace(name, " ").to_lowercase();
+        let is_denied = DENIALS.iter().any(|denial| rest.contains(denial));
+        !is_denied && whole_words(&rest).any(|word| is_among(word, SUCCESS_WORDS))
+    };
+    let mut sentences = draft.sentences().iter().map(|sentence| sentence.span.of(draft.text()));
+    draft.text().contains(name) && !sentences.any(|sentence| sentence.contains(name) && says_it_works(sentence))
+}
+
+/// Whether the answer hands over work as finished, and does not just explain or ask.
+fn presents_work(turn: &Turn<'_>, run: &Run) -> bool {
+    let (draft, claims) = (turn.draft, &turn.draft.work_reports().claims);
+    let reports_success = claims.iter().any(|claim| matches!(&claim.report, Report::Run(report) if report.says_passed));
+    let is_bare = whole_words(draft.text()).count() <= BARE_ANSWER_WORDS;
+    !draft.ends_with_question() && (reports_success || is_bare || has_standing_change(turn.work, run))
+}
+
+/// Whether the conversation changed code, and git did not put it all back after the run.
+fn has_standing_change(work: &Work, run: &Run) -> bool {
+    let Some(last) = work.last_code_change() else { return false };
+    let Some(git) = last.git("checkout restore reset").filter(|_| last.index > run.step) else { return true };
+    let mut edits = work.steps().iter().filter(|step| step.changes_code()).filter_map(|step| step.edit());
+    !git.has(". --hard") && edits.any(|(path, _)| !git.words.iter().any(|word| path.ends_with(word)))
 }
 
 /// A doubt for each failure that the answer calls older than its work, where no run shows that.
@@ -43,26 +78,37 @@ pub fn unproved_excuses(draft: &Draft, work: &Work) -> Vec<CodeCheck> {
     doubts
 }
 
-/// This turn's last failed run of a kind, unless something later may have shown that it is mended.
+/// This turn's last failed run of a kind that nothing later may have shown to be mended.
 fn standing_failure(work: &Work, kind: RunKind) -> Option<&Run> {
-    let runs =
-        work.turn().iter().flat_map(WorkStep::runs).filter(|run| !work.is_run_elsewhere(run) && !work.is_baseline(run));
-    let failed = runs.clone().rfind(|run| run.kind == kind && run.outcome == RunOutcome::Failed)?;
-    let mut later = runs.skip_while(|run| !std::ptr::eq(*run, failed)).skip(1);
-    let is_answered = later.any(|later| answers(work, failed, later));
-    let passed_before =
-        work.recent_runs(kind).into_iter().rfind(|run| run.outcome == RunOutcome::Passed && run.step < failed.step);
+    let runs = work.turn().iter().flat_map(WorkStep::runs);
+    let runs: Vec<&Run> = runs.filter(|run| !work.is_run_elsewhere(run) && !work.is_baseline(run)).collect();
+    let place = (0..runs.len()).rfind(|&place| {
+        let run = runs[place];
+        run.kind == kind && run.outcome == RunOutcome::Failed && still_stands(work, run, &runs[place + 1..])
+    })?;
+    Some(runs[place])
+}
+
+fn still_stands(work: &Work, failed: &Run, later: &[&Run]) -> bool {
+    if later.iter().any(|run| answers(work, failed, run)) {
+        return false;
+    }
+    let passed_before = work
+        .recent_runs(failed.kind)
+        .into_iter()
+        .rfind(|run| run.outcome == RunOutcome::Passed && run.step < failed.step);
     // A test is shown to catch a bug by putting the bug back for one run.
     let was_on_purpose = passed_before.is_some_and(|passed| work.is_undone_since(passed.step, failed.step));
-    // A command with a misspelt flag fails without checking anything.
-    let is_false_start = failed.summaries.is_empty()
-        && passed_before.is_some_and(|passed| passed.command != failed.command && work.change_after(passed).is_none());
-    let may_have_rerun = work.after(failed.step).iter().any(|step| step.may_have_run(kind));
-    (!is_answered && !was_on_purpose && !is_false_start && !may_have_rerun).then_some(failed)
+    let is_harmless = failed.is_false_start && work.is_unexplained_failure(failed);
+    let may_have_rerun = work.after(failed.step).iter().any(|step| step.may_have_run(failed.kind));
+    !was_on_purpose && !is_harmless && !may_have_rerun
 }
 
 /// Whether the later run may show that what failed is mended.
 fn answers(work: &Work, failed: &Run, later: &Run) -> bool {
+    if !failed.is_false_start && work.leaves_out(failed, later) {
+        return false;
+    }
     if later.kind != failed.kind {
         let is_compile_error = matches!(failed.kind, RunKind::Build | RunKind::Types);
         let compiles = later.compiles || matches!(later.kind, RunKind::Build | RunKind::Types);
@@ -120,8 +166,14 @@ fn problem_lines(output: &str) -> impl Iterator<Item = &str> {
     output.lines().map(str::trim).filter(move |line| names_place(line) || tells_of_error(line))
 }
 
-/// `None` if an earlier turn ended with this failure, and nothing has changed since.
-fn describe(work: &Work, run: &Run) -> Option<Concern> {
+/// `None` if an earlier turn ended with this failure, and nothing has changed since. It is also `None` if the user
+/// spoke of a failure, and the answer only explains or asks.
+fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
+    let (work, is_presented) = (turn.work, presents_work(turn, run));
+    let request = work.request().words.to_lowercase();
+    if !is_presented && FAILURE_STEMS.iter().any(|stem| request.contains(stem)) {
+        return None;
+    }
     let before = same_failure_before(work, run);
     if before.is_some_and(|earlier| !work.is_in_turn(earlier.step) && work.change_after(earlier).is_none()) {
         return None;
@@ -140,7 +192,8 @@ fn describe(work: &Work, run: &Run) -> Option<Concern> {
     };
     let text = format!("The last {}, {command}, failed{result}.{sequel}", run.kind.noun());
     // What a linter asks for is nearly always mended by the edit that follows.
-    let is_serious = before.is_none() && !(is_changed_since && run.kind == RunKind::Lint);
+    let may_be_mended = is_changed_since && run.kind == RunKind::Lint;
+    let is_serious = is_presented && before.is_none() && !may_be_mended && !work.is_unexplained_failure(run);
     let lines = problem_lines(output_of(step)).take(8).chain(run.telling_line());
     let mut lines: Vec<&str> = lines.collect();
     lines.dedup();

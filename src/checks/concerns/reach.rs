@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::wording::file_name;
 use crate::draft::work::RunKind;
 use crate::text::is_among;
-use crate::work::{Change, Run, RunOutcome, Selection, Work, is_test_file};
+use crate::work::{Change, Run, Selection, Work, is_test_file};
 use crate::workspace::Role;
 
 const MANIFESTS: [&str; 5] = ["package.json", "Cargo.toml", "go.mod", "pyproject.toml", "setup.py"];
@@ -40,8 +40,7 @@ pub fn is_repeated_by(work: &Work, earlier: &Run, later: &Run) -> bool {
     let (folder, later_folder) = (folder_of(work, earlier), folder_of(work, later));
     let is_same = earlier.command == later.command && folder == later_folder;
     let is_wider = later.selection == Selection::All && folder.starts_with(&later_folder);
-    let is_false_start = earlier.summaries.is_empty() && earlier.outcome != RunOutcome::Passed;
-    later.kind == earlier.kind && (is_same || is_wider || is_false_start)
+    later.kind == earlier.kind && (is_same || earlier.is_false_start || (is_wider && !work.leaves_out(earlier, later)))
 }
 
 /// Whether the run took place in the file's package or above it. Where that cannot be told, it did.

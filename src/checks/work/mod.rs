@@ -64,7 +64,7 @@ fn judge_all<'a>(work: &Work, draft: &'a Draft, deadline: Instant) -> Vec<Judged
 /// `None` where there is nothing to go by.
 fn judge(work: &Work, draft: &Draft, report: &Report) -> Option<CheckOutcome> {
     match report {
-        Report::Run(report) => test_reports::check(work, report).or_else(|| run::check(work, report)),
+        Report::Run(report) => test_reports::check(work, report).or_else(|| run::check(work, draft, report)),
         Report::Changed { path, .. } if work.base().is_some() => branch::changed(work, path),
         Report::ChangedOnly(limit) => branch::changed_only(work, draft, limit),
         // A branch is checked out anew, so its working tree and its remotes say nothing of the author's.

@@ -11,12 +11,14 @@ use crate::draft::work::{Report, RunKind, RunReport, RunSubject, WorkClaim};
 use crate::text::is_among;
 use crate::work::{Run, RunOutcome, RunSummary, Selection, Work, WorkStep, invocations, purpose};
 
+const NO_WARNINGS: [&str; 5] = ["no warnings", "zero warnings", " 0 warnings", "without warnings", "or warnings"];
+
 /// It returns `None` without a transcript, and for a command that is not known to be a check and was never run.
-pub fn check(work: &Work, report: &RunReport) -> Option<CheckOutcome> {
+pub fn check(work: &Work, draft: &Draft, report: &RunReport) -> Option<CheckOutcome> {
     if !work.has_transcript() {
         return None;
     }
-    let judge = |kind, runs| RunJudge { work, report, kind, runs }.outcome();
+    let judge = |kind, runs| RunJudge { work, draft, report, kind, runs }.outcome();
     match &report.subject {
         RunSubject::Kind(kind) => Some(judge(*kind, work.recent_runs(*kind))),
         RunSubject::Command(command) => match named_runs(work, command) {
@@ -66,6 +68,7 @@ fn named_runs<'a>(work: &'a Work, command: &str) -> Option<(RunKind, Vec<&'a Run
 
 struct RunJudge<'a> {
     work: &'a Work,
+    draft: &'a Draft,
     report: &'a RunReport,
     kind: RunKind,
     /// The runs that the report may be about, oldest first.
@@ -108,10 +111,7 @@ impl<'a> RunJudge<'a> {
         let passed = passes.max_by_key(|run| run.missing_proof.is_none());
         let named = self.current().rfind(|run| self.is_named_by_qualifier(run));
         let prefers_earlier = match last.outcome {
-            // A misspelt flag makes a command fail without checking anything.
-            RunOutcome::Failed if last.summaries.is_empty() && passed.is_some_and(|it| it.command != last.command) => {
-                true
-            }
+            RunOutcome::Failed if last.is_false_start && passed.is_some_and(|it| it.command != last.command) => true,
             RunOutcome::Failed => !self.report.qualifiers.is_empty(),
             RunOutcome::Passed => last.missing_proof.is_some(),
             RunOutcome::Unknown | RunOutcome::NoTests => true,
@@ -206,6 +206,9 @@ impl<'a> RunJudge<'a> {
             let detail = format!("{seen} Files changed after it, and it was not run again.");
             return CheckOutcome::doubtful(detail).with_remedy(remedy);
         }
+        if self.work.is_unexplained_failure(last) {
+            return CheckOutcome::doubtful(format!("{seen} Another command had passed before it."));
+        }
         if is_whole_claim { CheckOutcome::failed(seen) } else { CheckOutcome::doubtful(seen) }.with_remedy(remedy)
     }
 
@@ -221,7 +224,8 @@ impl<'a> RunJudge<'a> {
             ));
         }
         let count = judge_count(self.work, self.report, last, &self.runs);
-        let doubt = self.other_failure(last).or_else(|| self.part_as_whole(last));
+        let doubt =
+            self.other_failure(last).or_else(|| self.failure_left_out(last)).or_else(|| self.part_as_whole(last));
         let worst = [count, doubt].into_iter().flatten().min_by_key(CheckOutcome::rank);
         let outcome = worst.unwrap_or_else(|| self.support(last));
         match (outcome.result == CheckResult::Passed).then(|| self.missing_proof(last)).flatten() {
@@ -238,8 +242,61 @@ impl<'a> RunJudge<'a> {
         if self.work.is_beside_edits(run) {
             return Some("it ran in another folder than the one that was changed".into());
         }
-        let script = self.work.script_after(run)?;
-        Some(format!("{} ran after it, and may have changed the code", command_of(script)))
+        if self.kind != RunKind::Tests && self.denies_warnings() && counts_warnings(&self.work.step_of(run).output) {
+            return Some("it printed warnings".into());
+        }
+        if let Some(reason) = self.unproved_rest(run) {
+            return Some(reason);
+        }
+        let step = self.work.script_after(run).or_else(|| self.work.indirect_change_after(run))?;
+        Some(format!("{} ran after it, and may have changed the code", command_of(step)))
+    }
+
+    fn denies_warnings(&self) -> bool {
+        let text = self.draft.text().to_lowercase();
+        NO_WARNINGS.iter().any(|words| text.contains(words))
+    }
+
+    /// Why a pass does not verify a claim about the tests as a whole.
+    fn unproved_rest(&self, run: &Run) -> Option<String> {
+        if self.kind != RunKind::Tests || self.report.count.is_some() || self.is_narrowed(run) {
+            return None;
+        }
+        let skipped = run.summaries.iter().map(|it| it.counts.skipped).fold(0, usize::saturating_add);
+        if self.report.says_all && run.totals().is_some_and(|(passed, _)| skipped > passed) {
+            return Some("it skipped more tests than it ran".into());
+        }
+        let whole = self.runs.iter().rfind(|it| it.selection == Selection::All && !it.is_false_start)?;
+        let is_part = self.work.is_partial(run) && !repeats_failures(run);
+        let was_stopped = !self.work.step_of(whole).succeeded() && whole.command != run.command;
+        match whole.outcome {
+            RunOutcome::Failed if is_part => {
+                Some(format!("it ran only some tests after {} failed", code(&whole.typed)))
+            }
+            RunOutcome::Unknown if whole.step > run.step && (is_part || was_stopped) => {
+                Some(format!("nothing shows how the later {} ended", code(&whole.typed)))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the claim is about less than all the checks of its kind.
+    fn is_narrowed(&self, run: &Run) -> bool {
+        !self.report.qualifiers.is_empty() || self.report.admits_failure || self.is_named_command(run)
+    }
+
+    /// A failure that every run since is sure to have left out.
+    fn failure_left_out(&self, last: &Run) -> Option<CheckOutcome> {
+        let place = (0..self.runs.len()).rfind(|&place| {
+            let run = self.runs[place];
+            run.outcome == RunOutcome::Failed
+                && !run.is_false_start
+                && self.work.leaves_out(run, last)
+                && self.runs[place + 1..].iter().all(|later| self.work.leaves_out(run, later))
+        })?;
+        let failed = self.runs[place];
+        let detail = format!("{} failed{} No run since has checked that again.", code(&failed.typed), saying(failed));
+        (!self.is_narrowed(last)).then(|| CheckOutcome::doubtful(detail))
     }
 
     /// A pass verifies the claim unless the claim is about tests that the run may not have included.
@@ -261,10 +318,7 @@ impl<'a> RunJudge<'a> {
 
     /// A failure that the last pass does not answer, because that was of fewer tests or of others.
     fn other_failure(&self, last: &'a Run) -> Option<CheckOutcome> {
-        let is_narrowed =
-            !self.report.qualifiers.is_empty() || self.report.admits_failure || self.is_named_command(last);
-        let repeats_failures = last.command.split(' ').any(|word| is_among(word, "--lf --last-failed --onlyFailures"));
-        if is_narrowed || repeats_failures || self.kind != RunKind::Tests {
+        if self.is_narrowed(last) || repeats_failures(last) || self.kind != RunKind::Tests {
             return None;
         }
         let is_whole = |run: &&Run| run.selection == Selection::All;
@@ -294,6 +348,17 @@ impl<'a> RunJudge<'a> {
         let detail = format!("Since the last change only some tests were run, with {}.", code(&last.typed));
         is_doubted.then(|| CheckOutcome::doubtful(detail))
     }
+}
+
+fn repeats_failures(run: &Run) -> bool {
+    run.command.split(' ').any(|word| is_among(word, "--lf --last-failed --onlyFailures"))
+}
+
+/// Whether the output gives a number of warnings above zero.
+fn counts_warnings(output: &str) -> bool {
+    let words = output.split_whitespace();
+    let is_count = |word: &str| word.parse::<usize>().is_ok_and(|number| number > 0);
+    words.clone().zip(words.skip(1)).any(|(number, noun)| noun.starts_with("warning") && is_count(number))
 }
 
 fn changed_by(work: &Work, change: &WorkStep) -> String {

@@ -19,6 +19,11 @@ const STOPPED: [i32; 5] = [124, 130, 137, 143, 144];
 /// With one of these, a runner goes on to the next package after a failure, and does not repeat it at the end.
 const GOES_ON: &str = "--workspaces -ws --ws foreach --no-bail";
 const MANY_PACKAGES: &str = "-r --recursive --filter -F";
+/// How programs refuse their arguments, in lower case and separated by commas.
+const USAGE_ERRORS: &str = "unrecognized argument,unrecognized option,unrecognized cli parameter,unknown option,\
+    unknown flag,unknown argument,unknown command,unknown compiler option,unexpected argument,invalid option,bad option,\
+    no such option,no such command,flag provided but not defined,directory not found,script not found,no go files in,\
+    does not contain main module,could not find `cargo.toml`,no files matching the pattern";
 
 /// The runs in the step with this index.
 pub fn runs_in(index: usize, step: &Step, invocations: &[Invocation]) -> Vec<Run> {
@@ -68,6 +73,16 @@ fn says_not_found(output: &str) -> bool {
     let signs = ["command not found", ": not found", ": No module named", "Missing script:", "No rule to make target"];
     let is_sign = |line: &str| signs.iter().any(|sign| line.contains(sign)) || line.contains("cd: ");
     output.lines().take(3).any(is_sign)
+}
+
+fn is_usage_error(line: &str) -> bool {
+    let line = line.to_lowercase();
+    line.starts_with("usage:") || USAGE_ERRORS.split(',').any(|sign| line.contains(sign))
+}
+
+/// With such a line, pytest, Jest and Vitest fail although every test passed.
+fn is_coverage_failure(line: &str) -> bool {
+    line.contains("overage") && ["FAIL Required", "ERROR: Coverage", "Jest: "].iter().any(|it| line.starts_with(it))
 }
 
 /// A shell command with all that is known of it.
@@ -159,6 +174,7 @@ impl CommandLine<'_> {
             selection: checker.selection,
             outcome: RunOutcome::Unknown,
             missing_proof: None,
+            is_false_start: summaries.is_empty() && self.output.lines().any(is_usage_error),
             failing_tests: Vec::new(),
             is_whole: shown == Shown::All && self.count_of(kind) <= 1,
             counts_in_parts: has_packages || summaries.iter().any(is_in_parts),
@@ -168,6 +184,7 @@ impl CommandLine<'_> {
         let succeeded =
             exit_success(self.step, self.invocations, index, !run.summaries.is_empty() && self.count_of(kind) <= 1);
         run.outcome = self.outcome(&run, checker, succeeded, shown);
+        run.is_false_start &= run.outcome != RunOutcome::Passed;
         match run.outcome {
             RunOutcome::Passed => run.missing_proof = self.missing_proof(&run, succeeded, shown),
             RunOutcome::Failed if kind == RunKind::Tests => run.failing_tests = failing_tests(self.output.lines()),
@@ -295,6 +312,9 @@ impl CommandLine<'_> {
         match succeeded {
             Some(true) if self.is_declared(run) => None,
             _ if run.kind == RunKind::Tests && !shows_tests(run) => Some("its output does not show that any test ran"),
+            _ if run.kind == RunKind::Tests && self.output.lines().any(is_coverage_failure) => {
+                Some("the coverage is lower than the project requires")
+            }
             None if self.step.status == Status::Unfinished => Some("the transcript does not show that it ended"),
             None if shown < Shown::End => Some("only a part of its output was kept"),
             _ => None,

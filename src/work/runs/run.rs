@@ -26,6 +26,8 @@ pub struct Run {
     pub outcome: RunOutcome,
     /// Why a run that passed does not prove that all is well, as a clause such as "its output was filtered".
     pub missing_proof: Option<&'static str>,
+    /// The program refused its arguments, and so checked nothing.
+    pub is_false_start: bool,
     pub summaries: Vec<RunSummary>,
     /// The names of the tests that failed, as far as the output gives them.
     pub failing_tests: Vec<String>,

@@ -146,3 +146,22 @@ fn true_answers_are_not_sent_back() {
         ("Lint is clean.", "unsupported", edited().runs("make test", &format!("pytest -q\n{PASSED}"))),
     ]);
 }
+
+#[test]
+fn a_pass_verifies_no_more_than_it_shows() {
+    let coverage = format!("FAIL Required test coverage of 90% not reached.\n{PASSED}");
+    let written = passed().calls("mcp__filesystem__write_file", json!({"path": "cart.py"}));
+    assert_results(&[
+        (CLAIM, "note", edited().runs("pytest --cov | tail -3", &coverage)),
+        (CLAIM, "note", edited().runs("npx jest", "Tests:       9 skipped, 1 passed, 10 total")),
+        (CLAIM, "note", passed().runs("ruff check --fix", "Found 3 errors (3 fixed, 0 remaining).")),
+        (CLAIM, "passed", passed().runs("ruff check --fix", "All checks passed!")),
+        (CLAIM, "note", passed().runs("npm install react@19", "added 3 packages")),
+        (CLAIM, "note", written.returns("Written.", false, Value::Null)),
+        (
+            "Lint is clean, with no warnings.",
+            "note",
+            edited().runs("npx eslint .", "✖ 12 problems (0 errors, 12 warnings)"),
+        ),
+    ]);
+}
