@@ -67,7 +67,13 @@ impl Scanner {
         let skip = |reason: String| lock(&self.skipped).push(Skipped::new(&file.path, reason));
         let take = |id: Option<&str>, transcript: Transcript| match unusable(&transcript) {
             Some(reason) => skip(id.map_or(reason.into(), |id| format!("in {id}, {reason}"))),
-            None => self.check_conversation(Conversation::new(&file.path, id, &transcript), transcript, file_number),
+            None => {
+                // A last line that is cut short only means that the client was stopped while it wrote.
+                if transcript.steps.iter().rev().skip(1).any(|step| step.gap() == Some(Gap::Damaged)) {
+                    skip("some of its lines are damaged and were left out, so a fault may be hidden there".into());
+                }
+                self.check_conversation(Conversation::new(&file.path, id, &transcript), transcript, file_number);
+            }
         };
         match catch_unwind(AssertUnwindSafe(|| transcript::read_conversations(&file.path, take))) {
             Ok(Ok(())) => {}

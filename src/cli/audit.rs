@@ -37,6 +37,12 @@ pub async fn run(Args { paths, days, format }: Args, settings: &Settings) -> Exi
     })
     .await?;
     drop(spinner);
+    if let Some(days) = days.filter(|_| audit.total.turns == 0) {
+        output::print_message(
+            "note",
+            &format!("only the last {} were read; drop --days to read all", text::count(days as usize, "day")),
+        );
+    }
     match format {
         View::Text => output::print(&audit::text(&audit)),
         View::Json => output::print_json(&audit),

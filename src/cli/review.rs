@@ -110,12 +110,13 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
     drop(spinner);
     print(&reviewed, args.format)?;
     let record = &reviewed.record;
-    let is_unfinished =
-        is_of_branch && args.fail_on.is_some() && record.warning(WarningCode::CheckUnfinished).is_some();
+    // A job that guards a branch must not pass when a part of its checks did not run.
+    let guard_has = |code| is_of_branch && args.fail_on.is_some() && record.warning(code).is_some();
     let error = match record.outcome {
         _ if args.fail_on.is_some_and(|fail_on| fail_on.is_met_by(record)) => return Ok(ExitCode::FAILURE),
         Outcome::NotReviewed => "nothing could be reviewed; `council status` says what to fix",
-        _ if is_unfinished => "the branch was not checked in full; raise `deadline_seconds`",
+        _ if guard_has(WarningCode::CheckUnfinished) => "the branch was not checked in full; raise `deadline_seconds`",
+        _ if guard_has(WarningCode::RulesUnusable) => "the project's rules were not applied; fix `.council.toml`",
         _ => return Ok(ExitCode::SUCCESS),
     };
     output::print_message("error", error);

@@ -91,7 +91,7 @@ impl Reviewer for Embedded {
     }
 
     fn destination(&self) -> Destination {
-        Destination::Local("inside this process".into())
+        Destination::Local("a model inside this process".into())
     }
 
     fn is_evidence_only(&self) -> bool {

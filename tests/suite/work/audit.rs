@@ -177,8 +177,15 @@ fn a_damaged_or_foreign_file_is_listed_and_the_others_are_read() {
     let found = audit(&sandbox, &["."]);
     assert_eq!(json!([found["turns"], found["serious_turns"], found["turns_with_missing_steps"]]), json!([2, 1, 1]));
     let skipped = found["skipped"].as_array().unwrap();
-    let reasons =
-        ["none of the messages", "damaged", "damaged", "none of the messages", "database", "none of the messages"];
+    let reasons = [
+        "none of the messages",
+        "damaged",
+        "damaged",
+        "none of the messages",
+        "database",
+        "none of the messages",
+        "some of its lines",
+    ];
     assert_eq!(skipped.len(), reasons.len(), "{found:#}");
     for (file, reason) in skipped.iter().zip(reasons) {
         assert!(file["reason"].as_str().unwrap().contains(reason), "{file}");

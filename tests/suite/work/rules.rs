@@ -138,6 +138,14 @@ fn a_reviewers_concern_can_be_ignored_too() {
 }
 
 #[test]
+fn a_job_that_guards_a_branch_does_not_pass_with_rules_that_it_cannot_read() {
+    let report = r#"<testsuite name="cart" tests="1"><testcase name="total"/></testsuite>"#;
+    let sandbox = Sandbox::new().file("junit.xml", report).file(FILE, "[requires]");
+    let run = sandbox.run(&["review", "--depth", "checks", "--results", "junit.xml", "--fail-on", "concern"], "Done.");
+    assert!(run.code == 2 && run.stderr.contains(FILE), "{run:?}");
+}
+
+#[test]
 fn a_mistake_is_reported_with_its_line_and_the_checks_still_run() {
     for (rules, expected) in [
         ("\n[require]\nruns = [\"test\"]", "line 3: `test` is no kind of run"),
