@@ -77,7 +77,9 @@ impl<'a> QuotationIndex<'a> {
                 return in_project().any(|(passage, _)| text::find_name(&passage.text, name).next().is_some());
             }
             let is_code = text.contains(&format!("{name}`")) || text.contains(&format!("{name}("));
-            is_code && in_project().any(|(passage, _)| defines(&passage.text, name))
+            // In `stripe.refund()`, the name is that of another owner.
+            let has_owner = text.contains(&format!(".{name}"));
+            is_code && !has_owner && in_project().any(|(passage, _)| defines(&passage.text, name))
         })
     }
 

@@ -245,7 +245,8 @@ fn next_steps(client: Client, config: &Config, launch: &Launch) -> Vec<String> {
     }
     if config.panel.iter().any(|reviewer| reviewer.preset.is_some()) {
         let note = if config.offline {
-            "An installed agent cannot review while Council is offline, since it sends the answer to its vendor."
+            "An installed agent cannot review while Council is offline, since it sends the answer to its vendor. \
+             Online, each of its reviews spends some of its plan's usage limits."
         } else {
             "Each review by an installed agent spends some of its plan's usage limits; `council usage` counts them."
         };

@@ -24,7 +24,7 @@ fn runs_git_and_the_projects_own_files_are_sent() {
         "grep -n -A 3 /api/ src/*.py",
         "git status --short && git diff main...HEAD -- src",
         "git diff --stat | tail -5",
-        "git status | tail -5; git log --oneline | grep total",
+        "git status | tail -5; git branch | grep total",
         "git diff src/cart.py | tail -5",
         "cat node_modules/money/index.js",
     ] {

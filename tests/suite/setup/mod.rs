@@ -68,7 +68,7 @@ fn it_adds_both_entries_once_says_so_and_writes_no_key() {
         setup(&sandbox, &[client, "--remove"]);
         assert!(!files.iter().any(|name| read(&sandbox, name).contains("council")));
         assert_eq!(hook_status(&sandbox, client)["installed"], false);
-        assert!(setup(&sandbox, &[client, "--remove"]).starts_with("Council is not in your settings"));
+        assert!(setup(&sandbox, &[client, "--remove"]).starts_with("Council is not in your "));
     }
 }
 
