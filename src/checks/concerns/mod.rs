@@ -30,6 +30,8 @@ use crate::transcript::Action;
 use crate::work::{Work, WorkStep};
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
+/// It finds no fault, so an audit does without it.
+pub const ACCOUNT: LocalCheck = LocalCheck { applies, run: give_account };
 
 fn applies(input: &CheckInput) -> bool {
     input.work.is_shown()
@@ -40,10 +42,13 @@ fn run(input: &CheckInput, _: Instant) -> (CheckOutput, Vec<Problem>) {
     let output = CheckOutput {
         concerns: raise(draft, work),
         checks: failed_run::unproved_excuses(draft, work),
-        account: account::of(work),
         ..CheckOutput::default()
     };
     (output, Vec::from_iter(unknown_command::hint(draft, work)))
+}
+
+fn give_account(input: &CheckInput, _: Instant) -> (CheckOutput, Vec<Problem>) {
+    (CheckOutput { account: account::of(&input.work), ..CheckOutput::default() }, Vec::new())
 }
 
 /// The concerns about the turn that the draft ends.

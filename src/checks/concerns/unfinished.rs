@@ -154,9 +154,15 @@ fn new_stubs(work: &Work) -> Option<Concern> {
         let language = Language::of_path(Path::new(&change.path))?;
         work.diff_to_send(change)?;
         let versions = Versions::around(work, &change.path, &[&change.diff]);
+        // Code for another platform or feature often does nothing on purpose.
+        if ["//go:build", "#[cfg(not", "#[cfg(target", "#[cfg(windows"].iter().any(|mark| versions.after.contains(mark))
+        {
+            return None;
+        }
         let old: Vec<String> = stubs(language, &versions.before).into_iter().map(|stub| stub.name).collect();
         let mut new = stubs(language, &versions.after);
         new.retain(|stub| !old.contains(&stub.name));
+        new.dedup_by(|later, earlier| later.name == earlier.name);
         let names: Vec<&str> = new.iter().map(|stub| stub.name.as_str()).collect();
         let (names, file) = (code_list(&names, NAMED_FILES), code_span(&change.path));
         let text = format!("In {file}, the new body of {names} is only a placeholder.");

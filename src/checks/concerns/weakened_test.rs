@@ -182,6 +182,7 @@ fn describe(work: &Work, change: &Change, weakening: &Weakening) -> Concern {
         && marked_lines(&change.diff, '-').all(|line| !line.contains(&weakening.test))
         && (change.kind == ChangeKind::Created || was_written_in_turn(work, &weakening.test));
     let is_minor = is_own || weakening.what == LOST_STEPS;
+    let is_own = is_own || (weakening.test.is_empty() && removes_own_lines(work, weakening));
     let lines = weakening.lines.iter().map(String::as_str);
     Concern {
         remedy: "Restore the test and fix the code, or tell the user what the test no longer checks, and why.".into(),
@@ -194,4 +195,10 @@ fn was_written_in_turn(work: &Work, test: &str) -> bool {
     let patches = work.turn().iter().filter_map(|step| step.edit()).map(|(_, patch)| patch);
     let first_mention = patches.flat_map(str::lines).find(|line| line.contains(test));
     first_mention.is_some_and(|line| line.starts_with('+'))
+}
+
+/// Where the test's name is not known, its removed lines show whether this turn wrote it.
+fn removes_own_lines(work: &Work, weakening: &Weakening) -> bool {
+    let mut removed = weakening.lines.iter().filter_map(|line| line.strip_prefix('-'));
+    removed.any(|line| was_written_in_turn(work, line))
 }
