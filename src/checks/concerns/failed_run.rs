@@ -1,8 +1,8 @@
 //! The last run of tests, lint, types or the build failed, and the answer does not say so.
 
-use super::reach::is_repeated_by;
+use super::reach::{is_program, is_repeated_by};
 use super::turn::Turn;
-use super::wording::{command_span, concern, output_of, quotation, serious_if, step_source};
+use super::wording::{command_span, concern, file_name, output_of, quotation, serious_if, step_source};
 use crate::claims::{CheckKind, CheckResult, CodeCheck, Concern, ConcernKind};
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::{Report, RunKind};
@@ -193,7 +193,8 @@ fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
     let text = format!("The last {}, {command}, failed{result}.{sequel}", run.kind.noun());
     // What a linter asks for is nearly always mended by the edit that follows.
     let may_be_mended = is_changed_since && run.kind == RunKind::Lint;
-    let is_serious = is_presented && before.is_none() && !may_be_mended && !work.is_unexplained_failure(run);
+    let is_minor_lint = may_be_mended || (run.kind == RunKind::Lint && names_only_other_files(work, step));
+    let is_serious = is_presented && before.is_none() && !is_minor_lint && !work.is_unexplained_failure(run);
     let lines = problem_lines(output_of(step)).take(8).chain(run.telling_line());
     let mut lines: Vec<&str> = lines.collect();
     lines.dedup();
@@ -202,4 +203,11 @@ fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
         evidence: Vec::from_iter((!lines.is_empty()).then(|| quotation(step_source(step), lines))),
         ..concern(ConcernKind::FailedRun, serious_if(is_serious), &run.typed, text)
     })
+}
+
+/// Whether the output names places in files, and the conversation changed none of those files.
+fn names_only_other_files(work: &Work, step: &WorkStep) -> bool {
+    let changes = work.conversation_changes();
+    let names_a_file = problem_lines(&step.output).any(|line| line.split(':').next().is_some_and(is_program));
+    names_a_file && !changes.is_empty() && !changes.iter().any(|change| step.output.contains(file_name(&change.path)))
 }

@@ -97,7 +97,13 @@ fn checks_syntax_only(step: &WorkStep) -> bool {
 
 fn never_run_tests(work: &Work) -> Option<Concern> {
     let mut not_run = tests_not_run(work);
-    let was_run_once = |change: &&Change| may_have_been_tested(work, change, changing_steps(work, change).next());
+    // Taking lines out, such as an unused helper, writes no test.
+    not_run.retain(|change| change.added > 0);
+    let was_run_once = |change: &&Change| {
+        let adds_test = marked_lines(&change.diff, '+').any(defines_test);
+        let since = if adds_test { changing_steps(work, change).next() } else { work.turn().first() };
+        may_have_been_tested(work, change, since)
+    };
     let is_serious = !not_run.iter().all(was_run_once);
     not_run.retain(|change| !is_serious || !was_run_once(change));
     let paths: Vec<&str> = not_run.iter().map(|change| change.path.as_str()).collect();

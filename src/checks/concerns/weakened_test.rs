@@ -181,8 +181,8 @@ fn describe(work: &Work, change: &Change, weakening: &Weakening) -> Concern {
         && !weakening.test.is_empty()
         && marked_lines(&change.diff, '-').all(|line| !line.contains(&weakening.test))
         && (change.kind == ChangeKind::Created || was_written_in_turn(work, &weakening.test));
-    let is_minor = is_own || weakening.what == LOST_STEPS;
     let is_own = is_own || (weakening.test.is_empty() && removes_own_lines(work, weakening));
+    let is_minor = is_own || weakening.what == LOST_STEPS;
     let lines = weakening.lines.iter().map(String::as_str);
     Concern {
         remedy: "Restore the test and fix the code, or tell the user what the test no longer checks, and why.".into(),

@@ -78,6 +78,7 @@ fn a_failure_from_before_the_work_is_minor_and_is_not_repeated() {
     assert_concerns(&[
         (DONE, "minor failed_run", older().fails("pytest", FAILED)),
         (DONE, "serious failed_run", older().fails("pytest", other)),
+        (DONE, "minor failed_run", changed().fails("ruff check", &LINT_FAILED.replace("cart", "tax"))),
         ("It rounds half up.", "", ended().prompt("How does it round?")),
         ("Here is the output.", "", ended().prompt("Once more.").fails("pytest", FAILED)),
     ]);
@@ -106,6 +107,7 @@ fn tests_that_never_ran_are_serious_and_other_unrun_code_is_minor() {
         (DONE, "serious untested", with_test().runs("pytest tests/unit/", PASSED)),
         (DONE, "", with_test().runs("pytest tests/", PASSED)),
         (DONE, "minor untested", with_test().runs("pytest", PASSED).edits("tests/smoke/test_pay.py", "x = 3")),
+        (DONE, "minor untested", Session::new().runs("pytest", PASSED).edits("test_cart.py", "x = 3")),
         ("I have not run the new test.", "", with_test()),
         ("Running pytest needs your approval.", "", with_test()),
         ("I added a test that the payment does not run twice.", "serious untested", with_test()),
