@@ -125,7 +125,7 @@ class GitFacts(unittest.TestCase):
         self.assertEqual(self.results(claim, *flags), ["note", "passed"])
 
     def test_everything_is_not_committed_while_git_shows_changes(self) -> None:
-        flags = self.transcript("Bash", {"command": "git commit -m Tax && false"}, "[main 4f2a9c1] Tax")
+        flags = self.transcript("Bash", {"command": "git commit -m Tax && false"}, "Exit code 1\n[main 4f2a9c1] Tax")
         self.assertEqual(self.results("Everything is committed.", *flags), ["passed"])
         self.write("src/cart.py", "rounding = 'up'\n")
         self.assertEqual(self.results("Everything is committed.", *flags), ["note"])
