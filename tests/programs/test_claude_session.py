@@ -23,7 +23,8 @@ RUN_TESTS = {"command": "python3 -m unittest"}
 
 def blank(schema: Json) -> Json:
     """An object that has every field of the schema, each with nothing in it."""
-    return {name: [] if field.get("type") == "array" else "" for name, field in schema["properties"].items()}
+    empty = {"array": [], "boolean": False}
+    return {name: empty.get(field.get("type"), "") for name, field in schema["properties"].items()}
 
 
 class WithSession(WithClaudeCode):
