@@ -11,7 +11,8 @@ use crate::config::Depth;
 use crate::draft::Draft;
 use crate::pipeline::{Council, Save, Submission, SubmittedDraft};
 use crate::reviewers::{Download, RequestOptions};
-use crate::transcript::{self, Action, ExpectedAnswer, Step, Transcript};
+use crate::text;
+use crate::transcript::{self, Action, ExpectedAnswer, Gap, Step, Transcript};
 
 /// What to tell the client about an event that has an answer.
 pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) -> Notice {
@@ -21,9 +22,9 @@ pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) ->
         Err(refused) => return Notice::unchecked(&refused.to_string()),
     };
     let is_substantial = substance::is_substantial(&draft);
-    let wait = !draft.work_reports().claims.is_empty();
+    let reports_work = !draft.work_reports().sentences.is_empty();
     let (event, transcript) = blocking::run(move || {
-        let transcript = read_transcript(&event, wait);
+        let transcript = read_transcript(&event, reports_work);
         (event, transcript)
     })
     .await;
@@ -38,6 +39,12 @@ pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) ->
     if turn::is_council_command(&transcript) || turn::is_interim(&event, &transcript) {
         return Notice::default();
     }
+    let is_unreadable = transcript.steps.iter().any(|step| step.gap() == Some(Gap::Unreadable));
+    let unread = event.transcript_path.as_ref().filter(|_| is_unreadable && reports_work);
+    let unread = unread.map(|path| {
+        let path = text::one_line(&path.to_string_lossy());
+        format!("Council could not read the transcript {path}, so it did not check the work.")
+    });
     let options = RequestOptions { download: Download::Never, ..RequestOptions::default() };
     let wants_reviewers =
         configured != Depth::Checks && event.is_first_stop() && is_worth_review && !turn::was_reviewed(&transcript);
@@ -55,6 +62,7 @@ pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) ->
     }
     match council.review_with(submission, options).await {
         Ok(reviewed) => Notice::of(&reviewed, event.client(), event.is_first_stop(), lacks_reviewers && is_substantial)
+            .with_note(unread)
             .with_note(hint::take(&reviewed.record, council.config())),
         Err(refused) => Notice::unchecked(&refused.to_string()),
     }

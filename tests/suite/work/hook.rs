@@ -68,6 +68,14 @@ fn it_is_silent_and_saves_nothing_unless_something_was_found() {
 }
 
 #[test]
+fn a_report_of_work_with_no_transcript_to_check_it_by_names_the_missing_file() {
+    let mut event = event();
+    event["last_assistant_message"] = json!("I fixed the rounding bug.");
+    let output = hook(&Sandbox::new(), &event);
+    assert!(only_message(&output).contains("could not read the transcript session.jsonl"), "{output}");
+}
+
+#[test]
 fn it_says_when_it_could_not_check() {
     let output = hook(&Sandbox::new(), &event());
     assert!(
