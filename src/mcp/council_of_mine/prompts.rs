@@ -32,21 +32,21 @@ const PROMPTS: [PromptSpec; 6] = [
         name: "council_decision",
         argument: Some("scenario"),
         description: "Get the council's help with a decision",
-        request: "I have to make the decision below. ToolCall start_council_debate, conduct_voting and get_results in \
+        request: "I have to make the decision below. Call start_council_debate, conduct_voting and get_results in \
             turn. Show me the opinions and votes, then what the council recommends and the strongest case against it.",
     },
     PromptSpec {
         name: "quick_poll",
         argument: Some("statement"),
         description: "See who agrees with a statement",
-        request: "ToolCall start_council_debate on whether the statement below holds. Tell me in a line for each member \
+        request: "Call start_council_debate on whether the statement below holds. Tell me in a line for each member \
             whether they agree and why. Then call get_results, and give me the winner and the synthesis.",
     },
     PromptSpec {
         name: "council_wisdom",
         argument: None,
         description: "Look back over the saved debates",
-        request: "ToolCall list_past_debates, and read the latest few with view_debate. Tell me what each concluded, and \
+        request: "Call list_past_debates, and read the latest few with view_debate. Tell me what each concluded, and \
             which themes and winners recur.",
     },
     PromptSpec {
@@ -55,7 +55,7 @@ const PROMPTS: [PromptSpec; 6] = [
         description: "Learn what the council can do",
         request: "Explain how to use the council. council_review checks a draft's claims. council_debate holds a \
             debate of nine members in one call; start_council_debate, conduct_voting and get_results hold it in \
-            steps. council_history, list_past_debates and view_debate read what is saved. ToolCall council_status, and \
+            steps. council_history, list_past_debates and view_debate read what is saved. Call council_status, and \
             tell me which reviewers are configured.",
     },
 ];

@@ -118,6 +118,7 @@ fn the_six_prompts_are_one_user_message_each() {
         let got = client.request("prompts/get", json!({"name": name, "arguments": {argument: "Tabs?"}}));
         assert_eq!(each(&got["result"]["messages"], "role"), ["user"]);
         assert_eq!(got.to_string().contains("Tabs?"), !argument.is_empty());
+        assert!(!got.to_string().contains("ToolCall"), "{got}");
     }
     assert!(client.request("prompts/get", json!({"name": "quick_poll"}))["error"].is_object());
 }
