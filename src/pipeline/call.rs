@@ -1,21 +1,23 @@
-//! Calls one reviewer within a round, and logs what the calls cost.
+//! Calls one reviewer within a round, and logs what the calls cost and why they failed.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
+use itertools::Itertools;
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::failure::{CallError, safe_message};
+use super::failure::{CallError, CallFailure, safe_message};
 use super::schedule::Round;
 use crate::claims::Review;
 use crate::evidence::Clearance;
-use crate::reviewers::{Destination, Meter, Question, Reply, ReviewRequest, Reviewer, ReviewerError};
+use crate::reviewers::{Destination, Meter, Question, QuestionKind, Reply, ReviewRequest, Reviewer, ReviewerError};
 use crate::store::UsageLog;
 
-/// One reviewer in one request. Its log of calls is the only state that stages share, and none of them reads it to
-/// decide what to ask.
+/// One reviewer in one request. Its logs of calls and failures are the only state that stages share, and no stage
+/// reads them to decide what to ask.
 pub struct ReviewerRun {
     /// Unique in the request.
     pub name: String,
@@ -25,6 +27,7 @@ pub struct ReviewerRun {
     pub clearance: Clearance,
     pub meter: Meter,
     waits: Mutex<Vec<(Instant, Instant)>>,
+    failures: Mutex<Vec<CallFailure>>,
 }
 
 impl ReviewerRun {
@@ -38,6 +41,7 @@ impl ReviewerRun {
             reviewer,
             meter,
             waits: Mutex::default(),
+            failures: Mutex::default(),
         }
     }
 
@@ -63,7 +67,7 @@ impl ReviewerRun {
             },
             () = round.end() => Err(CallError::TimedOut(started.elapsed().as_millis() as u64)),
         };
-        self.waits.lock().unwrap_or_else(PoisonError::into_inner).push((started, Instant::now()));
+        self.waits.lock().push((started, Instant::now()));
         result
     }
 
@@ -83,7 +87,7 @@ impl ReviewerRun {
         Question { meter: self.meter.for_question(question.step.name()), ..question.clone() }
     }
 
-    /// Council's own providers meet the budget at each request. Any other reviewer meets it here, at each question.
+    /// Council's own providers check the budget at each request. For other reviewers it is checked here, once a question.
     async fn within_budget<T>(
         &self,
         meter: &Meter,
@@ -95,6 +99,21 @@ impl ReviewerRun {
         result
     }
 
+    pub fn record_failure(&self, step: QuestionKind, error: CallError) {
+        self.failures.lock().push(CallFailure { step, error });
+    }
+
+    /// The failures that are worth reporting, in the order of the steps: one for each step, and no cause twice.
+    pub fn distinct_failures(&self) -> Vec<CallFailure> {
+        let mut distinct = Vec::new();
+        for failure in self.failures.lock().iter().sorted_by_key(|failure| failure.step as u8) {
+            if !distinct.iter().any(|earlier| failure.repeats(earlier)) {
+                distinct.push(failure.clone());
+            }
+        }
+        distinct
+    }
+
     /// The model that answered, as far as is known.
     pub fn model(&self) -> String {
         let known = [self.meter.answered_model(), self.reviewer.model().into()];
@@ -103,11 +122,9 @@ impl ReviewerRun {
 
     /// The time spent waiting for it. Waits that overlap count once.
     pub fn time_waited(&self) -> Duration {
-        let mut waits = self.waits.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        waits.sort_unstable();
         let mut total = Duration::ZERO;
         let mut counted_until = None;
-        for (start, end) in waits {
+        for (start, end) in self.waits.lock().iter().copied().sorted() {
             let start = counted_until.map_or(start, |until| start.max(until));
             total += end.saturating_duration_since(start);
             counted_until = Some(start.max(end));

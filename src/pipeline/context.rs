@@ -1,4 +1,4 @@
-//! What every stage of one request may read: the reviewers, the schedule, the prompts and the services.
+//! What every stage of one request may read: the reviewers, the schedule, the settings, the prompts and the services.
 
 use std::time::Duration;
 
@@ -24,39 +24,18 @@ pub struct ReviewContext<'a> {
     pub reviewers: Vec<ReviewerRun>,
     pub schedule: Schedule,
     pub created: DateTime<Local>,
-    /// How often a reviewer may ask to read more.
-    pub look_up_rounds: u8,
+    pub config: &'a Config,
     pub prompts: &'a Prompts,
     pub services: &'a RemoteServices,
-    progress: Progress,
+    pub progress: Progress,
 }
 
-impl<'a> ReviewContext<'a> {
-    /// Without a configured `deadline`, it depends on where the reviewers run.
-    pub fn new(
-        reviewers: Vec<ReviewerRun>,
-        config: &Config,
-        prompts: &'a Prompts,
-        services: &'a RemoteServices,
-        progress: Progress,
-    ) -> Self {
-        let schedule = Schedule::starting_now(config.deadline.unwrap_or_else(|| default_deadline(&reviewers)));
-        Self {
-            reviewers,
-            schedule,
-            created: Local::now(),
-            look_up_rounds: config.look_up_rounds,
-            prompts,
-            services,
-            progress,
-        }
-    }
-
+impl ReviewContext<'_> {
     pub fn report_progress(&self, line: &str) {
         (self.progress)(line);
     }
 
-    /// Read after a round, since a reviewer may learn its family from the first reply.
+    /// Call this after a round, since a reviewer may learn its family from the first reply.
     pub fn families(&self) -> Families {
         self.reviewers.iter().map(|run| (run.name.clone(), run.reviewer.family().into())).collect()
     }
@@ -100,7 +79,8 @@ impl<'a> ReviewContext<'a> {
     }
 }
 
-fn default_deadline(reviewers: &[ReviewerRun]) -> Duration {
+/// The deadline where the settings give none. It depends on where the reviewers run.
+pub fn default_deadline(reviewers: &[ReviewerRun]) -> Duration {
     let destinations: Vec<Destination> = reviewers.iter().map(|run| run.reviewer.destination()).collect();
     let any_known = destinations.iter().any(|destination| *destination != Destination::Unknown);
     let any_remote = destinations.iter().any(|destination| matches!(destination, Destination::Remote(_)));

@@ -4,8 +4,11 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
+use chrono::Local;
+
 use super::call::ReviewerRun;
-use super::context::ReviewContext;
+use super::context::{ReviewContext, default_deadline};
+use super::schedule::Schedule;
 use crate::blocking;
 use crate::checks::RemoteServices;
 use crate::config::{Config, ConfigError};
@@ -81,10 +84,18 @@ impl Council {
             panel.push(self.factory.default_reviewer(options));
         }
         let mut taken = HashSet::new();
-        let runs = panel
-            .into_iter()
-            .map(|it| ReviewerRun::new(text::unique_name(it.name(), &mut taken), it, self.usage_log.clone()));
-        ReviewContext::new(runs.collect(), &self.config, &self.prompts, &self.services, options.progress.clone())
+        let reviewers: Vec<ReviewerRun> = (panel.into_iter())
+            .map(|it| ReviewerRun::new(text::unique_name(it.name(), &mut taken), it, self.usage_log.clone()))
+            .collect();
+        ReviewContext {
+            schedule: Schedule::starting_now(self.config.deadline.unwrap_or_else(|| default_deadline(&reviewers))),
+            created: Local::now(),
+            config: &self.config,
+            prompts: &self.prompts,
+            services: &self.services,
+            progress: options.progress.clone(),
+            reviewers,
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Stage 8: applies the rulings, and computes each claim's verdict, the concerns, the coverage and the outcome.
 
+use itertools::Itertools;
+
 use super::context::ReviewContext;
 use super::first_pass::FirstPass;
 use super::merge::Merged;
@@ -17,8 +19,6 @@ pub struct Decision {
     pub concerns: Vec<Concern>,
     /// The reviewers' concerns that the project's rules silence.
     pub ignored: Vec<Ignored>,
-    /// The claims and concerns with everything that was said of them.
-    pub merged: Merged,
     pub coverage: Coverage,
     pub outcome: Outcome,
 }
@@ -29,7 +29,7 @@ pub fn run(
     first: &FirstPass,
     checks: &[CodeCheck],
     packages: &[PackageUse],
-    mut merged: Merged,
+    merged: &mut Merged,
     second: &SecondPass,
 ) -> (Decision, Vec<Problem>) {
     let draft = &input.draft;
@@ -49,20 +49,20 @@ pub fn run(
         }
         merge_concerns(&mut merged.concerns, draft.text(), &second.concerns, &passages);
     }
-    let mut claims = claims(context, &merged);
+    let mut claims = claims(context, merged);
     for claim in &mut claims {
         claim.versions = versions_of(claim, packages);
     }
 
-    let mut waivers = first.waivers.clone();
+    let mut waivers = first.waivers(draft);
     waivers.rest.extend(&second.waived);
-    let gaps = find_gaps(draft, first.verdicts.iter().chain(&second.verdicts), checks, &waivers);
-    let has_lost_doubts = first.has_lost_doubts || second.has_lost_doubts;
+    let gaps = find_gaps(draft, first.verdicts().chain(&second.verdicts), checks, &waivers);
+    let has_lost_doubts = first.has_lost_doubts() || second.has_lost_doubts;
     let extent = if input.depth == Depth::Checks {
         Extent::Part
     } else if !first.anyone_answered() {
         Extent::Nothing
-    } else if first.is_complete && gaps.is_empty() && !has_lost_doubts {
+    } else if first.incomplete_parts(draft).is_empty() && gaps.is_empty() && !has_lost_doubts {
         Extent::Whole
     } else {
         Extent::Part
@@ -73,7 +73,7 @@ pub fn run(
     let ignored = input.work.rules().take_ignored_concerns(&mut concerns);
     let concerns = number_concerns(concerns);
     let outcome = Outcome::of(&claims, extent).with_concerns(&concerns);
-    (Decision { outcome, coverage: Coverage::new(draft, &gaps), claims, concerns, ignored, merged }, problems)
+    (Decision { outcome, coverage: Coverage::new(draft, &gaps), claims, concerns, ignored }, problems)
 }
 
 /// The verdicts on what is known so far.
@@ -86,8 +86,7 @@ fn misquotations(reviewer: &str, claims: &[Claim]) -> Option<Problem> {
     let is_affected = |claim: &&Claim| {
         claim.findings.iter().any(|it| it.reviewer == reviewer && (it.is_discarded() || it.verifies_on_misquotation()))
     };
-    let ids: Vec<String> = claims.iter().filter(is_affected).map(|claim| format!("#{}", claim.id)).collect();
-    let message =
-        format!("threw away its verdict on {}, as the words that it quoted are in no passage.", ids.join(", "));
+    let ids = claims.iter().filter(is_affected).map(|claim| format!("#{}", claim.id)).join(", ");
+    let message = format!("threw away its verdict on {ids}, as the words that it quoted are in no passage.");
     (!ids.is_empty()).then(|| Problem::about(reviewer, WarningCode::QuoteNotFound, message))
 }

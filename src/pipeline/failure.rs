@@ -21,43 +21,28 @@ pub enum CallError {
 
 #[derive(Debug, Clone)]
 pub struct CallFailure {
-    pub reviewer: String,
     pub step: QuestionKind,
     pub error: CallError,
 }
 
 impl CallFailure {
-    pub fn new(reviewer: &str, step: QuestionKind, error: CallError) -> Self {
-        Self { reviewer: reviewer.into(), step, error }
-    }
-
-    pub fn to_problem(&self) -> Problem {
+    pub fn to_problem(&self, reviewer: &str) -> Problem {
         let during = match self.step {
             QuestionKind::Review => "",
             QuestionKind::Rulings => "in cross-examination, ",
             QuestionKind::Opinions | QuestionKind::Votes | QuestionKind::Synthesis => "in the debate, ",
         };
-        Problem::about(&self.reviewer, WarningCode::ReviewerFailed, format!("{during}{}", self.error))
+        Problem::about(reviewer, WarningCode::ReviewerFailed, format!("{during}{}", self.error))
     }
 
-    fn repeats(&self, earlier: &Self) -> bool {
+    /// Whether it is of the same step as the earlier failure, or has the same cause.
+    pub fn repeats(&self, earlier: &Self) -> bool {
         let both_timed_out = matches!((&self.error, &earlier.error), (CallError::TimedOut(_), CallError::TimedOut(_)));
         self.step == earlier.step || self.error == earlier.error || both_timed_out
     }
 }
 
-/// The reviewer's failures that are worth reporting: one for each step, and no cause twice.
-pub fn distinct_failures<'a>(reviewer: &str, failures: &'a [CallFailure]) -> Vec<&'a CallFailure> {
-    let mut distinct: Vec<&CallFailure> = Vec::new();
-    for failure in failures.iter().filter(|failure| failure.reviewer == reviewer) {
-        if !distinct.iter().any(|earlier| failure.repeats(earlier)) {
-            distinct.push(failure);
-        }
-    }
-    distinct
-}
-
-/// A reviewer's text as one bounded line without secrets.
+/// Masks the secrets in a reviewer's text, and cuts it to one line of limited length.
 pub fn safe_message(message: &str) -> String {
     text::one_line(&text::cut(&mask_secrets(message), MESSAGE_CHARS))
 }

@@ -17,12 +17,13 @@ pub struct Merged {
 
 pub fn run(input: &ReviewInput, first: &FirstPass, checks: &[CodeCheck], concerns_by_code: Vec<Concern>) -> Merged {
     let passages = QuotationIndex::new(&first.quotable);
+    let raised: Vec<_> = first.answers.iter().flat_map(|answer| answer.concerns.clone()).collect();
     let mut concerns = Vec::new();
-    merge_concerns(&mut concerns, input.draft.text(), &first.concerns, &passages);
+    merge_concerns(&mut concerns, input.draft.text(), &raised, &passages);
     Merged {
         concerns,
         concerns_by_code,
-        claims: merge_claims(input.draft.text(), first.verdicts.clone(), checks, &passages),
-        gaps: find_gaps(&input.draft, &first.verdicts, checks, &first.waivers),
+        claims: merge_claims(input.draft.text(), first.verdicts().cloned().collect(), checks, &passages),
+        gaps: find_gaps(&input.draft, first.verdicts(), checks, &first.waivers(&input.draft)),
     }
 }

@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 
 use chrono::SubsecRound;
+use itertools::Itertools;
 
 use super::call::ReviewerRun;
 use super::context::ReviewContext;
-use super::debate::{Briefing, DebateResult};
 use super::decide::Decision;
-use super::failure::{CallError, CallFailure, distinct_failures};
+use super::failure::CallError;
 use super::first_pass::FirstPass;
 use super::prepare::ReviewInput;
 use super::second_pass::SecondPass;
 use super::submission::Reviewed;
 use crate::claims::{self, Claim, CodeCheck, MissedResource};
+use crate::debate::Debate;
 use crate::evidence::{self, Corpus};
 use crate::format::FORMAT;
 use crate::record::{
@@ -35,34 +36,26 @@ pub struct StageResults {
     pub decision: Decision,
 }
 
-impl StageResults {
-    pub fn briefing(&self, context: &ReviewContext<'_>, input: &ReviewInput, shows_checks: bool) -> Briefing {
-        let failed = self.first.failed_reviewers().chain(self.second.failed_reviewers.iter().map(String::as_str));
-        Briefing::new(context, input, &self.decision.merged, shows_checks, failed)
-    }
-}
-
 pub fn run(
     context: &ReviewContext<'_>,
     input: &ReviewInput,
     results: StageResults,
-    debate: DebateResult,
+    debate: Option<Debate>,
     mut problems: Problems,
 ) -> Record {
     let StageResults { account, ignored, checks, corpus, first, second, resources, decision } = results;
     let mut sources = sources(&corpus, &first, &second);
     let unlisted_sources = drop_most_unsent(&mut sources);
-    let failures = [first.failures, second.failures, debate.failures].concat();
     let refusal = context.reviewers.iter().find_map(|run| run.meter.refusal());
     problems.extend(refusal.map(|why| Problem::new(WarningCode::BudgetSpent, format!("Calls were left out: {why}."))));
     let mut reviewers = Vec::new();
     for run in &context.reviewers {
-        let failures = distinct_failures(&run.name, &failures);
-        problems.extend(failures.iter().map(|failure| failure.to_problem()));
-        let assessment = first.assessments.get(&run.name).map(|it| dated_assessment(it, &run.name, &decision.claims));
-        reviewers.push(reviewer_report(run, assessment, failures.first().copied()));
+        let failures = run.distinct_failures();
+        problems.extend(failures.iter().map(|failure| failure.to_problem(&run.name)));
+        let assessment = first.assessment_by(run).map(|it| dated_assessment(it, &run.name, &decision.claims));
+        reviewers.push(reviewer_report(run, assessment, failures.first().map(|failure| &failure.error)));
     }
-    let results = debate.debate.as_ref().and_then(|debate| debate.results.as_ref());
+    let results = debate.as_ref().and_then(|debate| debate.results.as_ref());
     let synthesis = results.map(|results| results.synthesis.clone()).filter(|synthesis| !synthesis.is_empty());
     let corrections = claims::apply_corrections(&input.draft, &decision.claims);
     Record {
@@ -87,7 +80,7 @@ pub fn run(
         checks: checks.into_iter().map(Into::into).collect(),
         missed_resources: resources,
         assessment: synthesis.unwrap_or_else(|| joined_assessments(&reviewers)),
-        debate: debate.debate,
+        debate,
         warnings: problems.into_warnings(),
         reviewers,
         sources,
@@ -105,14 +98,14 @@ pub fn save(store: &Store, mut record: Record) -> Reviewed {
 }
 
 fn sources(corpus: &Corpus, first: &FirstPass, second: &SecondPass) -> Vec<SourceUse> {
-    let sent: HashSet<&str> = first.sent.iter().chain(&second.sent).map(|passage| passage.source.as_str()).collect();
-    let retrieved_last = second.retrieved.iter().flat_map(evidence::normalize);
-    let more: Vec<_> = retrieved_last.chain(first.sent.iter().chain(&second.sent).cloned()).collect();
+    let sent = first.answers.iter().flat_map(|answer| &answer.sent).chain(&second.sent);
+    let more: Vec<_> = second.retrieved.iter().flat_map(evidence::normalize).chain(sent.clone().cloned()).collect();
+    let sent: HashSet<&str> = sent.map(|passage| passage.source.as_str()).collect();
     let read = corpus.sources_with(&more).into_iter();
     read.map(|source| SourceUse { sent: sent.contains(source.as_str()), source }).collect()
 }
 
-/// Returns how many were dropped. A folder can hold tens of thousands.
+/// A folder can hold tens of thousands of files, so only the first are listed. Returns how many were dropped.
 fn drop_most_unsent(sources: &mut Vec<SourceUse>) -> usize {
     const MAX_UNSENT: usize = 100;
     let mut unsent: usize = 0;
@@ -123,10 +116,9 @@ fn drop_most_unsent(sources: &mut Vec<SourceUse>) -> usize {
     unsent.saturating_sub(MAX_UNSENT)
 }
 
-fn reviewer_report(run: &ReviewerRun, assessment: Option<String>, failure: Option<&CallFailure>) -> ReviewerReport {
+fn reviewer_report(run: &ReviewerRun, assessment: Option<String>, error: Option<&CallError>) -> ReviewerReport {
     let call_log = run.meter.calls();
     let usage = Totals::of(&call_log);
-    let error = failure.map(|failure| &failure.error);
     ReviewerReport {
         name: run.name.clone(),
         model: run.reviewer.model().into(),
@@ -163,6 +155,6 @@ fn joined_assessments(reviewers: &[ReviewerReport]) -> String {
     let assessed: Vec<_> = reviewers.iter().filter(|reviewer| !reviewer.assessment.is_empty()).collect();
     match assessed[..] {
         [only] => only.assessment.clone(),
-        _ => assessed.iter().map(|it| format!("{}: {}", it.name, it.assessment)).collect::<Vec<_>>().join("\n\n"),
+        _ => assessed.iter().map(|it| format!("{}: {}", it.name, it.assessment)).join("\n\n"),
     }
 }

@@ -3,7 +3,7 @@
 use futures::{FutureExt, join};
 
 use super::council::Council;
-use super::debate::{Briefing, ReviewDebate};
+use super::debate::{self, Briefing};
 use super::record::StageResults;
 use super::schedule::{FIRST_ROUND, LAST_ROUND};
 use super::submission::{Reviewed, Submission};
@@ -44,12 +44,10 @@ impl Council {
         let corpus = problems.keep(loaded).with(observed.passages).await.with_excerpts(observed.excerpts);
         let requests = first_pass::requests(&context, &input, &corpus).await?;
 
-        let mut debate = ReviewDebate::new(&context, &input);
         let has_second_round =
             matches!(input.depth, Depth::Standard | Depth::Deep) && context.reviewers.iter().any(|run| run.can_chat());
         let first_round = context.schedule.round(if has_second_round { FIRST_ROUND } else { LAST_ROUND });
-        let shows_checks = self.config.evidence.project_files;
-        let (brief_members, briefing) = tokio::sync::oneshot::channel();
+        let (to_members, briefings) = tokio::sync::mpsc::unbounded_channel();
         let fact_check = async {
             let remote =
                 checks::remote(context.services, input.check_input(), corpus.source_names(), first_round.due())
@@ -61,34 +59,27 @@ impl Council {
             let mut checks = checks::in_draft_order([observed.checks, remote.checks]);
             ignored.extend(input.work.rules().take_ignored_checks(&mut checks));
 
-            let merged = merge::run(&input, &first, &checks, observed.concerns);
+            let mut merged = merge::run(&input, &first, &checks, observed.concerns);
 
             let second_round = async {
                 let corpus = corpus.with([remote.passages, first.retrieved.clone()].concat()).await;
                 let (corpus, batch) = problems.keep(retrieve::run(&context, &input, &first, &merged, corpus).await);
-                let _ = brief_members.send(Briefing::new(
-                    &context,
-                    &input,
-                    &merged,
-                    shows_checks,
-                    first.failed_reviewers(),
-                ));
+                let _ = to_members.send(Briefing::new(&context, &input, &first, &merged, &[]));
                 let second = problems.keep(second_pass::run(&context, &input, &first, &merged, batch).await);
                 (corpus, second)
             };
-            let suggested_links =
-                checks::suggested_links(context.services, &first.resources, context.schedule.deadline());
+            let resources = first.resources();
+            let suggested_links = checks::suggested_links(context.services, &resources, context.schedule.deadline());
             let ((corpus, second), resources) = join!(second_round, suggested_links);
 
             let decision =
-                problems.keep(decide::run(&context, &input, &first, &checks, &observed.packages, merged, &second));
+                problems.keep(decide::run(&context, &input, &first, &checks, &observed.packages, &mut merged, &second));
+            let _ = to_members.send(Briefing::new(&context, &input, &first, &merged, &second.failed_reviewers));
             StageResults { account: observed.account, ignored, checks, corpus, first, second, resources, decision }
         };
-        // Polled in this order, so that in each round the fact check is sent first and gets what quota there is.
-        let (results, ()) = join!(fact_check, debate.collect_opinions(briefing));
-        let debate = problems.keep(
-            debate.conclude(results.briefing(&context, &input, shows_checks), results.first.anyone_answered()).await,
-        );
+        // They are polled in this order, so that in each round the fact check is sent first and gets what quota there is.
+        let (results, debate) = join!(fact_check, debate::of_draft(&context, &input, briefings));
+        let debate = problems.keep(debate);
 
         let record = record::run(&context, &input, results, debate, problems);
         Ok(if input.save.applies_to(&record) {

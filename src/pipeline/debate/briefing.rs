@@ -3,6 +3,7 @@
 use crate::claims::{Basis, Claim, Concern, MergedConcern, Verdict, decide_concerns};
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::decide;
+use crate::pipeline::first_pass::FirstPass;
 use crate::pipeline::merge::Merged;
 use crate::pipeline::prepare::ReviewInput;
 use crate::text;
@@ -15,17 +16,20 @@ pub struct Briefing {
     /// The concerns and the verdicts as the members are shown them, the most urgent first.
     pub findings: String,
     pub failed_reviewers: Vec<String>,
+    /// Whether any reviewer judged any of the draft.
+    pub anyone_answered: bool,
 }
 
 impl Briefing {
-    /// What a check saw may be a line of the project or a command's output, so it is shown only if the project is.
-    pub fn new<'a>(
+    pub fn new(
         context: &ReviewContext<'_>,
         input: &ReviewInput,
+        first: &FirstPass,
         merged: &Merged,
-        shows_checks: bool,
-        failed_reviewers: impl Iterator<Item = &'a str>,
+        failed_in_second_pass: &[String],
     ) -> Self {
+        // What a check saw may be a line of the project or a command's output, so it is shown only if the project is.
+        let shows_checks = context.config.evidence.project_files;
         // Any reviewer may speak for a member, so all get what the least trusted one may see.
         let lowest = context.reviewers.iter().filter(|run| run.can_chat()).map(|run| run.clearance).min();
         let withheld = context.cleared_above(lowest.unwrap_or_default());
@@ -52,7 +56,9 @@ impl Briefing {
         } else if claims.len() > MAX_FINDINGS {
             lines.push(format!("{} less urgent ones are left out.", claims.len() - MAX_FINDINGS));
         }
-        Self { findings: lines.join("\n"), failed_reviewers: failed_reviewers.map(String::from).collect() }
+        let failed = context.reviewers.iter().filter(|run| first.assessment_by(run).is_none()).map(|run| &run.name);
+        let failed_reviewers = failed.chain(failed_in_second_pass).cloned().collect();
+        Self { findings: lines.join("\n"), failed_reviewers, anyone_answered: first.anyone_answered() }
     }
 }
 

@@ -7,7 +7,7 @@ use futures::future::join_all;
 use crate::config::ConfigError;
 use crate::debate::{Debate, Member};
 use crate::pipeline::call::ReviewerRun;
-use crate::pipeline::failure::{CallError, CallFailure};
+use crate::pipeline::failure::CallError;
 use crate::pipeline::schedule::Round;
 use crate::reply::Exchange;
 use crate::reviewers::{Question, QuestionKind};
@@ -16,6 +16,7 @@ use crate::reviewers::{Question, QuestionKind};
 pub type MemberReplies<T> = Vec<Result<T, String>>;
 pub type ReplyParser<T> = Arc<dyn Fn(Exchange<'_>) -> MemberReplies<T> + Send + Sync>;
 
+#[derive(Clone)]
 pub struct MemberQuestion<T> {
     pub question: Question,
     pub parse: ReplyParser<T>,
@@ -30,22 +31,16 @@ struct Assignment<'a> {
 pub struct Dispatcher<'a> {
     /// The language models that have not failed a whole step of the debate.
     working: Vec<&'a ReviewerRun>,
-    /// Otherwise a reviewer speaks for all its members in one call.
+    /// If this is false, a reviewer speaks for all its members in one call.
     one_call_per_member: bool,
     /// These failed in the fact check, and are asked only if nobody else is left.
     pub last_choices: Vec<String>,
-    pub failures: Vec<CallFailure>,
 }
 
 impl<'a> Dispatcher<'a> {
     pub fn new(reviewers: &'a [ReviewerRun], one_call_per_member: bool) -> Self {
         let working = reviewers.iter().filter(|run| run.can_chat()).collect();
-        Self { working, one_call_per_member, last_choices: Vec::new(), failures: Vec::new() }
-    }
-
-    /// For calls that go out beside this one's. It starts with no failures.
-    pub fn fork(&self) -> Self {
-        Self { working: self.working.clone(), last_choices: self.last_choices.clone(), failures: Vec::new(), ..*self }
+        Self { working, one_call_per_member, last_choices: Vec::new() }
     }
 
     /// The reviewers to ask next.
@@ -53,13 +48,6 @@ impl<'a> Dispatcher<'a> {
         let mut preferred = self.working.clone();
         preferred.retain(|run| !self.last_choices.contains(&run.name));
         if preferred.is_empty() { self.working.clone() } else { preferred }
-    }
-
-    /// Running out of time before it was asked is not the reviewer's failure.
-    pub fn record_failure(&mut self, run: &ReviewerRun, step: QuestionKind, error: &CallError) {
-        if *error != CallError::NoTime {
-            self.failures.push(CallFailure::new(&run.name, step, error.clone()));
-        }
     }
 
     /// Asks the members a question, and returns their replies in their order.
@@ -78,8 +66,7 @@ impl<'a> Dispatcher<'a> {
             return members.iter().map(|member| (*member, Err(why.into()))).collect();
         }
         for (round, may_reassign) in [(round.clone(), true), (round.extended(), false)] {
-            let calls: Vec<_> =
-                assignments.iter().map(|it| ask(it.run, question_for(&it.members), step, &round)).collect();
+            let calls: Vec<_> = assignments.iter().map(|it| ask(it.run, question_for(&it.members), &round)).collect();
             let results = join_all(calls).await;
             self.drop_failed_reviewers(&assignments, &results);
             let mut reassigned = Vec::new();
@@ -91,7 +78,7 @@ impl<'a> Dispatcher<'a> {
                     }
                     Err(error) => error,
                 };
-                self.record_failure(run, step, &error);
+                record_failure(run, step, &error);
                 let mut others = self.available();
                 others.retain(|other| other.name != run.name);
                 if may_reassign && !others.is_empty() {
@@ -106,7 +93,7 @@ impl<'a> Dispatcher<'a> {
         replies
     }
 
-    /// Round robin. A member who has given an opinion stays with that reviewer for as long as it works.
+    /// Assigns the members to the reviewers in turn. One who has given an opinion keeps that reviewer while it works.
     fn assign(&self, members: &[Member], debate: &Debate) -> Vec<Assignment<'a>> {
         let available = self.available();
         let mut assignments: Vec<Assignment<'a>> = Vec::new();
@@ -130,17 +117,42 @@ impl<'a> Dispatcher<'a> {
     }
 }
 
+/// Asks for the synthesis, and tries a second reviewer if the first fails. The error is the first one's.
+pub async fn ask_for_synthesis(
+    reviewers: Vec<&ReviewerRun>,
+    question: Result<MemberQuestion<String>, ConfigError>,
+    round: Round,
+) -> Result<String, String> {
+    let (question, mut first_error) = (question.map_err(|why| why.0)?, None);
+    for run in reviewers.into_iter().take(2) {
+        match ask(run, Ok(question.clone()), &round).await {
+            Ok(mut replies) => return replies.remove(0),
+            Err(error) => {
+                first_error.get_or_insert(format!("{}: {error}", run.name));
+                record_failure(run, QuestionKind::Synthesis, &error);
+            }
+        }
+    }
+    Err(first_error.unwrap_or_else(|| "every reviewer that could write one had failed".into()))
+}
+
+/// A reviewer has not failed if the time ran out before it was asked.
+fn record_failure(run: &ReviewerRun, step: QuestionKind, error: &CallError) {
+    if *error != CallError::NoTime {
+        run.record_failure(step, error.clone());
+    }
+}
+
 async fn ask<T>(
     run: &ReviewerRun,
     question: Result<MemberQuestion<T>, ConfigError>,
-    step: QuestionKind,
     round: &Round,
 ) -> Result<MemberReplies<T>, CallError> {
     let MemberQuestion { question, parse } = question.map_err(|problem| CallError::Failed(problem.to_string()))?;
     let reply = run.ask(&question, round).await?;
     let replies = parse(question.exchange(&reply));
     // A vote that cannot be read is an abstention, and is not asked for again.
-    if step != QuestionKind::Votes && replies.iter().all(Result::is_err) {
+    if question.step != QuestionKind::Votes && replies.iter().all(Result::is_err) {
         return Err(CallError::Failed(replies.into_iter().find_map(Result::err).unwrap_or_default()));
     }
     round.mark_answered();

@@ -1,85 +1,57 @@
 //! The debate of a review's draft.
 
-use tokio::sync::oneshot;
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::briefing::Briefing;
-use super::steps::{DebateRunner, Subject};
+use super::steps::{DebateRunner, DebateSubject};
 use crate::config::Depth;
 use crate::debate::{Debate, MEMBERS};
 use crate::pipeline::context::ReviewContext;
-use crate::pipeline::failure::CallFailure;
 use crate::pipeline::prepare::ReviewInput;
-use crate::pipeline::schedule::{SECOND_ROUND, Schedule};
+use crate::pipeline::schedule::SECOND_ROUND;
 use crate::record::{Problem, WarningCode};
 use crate::text::{self, count};
 
 const TOPIC_CHARS: usize = 300;
 
-pub struct ReviewDebate<'a> {
-    runner: DebateRunner<'a>,
-    debate: Debate,
-    schedule: Schedule,
-    is_wanted: bool,
-    has_models: bool,
+/// The members give their opinions on the first briefing, which the fact check sends as it starts its second round.
+/// They vote on the second, which it sends when it has finished. There is no debate if no member gave an opinion.
+pub async fn of_draft(
+    context: &ReviewContext<'_>,
+    input: &ReviewInput,
+    mut briefings: UnboundedReceiver<Briefing>,
+) -> (Option<Debate>, Vec<Problem>) {
+    if !input.debate || !matches!(input.depth, Depth::Standard | Depth::Deep) {
+        return Default::default();
+    }
+    let (query, draft) = (input.query.as_str(), input.draft.text());
+    let topic = text::cut(if query.is_empty() { draft } else { query }, TOPIC_CHARS).into_owned();
+    let mut debate = Debate::new(topic, context.created.naive_local());
+    let mut runner = DebateRunner::new(context, DebateSubject::Draft { query, draft }, input.depth == Depth::Deep);
+    let has_models = !runner.dispatcher.available().is_empty();
+    if let Some(first) = briefings.recv().await.filter(|_| has_models) {
+        runner.brief(first);
+        runner.collect_opinions(&mut debate, &context.schedule.round(SECOND_ROUND)).await;
+    }
+    let Some(second) = briefings.recv().await else { return Default::default() };
+    if debate.opinions.is_empty() {
+        // If every reviewer has failed, that explains the missing debate well enough.
+        return (None, Vec::from_iter(second.anyone_answered.then(|| why_no_debate(&debate))));
+    }
+    runner.brief(second);
+    runner.vote_beside_synthesis(&mut debate).await;
+    let problems = missing_from(&debate);
+    (Some(debate), problems)
 }
 
-#[derive(Default)]
-pub struct DebateResult {
-    /// `None` where no member gave an opinion.
-    pub debate: Option<Debate>,
-    pub failures: Vec<CallFailure>,
-}
-
-impl<'a> ReviewDebate<'a> {
-    pub fn new(context: &'a ReviewContext<'a>, input: &'a ReviewInput) -> Self {
-        let (query, draft) = (input.query.as_str(), input.draft.text());
-        let topic = text::cut(if query.is_empty() { draft } else { query }, TOPIC_CHARS).into_owned();
-        let runner = DebateRunner::new(context, Subject::Draft { query, draft }, input.depth == Depth::Deep);
-        Self {
-            debate: Debate::new(topic, context.created.naive_local()),
-            schedule: context.schedule,
-            is_wanted: input.debate && matches!(input.depth, Depth::Standard | Depth::Deep),
-            has_models: !runner.dispatcher.available().is_empty(),
-            runner,
+/// No member is absent if there was no language model to ask.
+fn why_no_debate(debate: &Debate) -> Problem {
+    let no_model = "There was no debate or cross-examination, since no reviewer on the panel is a language model.";
+    match debate.absent.first() {
+        Some(first) => {
+            Problem::new(WarningCode::DebateFailed, format!("No member gave an opinion ({}).", first.reason))
         }
-    }
-
-    fn is_held(&self) -> bool {
-        self.is_wanted && self.has_models
-    }
-
-    /// The members wait for the briefing, which the fact check sends as it starts its second round.
-    pub async fn collect_opinions(&mut self, briefing: oneshot::Receiver<Briefing>) {
-        if self.is_held()
-            && let Ok(briefing) = briefing.await
-        {
-            self.runner.dispatcher.last_choices = briefing.failed_reviewers;
-            self.runner
-                .collect_opinions(&mut self.debate, &briefing.findings, &self.schedule.round(SECOND_ROUND))
-                .await;
-        }
-    }
-
-    /// The third round trip. Where every reviewer failed, that explains a missing debate well enough.
-    pub async fn conclude(mut self, briefing: Briefing, anyone_answered: bool) -> (DebateResult, Vec<Problem>) {
-        if self.debate.opinions.is_empty() {
-            let problem = self.why_no_debate().filter(|_| anyone_answered);
-            let result = DebateResult { debate: None, failures: self.runner.dispatcher.failures };
-            return (result, problem.into_iter().collect());
-        }
-        self.runner.dispatcher.last_choices = briefing.failed_reviewers;
-        self.runner.vote_beside_synthesis(&mut self.debate, &briefing.findings).await;
-        let problems = missing_from(&self.debate);
-        (DebateResult { debate: Some(self.debate), failures: self.runner.dispatcher.failures }, problems)
-    }
-
-    fn why_no_debate(&self) -> Option<Problem> {
-        if self.is_held() {
-            let why = self.debate.absent.first().map_or("", |absent| &absent.reason);
-            return Some(Problem::new(WarningCode::DebateFailed, format!("No member gave an opinion ({why}).")));
-        }
-        let message = "There was no debate or cross-examination, since no reviewer on the panel is a language model.";
-        self.is_wanted.then(|| Problem::new(WarningCode::NoDebate, message))
+        None => Problem::new(WarningCode::NoDebate, no_model),
     }
 }
 

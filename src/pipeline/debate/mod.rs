@@ -7,5 +7,5 @@ mod standalone;
 mod steps;
 
 pub use briefing::Briefing;
-pub use in_review::{DebateResult, ReviewDebate};
+pub use in_review::of_draft;
 pub use standalone::{DebateState, Stage};

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use futures::FutureExt;
+use itertools::Itertools;
 
-use super::steps::{DebateRunner, Subject};
+use super::steps::{DebateRunner, DebateSubject};
 use crate::debate::Debate;
 use crate::draft::{Field, InputError, find_injection};
+use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::council::Council;
-use crate::pipeline::failure::distinct_failures;
 use crate::pipeline::schedule::{FIRST_ROUND, LAST_ROUND, Round, SECOND_ROUND};
 use crate::record::Totals;
 use crate::report::{self, Style};
@@ -80,15 +81,14 @@ impl Council {
             ))));
         }
         let context = self.debate_context(options)?;
-        let mut runner = DebateRunner::new(&context, Subject::Topic(&topic), true);
+        let mut runner = DebateRunner::new(&context, DebateSubject::Topic(&topic), true);
         let mut debate = Debate::new(topic.clone(), context.created.naive_local());
-        let round = round(&context, &runner, FIRST_ROUND, to == Stage::Opinions);
-        runner.collect_opinions(&mut debate, "", &round).await;
+        runner.collect_opinions(&mut debate, &round(&runner, FIRST_ROUND, to == Stage::Opinions)).await;
         if debate.opinions.is_empty() {
-            return Err(DebateError::NoOpinions(failure_messages(&context, &runner)));
+            return Err(DebateError::NoOpinions(failure_messages(&context)));
         }
         let state = self.save_debate(debate, false).await;
-        self.advance(state, to, &context, runner).await
+        self.advance(state, to, runner).await
     }
 
     /// Takes the steps that the debate has not had yet.
@@ -103,30 +103,28 @@ impl Council {
         }
         let context = self.debate_context(options)?;
         let topic = state.debate.prompt.clone();
-        let runner = DebateRunner::new(&context, Subject::Topic(&topic), true);
-        self.advance(state, to, &context, runner).await
+        self.advance(state, to, DebateRunner::new(&context, DebateSubject::Topic(&topic), true)).await
     }
 
     async fn advance(
         &self,
         mut state: DebateState,
         to: Stage,
-        context: &ReviewContext<'_>,
         mut runner: DebateRunner<'_>,
     ) -> Result<DebateState, DebateError> {
         if to >= Stage::Votes && !state.debate.has_voted() {
-            let round = round(context, &runner, SECOND_ROUND, to == Stage::Votes);
-            runner.collect_votes(&mut state.debate, "", &round).await;
+            runner.collect_votes(&mut state.debate, &round(&runner, SECOND_ROUND, to == Stage::Votes)).await;
             if to == Stage::Votes && state.debate.votes.is_empty() && runner.dispatcher.available().is_empty() {
-                return Err(DebateError::NoVotes(failure_messages(context, &runner)));
+                return Err(DebateError::NoVotes(failure_messages(runner.context)));
             }
             state = self.save_debate(state.debate, state.saved.is_ok()).await;
         }
         if to == Stage::Results {
-            runner.conclude(&mut state.debate).await;
+            let synthesis = runner.synthesis(&state.debate).await;
+            state.debate.conclude(synthesis);
             state = self.save_debate(state.debate, state.saved.is_ok()).await;
         }
-        Ok(DebateState { usage: Some(context.usage()), ..state })
+        Ok(DebateState { usage: Some(runner.context.usage()), ..state })
     }
 
     async fn save_debate(&self, mut debate: Debate, has_file: bool) -> DebateState {
@@ -155,12 +153,12 @@ impl Council {
 }
 
 /// A round ends early only where a later round, or another reviewer, can use the time.
-fn round(context: &ReviewContext<'_>, runner: &DebateRunner<'_>, usual_share: f64, is_last: bool) -> Round {
+fn round(runner: &DebateRunner<'_>, usual_share: f64, is_last: bool) -> Round {
     let gets_all_the_time = is_last && runner.dispatcher.available().len() == 1;
-    context.schedule.round(if gets_all_the_time { LAST_ROUND } else { usual_share })
+    runner.context.schedule.round(if gets_all_the_time { LAST_ROUND } else { usual_share })
 }
 
-fn failure_messages(context: &ReviewContext<'_>, runner: &DebateRunner<'_>) -> String {
-    let failures = context.reviewers.iter().flat_map(|run| distinct_failures(&run.name, &runner.dispatcher.failures));
-    failures.map(|failure| failure.to_problem().message).collect::<Vec<_>>().join(". ")
+fn failure_messages(context: &ReviewContext<'_>) -> String {
+    let problems = |run: &ReviewerRun| run.distinct_failures().iter().map(|it| it.to_problem(&run.name)).collect_vec();
+    context.reviewers.iter().flat_map(problems).map(|problem| problem.message).join(". ")
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use futures::join;
 use serde_json::{Value, json};
 
-use super::dispatch::{Dispatcher, MemberQuestion, ReplyParser};
+use super::briefing::Briefing;
+use super::dispatch::{Dispatcher, MemberQuestion, ReplyParser, ask_for_synthesis};
 use crate::config::ConfigError;
 use crate::debate::{Ballot, Debate, MEMBERS, Member, NonResponse, Vote, replies};
 use crate::pipeline::context::ReviewContext;
-use crate::pipeline::failure::CallError;
 use crate::pipeline::schedule::{LAST_ROUND, Round};
 use crate::prompts::PromptBlocks;
 use crate::reply::Exchange;
@@ -22,29 +22,34 @@ const NOTHING_RAISED: &str = "No member raised a risk or an omission beyond what
 
 /// What the members debate.
 #[derive(Clone, Copy)]
-pub enum Subject<'a> {
+pub enum DebateSubject<'a> {
     Topic(&'a str),
     Draft { query: &'a str, draft: &'a str },
 }
 
 pub struct DebateRunner<'a> {
-    questions: Questions<'a>,
+    pub context: &'a ReviewContext<'a>,
     pub dispatcher: Dispatcher<'a>,
+    questions: DebateQuestions<'a>,
 }
 
 impl<'a> DebateRunner<'a> {
-    pub fn new(context: &'a ReviewContext<'a>, subject: Subject<'a>, one_call_per_member: bool) -> Self {
+    pub fn new(context: &'a ReviewContext<'a>, subject: DebateSubject<'a>, one_call_per_member: bool) -> Self {
         let dispatcher = Dispatcher::new(&context.reviewers, one_call_per_member);
-        Self { questions: Questions { context, subject }, dispatcher }
+        Self { context, dispatcher, questions: DebateQuestions { context, subject, findings: String::new() } }
     }
 
-    /// `findings` is what a review's fact check has found so far.
-    pub async fn collect_opinions(&mut self, debate: &mut Debate, findings: &str, round: &Round) {
-        self.questions.context.report_progress("The members are giving their opinions");
-        let question = |members: &[Member]| self.questions.opinions(members, findings);
-        for (member, reply) in
-            self.dispatcher.ask_members(QuestionKind::Opinions, &MEMBERS, debate, round, question).await
-        {
+    /// Passes what the fact check has found on to the steps that follow.
+    pub fn brief(&mut self, briefing: Briefing) {
+        self.questions.findings = briefing.findings;
+        self.dispatcher.last_choices = briefing.failed_reviewers;
+    }
+
+    pub async fn collect_opinions(&mut self, debate: &mut Debate, round: &Round) {
+        self.context.report_progress("The members are giving their opinions");
+        let question = |members: &[Member]| self.questions.opinions(members);
+        let replies = self.dispatcher.ask_members(QuestionKind::Opinions, &MEMBERS, debate, round, question).await;
+        for (member, reply) in replies {
             match reply {
                 Ok((opinion, run)) => debate.add_opinion(member, &opinion, &run.name, &run.model()),
                 Err(why) => debate.absent.push(NonResponse::new(member, why)),
@@ -52,15 +57,15 @@ impl<'a> DebateRunner<'a> {
         }
     }
 
-    pub async fn collect_votes(&mut self, debate: &mut Debate, findings: &str, round: &Round) {
+    pub async fn collect_votes(&mut self, debate: &mut Debate, round: &Round) {
         let voters: Vec<Member> = MEMBERS.into_iter().filter(|it| debate.opinions.contains_key(&it.id)).collect();
         if let [alone] = voters[..] {
             return debate.abstentions.push(NonResponse::new(alone, "there was no other opinion to vote for"));
         }
-        self.questions.context.report_progress("The members are voting");
-        let question = |members: &[Member]| self.questions.votes(members, debate, findings);
-        for (member, reply) in self.dispatcher.ask_members(QuestionKind::Votes, &voters, debate, round, question).await
-        {
+        self.context.report_progress("The members are voting");
+        let question = |members: &[Member]| self.questions.votes(members, debate);
+        let replies = self.dispatcher.ask_members(QuestionKind::Votes, &voters, debate, round, question).await;
+        for (member, reply) in replies {
             match reply {
                 Ok((vote, _)) => drop(debate.votes.insert(member.id, vote)),
                 Err(why) => debate.abstentions.push(NonResponse::new(member, why)),
@@ -68,69 +73,50 @@ impl<'a> DebateRunner<'a> {
         }
     }
 
-    /// Counts the votes, and asks for the synthesis.
-    pub async fn conclude(&mut self, debate: &mut Debate) {
-        let synthesis = self.synthesis(debate, "").await;
-        debate.conclude(synthesis);
-    }
-
     /// A review has one round trip left for both. The synthesis is sent first, so that a short quota goes to it.
-    pub async fn vote_beside_synthesis(&mut self, debate: &mut Debate, findings: &str) {
+    pub async fn vote_beside_synthesis(&mut self, debate: &mut Debate) {
         let points = debate.points().count();
         if points == 0 {
             return debate.conclude(Ok(NOTHING_RAISED.into()));
         }
-        let mut chair = Self { questions: self.questions, dispatcher: self.dispatcher.fork() };
-        let (opinions, round) = (debate.clone(), self.questions.context.schedule.round(LAST_ROUND));
+        let (synthesis, round) = (self.synthesis(debate), self.context.schedule.round(LAST_ROUND));
         let vote = async {
             if points > 1 {
-                self.collect_votes(debate, findings, &round).await;
+                self.collect_votes(debate, &round).await;
             }
         };
-        let (synthesis, ()) = join!(chair.synthesis(&opinions, findings), vote);
-        self.dispatcher.failures.extend(chair.dispatcher.failures);
+        let (synthesis, ()) = join!(synthesis, vote);
         debate.conclude(synthesis);
     }
 
-    /// Tries at most two reviewers. The error is the first one's.
-    async fn synthesis(&mut self, debate: &Debate, findings: &str) -> Result<String, String> {
-        self.questions.context.report_progress("Writing the synthesis");
-        let MemberQuestion { question, parse } = self.questions.synthesis(debate, findings).map_err(|why| why.0)?;
-        let round = self.questions.context.schedule.round(LAST_ROUND);
-        let mut first_error = None;
-        for run in self.dispatcher.available().into_iter().take(2) {
-            let reply = run.ask(&question, &round).await;
-            match reply.and_then(|reply| parse(question.exchange(&reply)).remove(0).map_err(CallError::Failed)) {
-                Ok(synthesis) => return Ok(synthesis),
-                Err(error) => {
-                    first_error.get_or_insert(format!("{}: {error}", run.name));
-                    self.dispatcher.record_failure(run, QuestionKind::Synthesis, &error);
-                }
-            }
-        }
-        Err(first_error.unwrap_or_else(|| "every reviewer that could write one had failed".into()))
+    /// The future borrows neither the runner nor the debate, so the members can vote while it runs.
+    pub fn synthesis(&self, debate: &Debate) -> impl Future<Output = Result<String, String>> + use<'a> {
+        self.context.report_progress("Writing the synthesis");
+        let round = self.context.schedule.round(LAST_ROUND);
+        ask_for_synthesis(self.dispatcher.available(), self.questions.synthesis(debate), round)
     }
 }
 
-#[derive(Clone, Copy)]
-struct Questions<'a> {
+struct DebateQuestions<'a> {
     context: &'a ReviewContext<'a>,
-    subject: Subject<'a>,
+    subject: DebateSubject<'a>,
+    /// What a review's fact check has found so far.
+    findings: String,
 }
 
-impl Questions<'_> {
-    fn opinions(&self, members: &[Member], findings: &str) -> Result<MemberQuestion<String>, ConfigError> {
+impl DebateQuestions<'_> {
+    fn opinions(&self, members: &[Member]) -> Result<MemberQuestion<String>, ConfigError> {
         let described = self.describe(members, None)?;
         let members = members.to_vec();
         let read = if self.is_review() { replies::read_opinions_of_draft } else { replies::read_opinions };
         let parse = Arc::new(move |exchange: Exchange<'_>| read(exchange, &members));
-        let material = self.material(usize::MAX).with("FINDINGS", findings);
+        let material = self.material(usize::MAX).with("FINDINGS", &self.findings);
         self.build(QuestionKind::Opinions, described, &material, replies::opinions_schema(), parse)
     }
 
-    fn votes(&self, members: &[Member], debate: &Debate, findings: &str) -> Result<MemberQuestion<Vote>, ConfigError> {
+    fn votes(&self, members: &[Member], debate: &Debate) -> Result<MemberQuestion<Vote>, ConfigError> {
         let ballot = Ballot::new(debate, members);
-        let mut material = self.material(DRAFT_EXCERPT_CHARS).with("FINDINGS", findings);
+        let mut material = self.material(DRAFT_EXCERPT_CHARS).with("FINDINGS", &self.findings);
         for (letter, opinion) in ballot.lettered() {
             material = material.with(format!("OPINION {letter}"), opinion);
         }
@@ -140,7 +126,7 @@ impl Questions<'_> {
         self.build(QuestionKind::Votes, described, &material, schema, parse)
     }
 
-    fn synthesis(&self, debate: &Debate, findings: &str) -> Result<MemberQuestion<String>, ConfigError> {
+    fn synthesis(&self, debate: &Debate) -> Result<MemberQuestion<String>, ConfigError> {
         let counts = debate.vote_counts();
         let mut material = self.material(DRAFT_EXCERPT_CHARS);
         for opinion in debate.points() {
@@ -150,13 +136,8 @@ impl Questions<'_> {
             material = material.with(format!("OPINION {}", opinion.member_id), &block);
         }
         let parse = Arc::new(|exchange: Exchange<'_>| vec![replies::read_synthesis(exchange)]);
-        self.build(
-            QuestionKind::Synthesis,
-            Value::Null,
-            &material.with("FINDINGS", findings),
-            replies::synthesis_schema(),
-            parse,
-        )
+        let material = material.with("FINDINGS", &self.findings);
+        self.build(QuestionKind::Synthesis, Value::Null, &material, replies::synthesis_schema(), parse)
     }
 
     fn build<T: 'static>(
@@ -174,7 +155,7 @@ impl Questions<'_> {
     }
 
     fn is_review(&self) -> bool {
-        matches!(self.subject, Subject::Draft { .. })
+        matches!(self.subject, DebateSubject::Draft { .. })
     }
 
     /// The prompts' `members` variable.
@@ -190,8 +171,8 @@ impl Questions<'_> {
 
     fn material(&self, draft_chars: usize) -> PromptBlocks {
         match self.subject {
-            Subject::Topic(topic) => PromptBlocks::default().with("TOPIC", topic),
-            Subject::Draft { query, draft } => {
+            DebateSubject::Topic(topic) => PromptBlocks::default().with("TOPIC", topic),
+            DebateSubject::Draft { query, draft } => {
                 PromptBlocks::default().with("QUERY", query).with("DRAFT", &text::cut(draft, draft_chars))
             }
         }

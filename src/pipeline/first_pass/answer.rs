@@ -1,24 +1,22 @@
 //! Asks one reviewer about every part of the draft, and ties its verdicts to the draft's words.
 
-use std::sync::Arc;
-
 use futures::future::join_all;
 
-use super::reading::{Reading, ReadingResult};
+use super::reading::Reading;
 use super::requests::PartRequest;
 use crate::claims::{AnchoredVerdict, ClaimVerdict, MAX_FIELD_CHARS, MissedResource, Passage, RaisedConcern, Review};
-use crate::draft::Draft;
 use crate::pipeline::anchoring::{self, MAX_CLAIMS_PER_REPLY};
 use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::failure::{CallError, safe_message};
 use crate::pipeline::prepare::ReviewInput;
 use crate::pipeline::schedule::Round;
+use crate::reviewers::QuestionKind;
 use crate::text::{self, Span, count};
 
-/// What one reviewer made of the whole draft.
+/// One reviewer's answer in the first pass, on all parts of the draft.
 #[derive(Default)]
-pub struct FirstPassResult {
+pub struct ReviewerAnswer {
     pub reviewer: String,
     /// `None` if it judged no part at all.
     pub assessment: Option<String>,
@@ -28,7 +26,8 @@ pub struct FirstPassResult {
     pub empty_parts: Vec<Span>,
     /// The numbers of the sentences that it says have no claim.
     pub waived: Vec<usize>,
-    pub concerns: Vec<RaisedConcern>,
+    /// Each with the reviewer's name.
+    pub concerns: Vec<(String, RaisedConcern)>,
     pub resources: Vec<MissedResource>,
     /// The passages that reached it.
     pub sent: Vec<Passage>,
@@ -36,7 +35,6 @@ pub struct FirstPassResult {
     pub read: Vec<Passage>,
     /// The passages that it found by itself.
     pub retrieved: Vec<Passage>,
-    pub errors: Vec<CallError>,
     /// Verdicts that could not be placed.
     pub dropped: Vec<ClaimVerdict>,
 }
@@ -47,30 +45,21 @@ pub async fn ask(
     input: &ReviewInput,
     requests: &[PartRequest],
     round: &Round,
-) -> FirstPassResult {
+) -> ReviewerAnswer {
     let replies = join_all(requests.iter().map(|part| run.review(&part.request, round))).await;
     if replies.iter().all(|reply| reply.as_ref().is_ok_and(|review| !review.requests.is_empty())) {
         round.mark_answered();
     }
     let mut readings = Vec::new();
     for (part, reply) in requests.iter().zip(replies) {
-        readings.push(async move { Ok(Reading::new(context, input, run, part, reply?).finish().await) });
+        readings.push(async move { Ok(Reading::run(context, input, run, part, reply?).await) });
     }
-    let replies: Vec<Result<ReadingResult, CallError>> = join_all(readings).await;
-    let mut answer = FirstPassResult { reviewer: run.name.clone(), ..FirstPassResult::default() };
+    let mut answer = ReviewerAnswer { reviewer: run.name.clone(), ..ReviewerAnswer::default() };
     let mut assessments = Vec::new();
-    for (request, reply) in requests.iter().zip(replies) {
-        let added = match reply {
-            Ok(ReadingResult { review, read, error }) => {
-                answer.read.extend(read);
-                answer.errors.extend(error);
-                answer.add_part(context, run, &input.draft, request.part, review).await
-            }
-            Err(error) => Err(error),
-        };
-        match added {
+    for (request, reading) in requests.iter().zip(join_all(readings).await) {
+        match answer.add_part(context, run, input, request.part, reading).await {
             Ok(assessment) => assessments.push(assessment),
-            Err(error) => answer.errors.push(error),
+            Err(error) => run.record_failure(QuestionKind::Review, error),
         }
     }
     if !assessments.is_empty() || !run.meter.calls().is_empty() {
@@ -90,20 +79,21 @@ pub async fn ask(
     answer
 }
 
-impl FirstPassResult {
-    pub fn failed(reviewer: &str, error: CallError) -> Self {
-        Self { reviewer: reviewer.into(), errors: vec![error], ..Self::default() }
-    }
-
+impl ReviewerAnswer {
     /// Returns the reviewer's assessment of the part.
     async fn add_part(
         &mut self,
         context: &ReviewContext<'_>,
         run: &ReviewerRun,
-        draft: &Arc<Draft>,
+        input: &ReviewInput,
         part: Span,
-        review: Review,
+        reading: Result<Reading<'_>, CallError>,
     ) -> Result<String, CallError> {
+        let Reading { review, read, error, .. } = reading?;
+        self.read.extend(read);
+        if let Some(error) = error {
+            run.record_failure(QuestionKind::Review, error);
+        }
         let Review { mut claims, no_claim, missed_resources, assessment, mut incomplete, passages, concerns, requests } =
             review;
         let concerns = concerns.unwrap_or_default();
@@ -118,12 +108,12 @@ impl FirstPassResult {
             incomplete = Some(format!("only the first {MAX_CLAIMS_PER_REPLY} of its claims were read"));
             claims.truncate(MAX_CLAIMS_PER_REPLY);
         }
-        // One that only compares passages cannot tell that a draft has no claim.
+        // A reviewer that only compares passages cannot tell that a draft has no claim.
         if claims.is_empty() && incomplete.is_none() && !run.reviewer.is_evidence_only() {
             self.empty_parts.push(part);
         }
-        let sentences = draft.sentences_in(part);
-        let anchored = anchoring::anchor(draft, sentences.to_vec(), &run.name, claims, context.schedule).await;
+        let sentences = input.draft.sentences_in(part);
+        let anchored = anchoring::anchor(&input.draft, sentences.to_vec(), &run.name, claims, context.schedule).await;
         let dropped = anchored.dropped.len();
         self.dropped.extend(anchored.dropped);
         // This is not a finding of "no claims": the reviewer was reading something else.
@@ -134,13 +124,13 @@ impl FirstPassResult {
         }
         match incomplete {
             None if anchored.verdicts.is_empty() && dropped > 0 => {}
-            Some(why) => self.errors.push(CallError::Failed(safe_message(&why))),
+            Some(why) => run.record_failure(QuestionKind::Review, CallError::Failed(safe_message(&why))),
             None => self.complete_parts.push(part),
         }
         self.waived.extend(sentences.iter().map(|sentence| sentence.number).filter(|number| no_claim.contains(number)));
         self.waived.extend(anchored.masked);
         self.verdicts.extend(anchored.verdicts);
-        self.concerns.extend(concerns);
+        self.concerns.extend(concerns.into_iter().map(|concern| (run.name.clone(), concern)));
         self.retrieved.extend(passages);
         self.resources.extend(missed_resources);
         Ok(text::one_line(&text::cut(&assessment, MAX_FIELD_CHARS)))

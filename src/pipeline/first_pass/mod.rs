@@ -7,12 +7,13 @@ mod result;
 
 use futures::future::join_all;
 use futures::join;
+use itertools::Itertools;
 
 pub use requests::requests;
 pub use result::FirstPass;
 
-use self::answer::{FirstPassResult, ask};
-use self::requests::{Requests, evidence_only_requests};
+use self::answer::ask;
+use self::requests::{PartRequests, evidence_only_requests};
 use super::anchoring;
 use super::call::ReviewerRun;
 use super::context::ReviewContext;
@@ -23,16 +24,17 @@ use crate::claims::Passage;
 use crate::draft::Draft;
 use crate::evidence::{self, Corpus, SearchTopic};
 use crate::record::{Problem, WarningCode};
-use crate::text::{Span, count};
+use crate::reviewers::QuestionKind;
+use crate::text::count;
 
-/// No prompt has to hold it, since such a reviewer gets only the best passages for each sentence.
+/// A reviewer that judges only by evidence gets the best passages for each sentence, so its briefing may be long.
 const EVIDENCE_ONLY_BRIEFING_CHARS: usize = 200_000;
 
 /// `linked_pages` is awaited only for reviewers that can judge nothing without evidence.
 pub async fn run(
     context: &ReviewContext<'_>,
     input: &ReviewInput,
-    requests: Requests,
+    requests: PartRequests,
     corpus: &Corpus,
     linked_pages: impl Future<Output = Vec<Passage>>,
     round: &Round,
@@ -45,9 +47,9 @@ pub async fn run(
         context.reviewers.iter().partition(|run| run.reviewer.is_evidence_only());
     let ask_models = join_all(models.iter().map(|run| ask(context, run, input, requests.of(run), round)));
     let ask_evidence_only = async {
-        let (ready, mut answers) = split_by_availability(context, evidence_only, round).await;
+        let ready = available(context, evidence_only, round).await;
         if ready.is_empty() {
-            return (answers, Vec::new(), Vec::new());
+            return Default::default();
         }
         let clearance = ready.iter().map(|run| run.clearance).min().unwrap_or_default();
         let briefing = input.briefing(clearance, EVIDENCE_ONLY_BRIEFING_CHARS);
@@ -55,45 +57,47 @@ pub async fn run(
         let ((searched, problems), linked) = join!(search_if_no_sources(context, &input.draft, corpus), linked_pages);
         let corpus = corpus.clone().with([linked, searched.clone()].concat()).await;
         let requests = evidence_only_requests(requests.of(ready[0]), &corpus).await;
-        answers.extend(join_all(ready.iter().map(|run| ask(context, run, input, &requests, round))).await);
+        let answers = join_all(ready.iter().map(|run| ask(context, run, input, &requests, round))).await;
         (answers, searched, problems)
     };
-    let (mut answers, (more_answers, searched, mut problems)) = join!(ask_models, ask_evidence_only);
+    let (mut answers, (more_answers, mut retrieved, mut problems)) = join!(ask_models, ask_evidence_only);
     answers.extend(more_answers);
     answers.sort_by_key(|answer| context.reviewers.iter().position(|run| run.name == answer.reviewer));
 
-    let incomplete_parts = incomplete_parts(&input.draft, &answers);
-    problems.extend(answers.iter().flat_map(|answer| anchoring::dropped_claims(&answer.reviewer, &answer.dropped)));
-    for run in &models {
-        let has_read = answers.iter().any(|answer| answer.reviewer == run.name && !answer.read.is_empty());
+    let mut quotable = Vec::new();
+    for answer in &answers {
+        problems.extend(anchoring::dropped_claims(&answer.reviewer, &answer.dropped));
+        retrieved.extend(answer.retrieved.iter().flat_map(evidence::normalize));
+        quotable.extend(answer.retrieved.iter().chain(&answer.read).cloned());
+    }
+    let mut first = FirstPass { answers, quotable, retrieved };
+    for run in models {
+        let has_read = first.answer_of(run).is_some_and(|answer| !answer.read.is_empty());
         let always_searched = !has_read && requests.of(run).iter().all(|part| part.request.question.web_search);
         problems.extend(web_search::withheld(run, always_searched));
     }
-    let shown = requests.into_passages();
-    let first = FirstPass::new(&input.draft, answers, shown, searched, incomplete_parts.is_empty());
-    if first.anyone_answered() {
-        problems.extend(unread_parts(&input.draft, &incomplete_parts));
-    }
+    first.quotable.extend(requests.into_passages());
+    problems.extend(unread_parts(&input.draft, &first));
     (first, problems)
 }
 
-/// Nothing is searched for a reviewer that could not use the results.
-async fn split_by_availability<'a>(
+/// The reviewers that can answer. This is asked first, so that no search is made for a reviewer that cannot use it.
+async fn available<'a>(
     context: &ReviewContext<'_>,
     reviewers: Vec<&'a ReviewerRun>,
     round: &Round,
-) -> (Vec<&'a ReviewerRun>, Vec<FirstPassResult>) {
-    let (mut ready, mut unavailable) = (Vec::new(), Vec::new());
+) -> Vec<&'a ReviewerRun> {
+    let mut ready = Vec::new();
     for run in reviewers {
         match run.call(run.reviewer.is_available(), round).await {
             Ok(()) => ready.push(run),
             Err(error) => {
                 context.report_progress(&format!("{} has failed", run.name));
-                unavailable.push(FirstPassResult::failed(&run.name, error));
+                run.record_failure(QuestionKind::Review, error);
             }
         }
     }
-    (ready, unavailable)
+    ready
 }
 
 async fn search_if_no_sources(
@@ -110,16 +114,10 @@ async fn search_if_no_sources(
     context.services.search.find(topics, draft.text(), corpus, context.schedule.deadline()).await
 }
 
-/// The parts that no reviewer judged in full.
-fn incomplete_parts(draft: &Draft, answers: &[FirstPassResult]) -> Vec<Span> {
-    let is_complete = |part: &Span| answers.iter().any(|answer| answer.complete_parts.contains(part));
-    draft.parts().iter().copied().filter(|part| !is_complete(part)).collect()
-}
-
-fn unread_parts(draft: &Draft, parts: &[Span]) -> Option<Problem> {
-    let lines: Vec<String> =
-        parts.iter().map(|part| draft.lines_of(*part)).map(|(a, b)| format!("{a} to {b}")).collect();
-    let which = if draft.parts().len() == 1 { "the draft".into() } else { format!("lines {}", lines.join(", ")) };
+fn unread_parts(draft: &Draft, first: &FirstPass) -> Option<Problem> {
+    let parts = first.incomplete_parts(draft);
+    let lines = parts.iter().map(|part| draft.lines_of(*part)).map(|(a, b)| format!("{a} to {b}")).join(", ");
+    let which = if draft.parts().len() == 1 { "the draft".into() } else { format!("lines {lines}") };
     let message = format!("No reviewer judged all of {which}, so claims there may be missing from this review.");
-    (!parts.is_empty()).then(|| Problem::new(WarningCode::PartUnread, message))
+    (first.anyone_answered() && !parts.is_empty()).then(|| Problem::new(WarningCode::PartUnread, message))
 }

@@ -2,6 +2,7 @@
 //!
 //! Each round only adds to the end of the previous prompt, so that providers can cache its start.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::requests::{MAX_REQUESTS, PartRequest};
@@ -32,10 +33,6 @@ pub struct Reading<'a> {
     /// The latest request that was sent.
     request: ReviewRequest,
     answered: Vec<EvidenceRequest>,
-    result: ReadingResult,
-}
-
-pub struct ReadingResult {
     pub review: Review,
     /// What the reviewer was sent in answer to its requests.
     pub read: Vec<Passage>,
@@ -45,7 +42,7 @@ pub struct ReadingResult {
 
 /// The answers to one round of requests.
 #[derive(Default)]
-struct Answers {
+struct RoundAnswers {
     passages: Vec<Passage>,
     /// A line for each request that brought no new passage.
     notes: Vec<String>,
@@ -53,29 +50,28 @@ struct Answers {
 }
 
 impl<'a> Reading<'a> {
-    /// `review` is the reviewer's first reply.
-    pub fn new(
+    /// Goes on from the reviewer's first `review` until it asks for nothing new, or the rounds are used up.
+    pub async fn run(
         context: &'a ReviewContext<'a>,
         input: &'a ReviewInput,
         run: &'a ReviewerRun,
         part: &'a PartRequest,
         review: Review,
     ) -> Self {
-        let result = ReadingResult { review, read: Vec::new(), error: None };
-        Self { context, input, run, part, request: part.request.clone(), answered: Vec::new(), result }
+        let (request, answered, read) = (part.request.clone(), Vec::new(), Vec::new());
+        let mut reading = Self { context, input, run, part, request, answered, review, read, error: None };
+        reading.error = reading.rounds().await.err();
+        reading
     }
 
-    /// Goes on until the reviewer asks for nothing new, or the rounds are used up.
-    pub async fn finish(mut self) -> ReadingResult {
-        let rounds = if self.part.fields.requests { self.context.look_up_rounds } else { 0 };
+    async fn rounds(&mut self) -> Result<(), CallError> {
+        let rounds = if self.part.fields.requests { self.context.config.look_up_rounds } else { 0 };
         for number in 1..=rounds {
-            match self.round(number == rounds).await {
-                Ok(true) => {}
-                Ok(false) => break,
-                Err(error) => return ReadingResult { error: Some(error), ..self.result },
+            if !self.round(number == rounds).await? {
+                break;
             }
         }
-        self.result
+        Ok(())
     }
 
     /// Returns whether there was anything new to ask the reviewer about.
@@ -95,7 +91,7 @@ impl<'a> Reading<'a> {
         let room = self.make_room(reply_so_far.chars().count() + INSTRUCTION_CHARS);
         let results = answers::answer(self.input, &requests, self.run.clearance, room, round.due()).await;
         let answers = self.sort_answers(&requests, results);
-        if answers.passages.is_empty() && !answers.has_refusal && !self.result.review.claims.is_empty() {
+        if answers.passages.is_empty() && !answers.has_refusal && !self.review.claims.is_empty() {
             return Ok(false);
         }
 
@@ -109,14 +105,14 @@ impl<'a> Reading<'a> {
         // The prompt now has the user's own files in it.
         question.web_search = false;
         self.request.passages.extend(answers.passages.iter().cloned());
-        self.result.read.extend(answers.passages);
-        self.result.review.revise(self.run.review(&self.request, &round).await?);
+        self.read.extend(answers.passages);
+        self.review.revise(self.run.review(&self.request, &round).await?);
         Ok(true)
     }
 
     fn take_new_requests(&mut self) -> Vec<EvidenceRequest> {
         let before = self.answered.len();
-        for request in &self.result.review.requests {
+        for request in &self.review.requests {
             if !self.answered.contains(request) && self.answered.len() < before + MAX_REQUESTS {
                 self.answered.push(request.clone());
             }
@@ -142,21 +138,21 @@ impl<'a> Reading<'a> {
     }
 
     fn quotations(&self) -> Vec<String> {
-        let Review { claims, concerns, .. } = &self.result.review;
+        let Review { claims, concerns, .. } = &self.review;
         let of_concerns = concerns.iter().flatten().flat_map(|concern| concern.quotations.clone());
         claims.iter().flat_map(ClaimVerdict::quotations).chain(of_concerns).collect()
     }
 
-    fn sort_answers(&self, requests: &[EvidenceRequest], results: Vec<Result<Vec<Passage>, String>>) -> Answers {
-        let mut answers = Answers::default();
+    fn sort_answers(&self, requests: &[EvidenceRequest], results: Vec<Result<Vec<Passage>, String>>) -> RoundAnswers {
+        let mut answers = RoundAnswers::default();
         for (request, result) in requests.iter().zip(results) {
             match result {
                 Ok(mut passages) => {
                     let shown = || self.request.passages.iter().chain(&answers.passages);
                     passages.retain(|new| !shown().any(|old| old.source == new.source && old.text.contains(&new.text)));
-                    answers
-                        .notes
-                        .extend(passages.is_empty().then(|| format!("You have been shown {request} already.")));
+                    if passages.is_empty() {
+                        answers.notes.push(format!("You have been shown {request} already."));
+                    }
                     answers.passages.extend(passages);
                 }
                 Err(why) => {
@@ -170,7 +166,7 @@ impl<'a> Reading<'a> {
 
     /// The reviewer's verdicts and concerns as plain lines. JSON in a prompt would be taken for an echo in the reply.
     fn reply_so_far(&self) -> String {
-        let index = QuotationIndex::new(self.request.passages.iter().chain(&self.result.review.passages));
+        let index = QuotationIndex::new(self.request.passages.iter().chain(&self.review.passages));
         let remark = |quotations: &[String], needs_proof: bool| match quotations {
             [] if needs_proof => " It does not count without evidence.",
             [_, ..] if index.locate_all(quotations, self.input.draft.text()).is_none() => {
@@ -178,14 +174,14 @@ impl<'a> Reading<'a> {
             }
             _ => "",
         };
-        let Review { claims, concerns, .. } = &self.result.review;
+        let Review { claims, concerns, .. } = &self.review;
         let claims = claims.iter().map(|claim| claim_line(claim) + remark(&claim.quotations(), needs_proof(claim)));
         let concerns = concerns.iter().flatten().map(|it| concern_line(it) + remark(&it.quotations, true));
-        claims.chain(concerns).map(|line| text::one_line(&line)).collect::<Vec<_>>().join("\n")
+        claims.chain(concerns).map(|line| text::one_line(&line)).join("\n")
     }
 }
 
-/// Memory settles nothing about the project or the work.
+/// A reviewer must quote evidence to confirm or dispute a claim about the project or the work.
 fn needs_proof(claim: &ClaimVerdict) -> bool {
     claim.scope.is_private() && matches!(claim.verdict, Verdict::Verified | Verdict::Disputed)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::claims::{Passage, Review, ReviewFields};
@@ -63,9 +64,9 @@ impl Abilities {
 }
 
 /// The requests for each part.
-pub struct Requests(BTreeMap<Abilities, Vec<PartRequest>>);
+pub struct PartRequests(BTreeMap<Abilities, Vec<PartRequest>>);
 
-impl Requests {
+impl PartRequests {
     pub fn of(&self, run: &ReviewerRun) -> &[PartRequest] {
         self.0.get(&Abilities::of(run)).map_or(&[], Vec::as_slice)
     }
@@ -75,14 +76,14 @@ impl Requests {
     }
 }
 
-/// The error is a user's prompt that cannot be rendered.
+/// Fails if a prompt that the user has replaced cannot be rendered.
 pub async fn requests(
     context: &ReviewContext<'_>,
     input: &ReviewInput,
     corpus: &Corpus,
-) -> Result<Requests, InputError> {
-    let mut requests = Requests(context.reviewers.iter().map(|run| (Abilities::of(run), Vec::new())).collect());
-    let has_look_ups = matches!(input.depth, Depth::Standard | Depth::Deep) && context.look_up_rounds > 0;
+) -> Result<PartRequests, InputError> {
+    let mut requests = PartRequests(context.reviewers.iter().map(|run| (Abilities::of(run), Vec::new())).collect());
+    let has_look_ups = matches!(input.depth, Depth::Standard | Depth::Deep) && context.config.look_up_rounds > 0;
     let has_work = input.shows_work();
     let has_files = has_look_ups && input.project.is_open() && (corpus.has_excerpts() || input.project.is_searchable());
     for (number, &part) in (1..).zip(input.draft.parts()) {
@@ -90,17 +91,9 @@ pub async fn requests(
         let sentences: Vec<_> = sentences.map(|it| (it.number, it.span.of(input.draft.text()).to_string())).collect();
         let queries = sentences.iter().map(|(_, sentence)| sentence.clone()).collect();
         let ranked = corpus.select(queries, PASSAGE_CHARS_PER_PART).await;
-        for (abilities, parts) in &mut requests.0 {
+        for (&abilities, parts) in &mut requests.0 {
             let may_request = abilities.can_chat && (has_files || (has_look_ups && has_work));
-            let prompt = PartPrompt {
-                context,
-                input,
-                abilities: *abilities,
-                number,
-                sentences: &sentences,
-                has_work,
-                may_request,
-            };
+            let prompt = PartPrompt { context, input, abilities, number, sentences: &sentences, has_work, may_request };
             parts.push(prompt.request(corpus, &ranked).map_err(|problem| InputError(problem.0))?);
         }
     }
@@ -124,7 +117,7 @@ impl PartPrompt<'_> {
         self.input.draft.parts()[self.number - 1]
     }
 
-    /// What an answer leaves out is asked only once, however many parts it has.
+    /// Only the first part asks for concerns, since they are about the whole draft.
     fn fields(&self, has_passages: bool) -> ReviewFields {
         let evidence = has_passages || self.may_request;
         ReviewFields { evidence, concerns: self.has_work && self.number == 1, requests: self.may_request }
@@ -202,7 +195,7 @@ fn numbered_openings(sentences: &[(usize, String)]) -> String {
     let line = |(number, sentence): &(usize, String)| {
         format!("{number}. {}", text::cut(&text::one_line(sentence), OPENING_CHARS))
     };
-    sentences.iter().map(line).collect::<Vec<_>>().join("\n")
+    sentences.iter().map(line).join("\n")
 }
 
 /// The same requests with the best passages for every sentence, since no prompt has to hold them.

@@ -4,11 +4,12 @@
 mod question;
 
 use futures::future::join_all;
+use itertools::izip;
 
 use super::anchoring::{self, MAX_CLAIMS_PER_REPLY};
 use super::call::ReviewerRun;
 use super::context::ReviewContext;
-use super::failure::{CallError, CallFailure};
+use super::failure::CallError;
 use super::first_pass::FirstPass;
 use super::merge::Merged;
 use super::prepare::ReviewInput;
@@ -40,18 +41,8 @@ pub struct SecondPass {
     pub sent: Vec<Passage>,
     /// What the reviewers' own searches found.
     pub retrieved: Vec<Passage>,
-    pub failures: Vec<CallFailure>,
     /// The reviewers that gave no reply at all.
     pub failed_reviewers: Vec<String>,
-}
-
-/// What came of one call.
-#[derive(Default)]
-struct SecondPassResult {
-    reply: SecondReply,
-    retrieved: Vec<Passage>,
-    /// Why the reply is incomplete.
-    error: Option<CallError>,
 }
 
 /// Asks every reviewer that has something new to see.
@@ -69,14 +60,12 @@ pub async fn run(
         let withheld = context.cleared_above(run.clearance);
         let concerns = merged.concerns.iter().filter(|it| it.needs_ruling_from(&run.name, &merged.concerns_by_code));
         let concerns = concerns.filter(|concern| !concern.has_words_of(&withheld)).collect();
-        let has_work = input.shows_work();
-        agendas.push(Agenda { context, input, first, run, batch: &batch, concerns, withheld, has_work });
+        agendas.push(Agenda { context, input, first, run, batch: &batch, concerns, withheld });
     }
     agendas.retain(has_something_new);
     if agendas.is_empty() {
         return Default::default();
     }
-    let asked: Vec<&ReviewerRun> = agendas.iter().map(|agenda| agenda.run).collect();
     let (questions, sent): (Vec<Question>, Vec<Vec<Passage>>) = match agendas.iter().map(Agenda::question).collect() {
         Ok(questions) => questions,
         Err(why) => {
@@ -85,27 +74,28 @@ pub async fn run(
     };
     context.report_progress(&format!("Cross-examining {}", count(batch.claims.len() + batch.gaps.len(), "claim")));
     let round = context.schedule.round(SECOND_ROUND);
-    let answers = join_all(asked.iter().zip(&questions).map(|(run, question)| ask(run, question, &round))).await;
+    let replies = join_all(agendas.iter().zip(&questions).map(|(it, question)| ask(it.run, question, &round))).await;
 
-    let (mut second, mut problems) = (SecondPass::default(), Vec::new());
-    problems.extend(
-        asked.iter().zip(&questions).filter_map(|(run, question)| web_search::withheld(run, question.web_search)),
-    );
-    for (agenda @ Agenda { run, .. }, answer) in agendas.iter().zip(answers) {
-        match answer {
-            Ok(answer) => problems.extend(second.add(agenda, answer).await),
+    let (mut second, mut problems) = (SecondPass { sent: sent.concat(), ..SecondPass::default() }, Vec::new());
+    for (agenda, question, reply) in izip!(&agendas, questions, replies) {
+        problems.extend(web_search::withheld(agenda.run, question.web_search));
+        match reply {
+            Ok((reply, retrieved)) => {
+                second.retrieved.extend(retrieved);
+                problems.extend(second.add(agenda, reply).await);
+            }
             Err(error) => {
-                second.failures.push(CallFailure::new(&run.name, QuestionKind::Rulings, error));
-                second.failed_reviewers.push(run.name.clone());
+                agenda.run.record_failure(QuestionKind::Rulings, error);
+                second.failed_reviewers.push(agenda.run.name.clone());
             }
         }
     }
-    (SecondPass { sent: sent.concat(), ..second }, problems)
+    (second, problems)
 }
 
 fn has_something_new(agenda: &Agenda<'_>) -> bool {
     // A question about the work is long, so the words that are left over in a judged sentence are not worth one.
-    let is_worth_asking = |gap: &CoverageGap| !agenda.has_work || gap.unchecked == [gap.sentence.span];
+    let is_worth_asking = |gap: &CoverageGap| !agenda.input.shows_work() || gap.unchecked == [gap.sentence.span];
     !agenda.concerns.is_empty()
         || agenda.batch.gaps.iter().any(is_worth_asking)
         || agenda.batch.claims.iter().any(|claim| needs_recheck(claim, agenda))
@@ -124,38 +114,31 @@ fn needs_recheck(claim: &MergedClaim, agenda: &Agenda<'_>) -> bool {
     is_contradicted || own.quote_located == Some(false) || (!own.is_proved() && has_passages_to_see)
 }
 
-async fn ask(run: &ReviewerRun, question: &Question, round: &Round) -> Result<SecondPassResult, CallError> {
+/// Returns what can be read of the reply, and the passages that the reviewer's own search found.
+async fn ask(run: &ReviewerRun, question: &Question, round: &Round) -> Result<(SecondReply, Vec<Passage>), CallError> {
     let reply = run.ask(question, round).await?;
     let read = SecondReply::read(question.exchange(&reply));
-    let error = match &read {
-        _ if reply.cut => Some("its reply was cut off".into()),
-        None => Some("its reply has no readable ruling".into()),
-        Some(SecondReply { unreadable: 0, .. }) => None,
-        Some(SecondReply { unreadable, .. }) => Some(format!("{} could not be read", count(*unreadable, "ruling"))),
-    };
-    if error.is_none() {
-        round.mark_answered();
+    let fail = |why: &str| run.record_failure(QuestionKind::Rulings, CallError::Failed(why.into()));
+    match &read {
+        _ if reply.cut => fail("its reply was cut off"),
+        None => fail("its reply has no readable ruling"),
+        Some(SecondReply { unreadable: 0, .. }) => round.mark_answered(),
+        Some(SecondReply { unreadable, .. }) => fail(&format!("{} could not be read", count(*unreadable, "ruling"))),
     }
-    Ok(SecondPassResult {
-        reply: read.unwrap_or_default(),
-        retrieved: reply.passages,
-        error: error.map(CallError::Failed),
-    })
+    Ok((read.unwrap_or_default(), reply.passages))
 }
 
 impl SecondPass {
     /// Keeps what is about the claims and sentences that were asked about.
-    async fn add(&mut self, agenda: &Agenda<'_>, answer: SecondPassResult) -> Vec<Problem> {
+    async fn add(&mut self, agenda: &Agenda<'_>, reply: SecondReply) -> Vec<Problem> {
         let Agenda { context, input, batch, .. } = agenda;
         let reviewer = agenda.run.name.as_str();
-        let SecondReply { mut rulings, mut claims, no_claim, mut concern_rulings, concerns, unreadable } = answer.reply;
+        let SecondReply { mut rulings, mut claims, no_claim, mut concern_rulings, concerns, unreadable } = reply;
         concern_rulings.retain(|ruling| agenda.concerns.iter().any(|it| it.concern.id == ruling.concern));
         self.concern_rulings.extend(concern_rulings.into_iter().map(|ruling| (reviewer.to_string(), ruling)));
         self.concerns.extend(concerns.into_iter().map(|concern| (reviewer.to_string(), concern)));
         rulings.retain(|ruling| batch.claims.iter().any(|claim| claim.id == ruling.claim));
         self.rulings.extend(rulings.into_iter().map(|ruling| (reviewer.to_string(), ruling)));
-        self.retrieved.extend(answer.retrieved);
-        self.failures.extend(answer.error.map(|error| CallFailure::new(reviewer, QuestionKind::Rulings, error)));
         self.has_lost_doubts |= unreadable > 0;
         if batch.gaps.is_empty() {
             return Vec::new();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::claims::{CoverageGap, Finding, MergedClaim, MergedConcern, Passage, Quotation, Scope, SecondReply};
@@ -36,13 +37,12 @@ pub struct Agenda<'a> {
     pub concerns: Vec<&'a MergedConcern>,
     /// The reviewers whose words this one may not be shown.
     pub withheld: Vec<&'a str>,
-    pub has_work: bool,
 }
 
 impl Agenda<'_> {
     /// The question, and the passages in it.
     pub fn question(&self) -> Result<(Question, Vec<Passage>), ConfigError> {
-        let most = if self.has_work || !self.read().is_empty() { EVIDENCE_CHARS } else { EXCERPT_CHARS };
+        let most = if self.input.shows_work() || !self.read().is_empty() { EVIDENCE_CHARS } else { EXCERPT_CHARS };
         prompt_size::fit(self.run.max_prompt_chars, most, |budget| {
             let passages = self.passages(budget);
             // The other reviewers' reasons may repeat what they were shown in the first pass.
@@ -54,7 +54,7 @@ impl Agenda<'_> {
     }
 
     fn read(&self) -> &[Passage] {
-        self.first.read.get(&self.run.name).map_or(&[], Vec::as_slice)
+        self.first.answer_of(self.run).map_or(&[], |answer| &answer.read)
     }
 
     /// The reviewer keeps the briefing and what it asked to read. Whatever was quoted stays in view too.
@@ -66,7 +66,7 @@ impl Agenda<'_> {
             }
         }
         let left = budget.saturating_sub(prompt_chars_of(&passages));
-        let most_excerpt_chars = if self.has_work { EXCERPT_CHARS / 2 } else { EXCERPT_CHARS };
+        let most_excerpt_chars = if self.input.shows_work() { EXCERPT_CHARS / 2 } else { EXCERPT_CHARS };
         passages.extend(self.batch.passages(&passages, left.min(most_excerpt_chars)));
         let of_claims = self.batch.claims.iter().flat_map(|claim| claim.quotations_without(&self.withheld));
         for quotation in of_claims.chain(self.concerns.iter().flat_map(|it| &it.concern.evidence)) {
@@ -77,10 +77,11 @@ impl Agenda<'_> {
         passages
     }
 
-    /// Only a passage that went to a reviewer with no higher clearance than this one's.
+    /// Finds the quotation among the passages of the reviewers whose clearance is no higher than this one's.
     fn passage_with(&self, quotation: &Quotation) -> Option<Passage> {
-        let shown = self.first.shown.iter().filter(|(reviewer, _)| !self.withheld.contains(&reviewer.as_str()));
-        shown.flat_map(|(_, passages)| passages).find(|passage| passage.text.contains(&quotation.quote)).cloned()
+        let answers = self.first.answers.iter().filter(|answer| !self.withheld.contains(&answer.reviewer.as_str()));
+        let mut shown = answers.sorted_by_key(|it| &it.reviewer).flat_map(|it| it.sent.iter().chain(&it.retrieved));
+        shown.find(|passage| passage.text.contains(&quotation.quote)).cloned()
     }
 
     fn with_passages(&self, passages: &[Passage], searches: bool) -> Result<Question, ConfigError> {
@@ -105,7 +106,7 @@ impl Agenda<'_> {
             "has_claims": !batch.claims.is_empty(),
             "searches": searches,
             "has_gaps": has_gaps,
-            "has_work": self.has_work,
+            "has_work": self.input.shows_work(),
             "has_concerns": has_concerns,
             "has_reasons": batch.claims.iter().flat_map(MergedClaim::findings).any(|it| it.reviewer != run.name),
         });
@@ -173,7 +174,7 @@ fn gap_block(draft: &Draft, gap: &CoverageGap) -> String {
     lines.join("\n")
 }
 
-/// It tells what "it" or a list's item refers to.
+/// The previous sentence tells the reviewer what "it" or a list's item refers to.
 fn previous_sentence(draft: &Draft, sentence: Span) -> Option<String> {
     let previous = draft.sentences_in(Span { start: 0, end: sentence.start }).last()?;
     let words = text::one_line(previous.span.of(draft.text()));
