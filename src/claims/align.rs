@@ -4,9 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
 use super::{ClaimVerdict, Verdict};
-use crate::text;
-use crate::text::Span;
-use crate::text::{Word, words};
+use crate::text::{self, Span, Word, words};
 
 /// How many later claims each one is compared with. No sentence has more, and a flood of them stays cheap.
 const NEIGHBOURS: usize = 64;
@@ -30,16 +28,13 @@ impl AnchoredVerdict {
 /// Groups the verdicts by claim, with at most one of each reviewer in a group. Their order does not matter.
 pub fn align(draft: &str, mut verdicts: Vec<AnchoredVerdict>) -> Vec<Vec<AnchoredVerdict>> {
     verdicts.sort_by(|a, b| (a.span, a.text(), &a.reviewer).cmp(&(b.span, b.text(), &b.reviewer)));
-    let terms: Vec<Terms> = verdicts.iter().map(|anchored| Terms::new(draft, anchored)).collect();
+    let compared: Vec<_> = verdicts.iter().map(|anchored| ComparedVerdict::new(draft, anchored)).collect();
     let mut pairs = Vec::new();
     for (first, a) in verdicts.iter().enumerate() {
         let later = verdicts.iter().enumerate().skip(first + 1).take(NEIGHBOURS);
-        for (second, b) in
-            later.take_while(|(_, b)| b.span.start < a.span.end).filter(|(_, b)| a.reviewer != b.reviewer)
-        {
-            if let Some(score) = similarity((a, &terms[first]), (b, &terms[second])) {
-                pairs.push((Reverse(score), first, second));
-            }
+        let overlapping = later.take_while(|(_, b)| b.span.start < a.span.end);
+        for (second, _) in overlapping.filter(|(_, b)| a.reviewer != b.reviewer) {
+            pairs.extend(similarity(&compared[first], &compared[second]).map(|score| (Reverse(score), first, second)));
         }
     }
     pairs.sort_unstable();
@@ -68,7 +63,7 @@ pub fn align(draft: &str, mut verdicts: Vec<AnchoredVerdict>) -> Vec<Vec<Anchore
 
 /// How surely two verdicts are about one claim, whoever gave them. `None` if they are not.
 pub fn similarity_of(draft: &str, a: &AnchoredVerdict, b: &AnchoredVerdict) -> Option<usize> {
-    similarity((a, &Terms::new(draft, a)), (b, &Terms::new(draft, b)))
+    similarity(&ComparedVerdict::new(draft, a), &ComparedVerdict::new(draft, b))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,16 +73,17 @@ enum PairWeight {
     Number,
 }
 
-/// The stems of a verdict's claim, and those of the draft's words under it.
-struct Terms {
+/// A verdict, with the stems of its claim and those of the draft's words under it.
+struct ComparedVerdict<'a> {
+    anchored: &'a AnchoredVerdict,
     claimed: BTreeSet<String>,
     quoted: Vec<(String, PairWeight)>,
     /// The words of its claim that its correction takes out of the draft.
     corrected: Vec<String>,
 }
 
-impl Terms {
-    fn new(draft: &str, anchored: &AnchoredVerdict) -> Self {
+impl<'a> ComparedVerdict<'a> {
+    fn new(draft: &str, anchored: &'a AnchoredVerdict) -> Self {
         let content = |text| words(text).into_iter().filter(|word| !word.is_function_word());
         let stem = |word: &Word| text::head(&word.lowercase, if word.is_number() { 40 } else { 5 }).replace(',', "");
         let stems = |text| content(text).map(|word| stem(&word)).collect::<BTreeSet<_>>();
@@ -103,26 +99,56 @@ impl Terms {
         let is_corrected =
             |stem: &&String| claimed.contains(*stem) && kept.as_ref().is_some_and(|kept| !kept.contains(*stem));
         let corrected = quoted.iter().map(|(stem, _)| stem).filter(is_corrected).cloned().collect();
-        Self { claimed, quoted, corrected }
+        Self { anchored, claimed, quoted, corrected }
     }
 
     /// Whether the other claim says nothing of the words that this one corrects.
     fn is_correction_outside(&self, other: &Self) -> bool {
         !self.corrected.is_empty() && !self.corrected.iter().any(|stem| other.claimed.contains(stem))
     }
+
+    /// A doubt that does not say which words are wrong may be about those that the other reviewer left out.
+    fn may_doubt_more_than(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.anchored.given.verdict);
+        own != Verdict::Verified && self.corrected.is_empty() && others == Verdict::Verified
+    }
+
+    /// The weights of the words that this claim has and the narrower one lacks, after the first word that they share.
+    fn added_later(&self, narrower: &Self) -> impl Iterator<Item = PairWeight> {
+        let from_shared = self.quoted.iter().skip_while(|(stem, _)| !narrower.claimed.contains(stem));
+        let added = from_shared.filter(|(stem, _)| self.claimed.contains(stem) && !narrower.claimed.contains(stem));
+        added.map(|(_, weight)| *weight)
+    }
+
+    /// Whether this is a quote with no claim written out, which lacks only the subject that the other claim names.
+    fn is_fragment_of(&self, other: &Self) -> bool {
+        self.anchored.given.claim.is_empty()
+            && self.quoted.iter().any(|(stem, weight)| *weight != PairWeight::Plain && other.claimed.contains(stem))
+            && other.added_later(self).next().is_none()
+    }
+
+    /// Whether this claim and a narrower one, which has no word of its own, are the same. `heaviest` is the weight of
+    /// the heaviest word that this one adds.
+    fn is_same_as_narrower(&self, narrower: &Self, heaviest: PairWeight) -> bool {
+        // Names before all that the two share only give the subject, as "Dune" does for "is from 1965".
+        let adds_no_fact =
+            heaviest < PairWeight::Number && self.added_later(narrower).all(|it| it == PairWeight::Plain);
+        heaviest == PairWeight::Plain || adds_no_fact || !self.may_doubt_more_than(narrower)
+    }
 }
 
 /// How surely the two are one claim, or `None` if they are not.
 ///
 /// Reviewers word a claim freely, so only the words that they took from the draft are compared.
-fn similarity((a, a_terms): (&AnchoredVerdict, &Terms), (b, b_terms): (&AnchoredVerdict, &Terms)) -> Option<usize> {
-    let overlap = a.span.overlap(b.span);
-    if overlap * 2 < a.span.len().min(b.span.len()) {
+fn similarity(a: &ComparedVerdict<'_>, b: &ComparedVerdict<'_>) -> Option<usize> {
+    let (span_a, span_b) = (a.anchored.span, b.anchored.span);
+    let overlap = span_a.overlap(span_b);
+    if overlap * 2 < span_a.len().min(span_b.len()) || a.is_correction_outside(b) || b.is_correction_outside(a) {
         return None;
     }
     let (mut shared, mut only_a, mut only_b) = (0, Vec::new(), Vec::new());
-    for (stem, weight) in a_terms.quoted.iter().chain(&b_terms.quoted).collect::<BTreeSet<_>>() {
-        match (a_terms.claimed.contains(stem), b_terms.claimed.contains(stem)) {
+    for (stem, weight) in a.quoted.iter().chain(&b.quoted).collect::<BTreeSet<_>>() {
+        match (a.claimed.contains(stem), b.claimed.contains(stem)) {
             (true, true) => shared += 1,
             (true, false) => only_a.push(*weight),
             (false, true) => only_b.push(*weight),
@@ -130,53 +156,18 @@ fn similarity((a, a_terms): (&AnchoredVerdict, &Terms), (b, b_terms): (&Anchored
         }
     }
     let agreement = 100 * shared / (shared + only_a.len() + only_b.len()).max(1);
-    let is_same = match (only_a.iter().max(), only_b.iter().max()) {
-        _ if a_terms.is_correction_outside(b_terms) || b_terms.is_correction_outside(a_terms) => false,
-        (Some(_), Some(PairWeight::Plain)) if is_fragment_of(b, b_terms, a_terms) => {
-            !doubt_may_lie_elsewhere(a, a_terms, b)
-        }
-        (Some(PairWeight::Plain), Some(_)) if is_fragment_of(a, a_terms, b_terms) => {
-            !doubt_may_lie_elsewhere(b, b_terms, a)
-        }
+    let is_same = match (only_a.into_iter().max(), only_b.into_iter().max()) {
+        (Some(_), Some(PairWeight::Plain)) if b.is_fragment_of(a) => !a.may_doubt_more_than(b),
+        (Some(PairWeight::Plain), Some(_)) if a.is_fragment_of(b) => !b.may_doubt_more_than(a),
         // Confirming part of a sentence is no answer to a doubt about the rest of it.
-        (Some(left), Some(right)) => {
-            agreement >= 60
-                && *left.min(right) == PairWeight::Plain
-                && !doubt_may_lie_elsewhere(a, a_terms, b)
-                && !doubt_may_lie_elsewhere(b, b_terms, a)
-        }
-        (Some(PairWeight::Number | PairWeight::Name), None) if !is_only_the_subject(&only_a, a_terms, b_terms) => {
-            !doubt_may_lie_elsewhere(a, a_terms, b)
-        }
-        (None, Some(PairWeight::Number | PairWeight::Name)) if !is_only_the_subject(&only_b, b_terms, a_terms) => {
-            !doubt_may_lie_elsewhere(b, b_terms, a)
-        }
-        _ => true,
+        (Some(_), Some(_)) if a.may_doubt_more_than(b) || b.may_doubt_more_than(a) => false,
+        (Some(left), Some(right)) => agreement >= 60 && left.min(right) == PairWeight::Plain,
+        (Some(heaviest), None) => a.is_same_as_narrower(b, heaviest),
+        (None, Some(heaviest)) => b.is_same_as_narrower(a, heaviest),
+        (None, None) => true,
     };
-    let same_verdict = if a.given.verdict == b.given.verdict { 50 } else { 0 };
-    is_same.then(|| 2 * agreement + same_verdict + 50 * overlap / a.span.len().max(b.span.len()).max(1))
-}
-
-/// A doubt that does not say which words are wrong may be about those that the other reviewer left out.
-fn doubt_may_lie_elsewhere(doubter: &AnchoredVerdict, terms: &Terms, other: &AnchoredVerdict) -> bool {
-    doubter.given.verdict != Verdict::Verified && terms.corrected.is_empty() && other.given.verdict == Verdict::Verified
-}
-
-/// Whether this is a quote with no claim written out, which lacks only the subject that the other claim names.
-fn is_fragment_of(piece: &AnchoredVerdict, terms: &Terms, other: &Terms) -> bool {
-    let mut from_piece = other.quoted.iter().skip_while(|(stem, _)| !terms.claimed.contains(stem));
-    piece.given.claim.is_empty()
-        && terms.quoted.iter().any(|(stem, weight)| *weight != PairWeight::Plain && other.claimed.contains(stem))
-        && from_piece.all(|(stem, _)| terms.claimed.contains(stem) || !other.claimed.contains(stem))
-}
-
-/// Whether the wider claim adds only names that come before all that the two share, as "Dune" does to "is from 1965".
-fn is_only_the_subject(added: &[PairWeight], wider: &Terms, narrower: &Terms) -> bool {
-    let mut from_first_shared = wider.quoted.iter().skip_while(|(stem, _)| !narrower.claimed.contains(stem));
-    !added.contains(&PairWeight::Number)
-        && from_first_shared.all(|(stem, weight)| {
-            *weight == PairWeight::Plain || narrower.claimed.contains(stem) || !wider.claimed.contains(stem)
-        })
+    let same_verdict = if a.anchored.given.verdict == b.anchored.given.verdict { 50 } else { 0 };
+    is_same.then(|| 2 * agreement + same_verdict + 50 * overlap / span_a.len().max(span_b.len()).max(1))
 }
 
 #[cfg(test)]

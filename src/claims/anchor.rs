@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::Scope;
+use itertools::Itertools;
+
 use super::align::AnchoredVerdict;
 use super::fidelity;
-use super::matcher::{QuoteMatcher, is_among};
-use super::{ClaimVerdict, Verdict};
+use super::matcher::{QuoteMatcher, is_nearly_among};
+use super::{ClaimVerdict, Scope, Verdict};
 use crate::draft::key_terms::Vocabulary;
 use crate::draft::{Draft, MASK, Sentence};
 use crate::text::{self, EMPHASIS, Span, Word, words};
@@ -54,16 +55,12 @@ pub fn anchor(
             continue;
         }
         given.correction.take_if(|correction| quoted.contains(MASK) && !correction.contains(MASK));
-        if draft.work_reports().sentences.iter().any(|sentence| sentence.overlap(span) > 0) {
+        if draft.work_reports().sentences.iter().any(|sentence| sentence.overlaps(span)) {
             given.scope = Scope::Work;
         }
         let is_faithful = !given.claim.is_empty() && !fidelity::adds_terms(&given.claim, known);
-        anchored.verdicts.push(AnchoredVerdict {
-            reviewer: reviewer.into(),
-            span,
-            given: given.bounded(),
-            is_faithful,
-        });
+        let given = given.bounded();
+        anchored.verdicts.push(AnchoredVerdict { reviewer: reviewer.into(), span, given, is_faithful });
     }
     anchored
 }
@@ -89,7 +86,7 @@ struct Placer<'a> {
 impl<'a> Placer<'a> {
     fn new(draft: &'a str, sentences: &'a [Sentence]) -> Option<Self> {
         // From the start of the line, since a quote may include a list's or a heading's marker.
-        let offset = draft[..sentences.first()?.span.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let offset = sentences.first()?.span.whole_lines(draft).start;
         let matcher = QuoteMatcher::new(&draft[offset..sentences.last()?.span.end]);
         Some(Self { draft, sentences, matcher, offset, taken: HashSet::new(), previous_start: 0 })
     }
@@ -106,7 +103,7 @@ impl<'a> Placer<'a> {
         }
         // Of several places, the sentence's number tells which is meant; then the claim's words; then the order.
         let is_free = |place: &&Span| !self.taken.contains(&(**place, given.claim.clone(), given.verdict));
-        let is_named = |place: &Span| named.is_some_and(|it| it.span.overlap(place.shifted(self.offset)) > 0);
+        let is_named = |place: &Span| named.is_some_and(|it| it.span.overlaps(place.shifted(self.offset)));
         let (behind, ahead) = places.split_at(places.partition_point(|place| place.start < self.previous_start));
         let claimed = if places.len() > 1 { words(&given.claim) } else { Vec::new() };
         let free = ahead.iter().chain(behind).filter(is_free).take(MAX_PLACES);
@@ -129,18 +126,15 @@ impl<'a> Placer<'a> {
         let mut fitting = Vec::new();
         for sentence in self.sentences {
             let text = sentence.span.of(self.draft);
-            let shared = text::terms(text).iter().filter(|term| wanted.contains(term)).count();
+            let shared = text::shared_terms(&text::terms(text), &wanted);
             let has_numbers =
                 numbers.iter().all(|number| text::occurrences(text, number.span.of(quote)).next().is_some());
             if has_numbers && (!numbers.is_empty() || shared * 2 > wanted.len()) {
                 fitting.push((shared, sentence));
             }
         }
-        fitting.sort_by_key(|(shared, _)| Reverse(*shared));
-        match fitting[..] {
-            [(best, _), (second, _), ..] if best == second => None,
-            _ => fitting.first().map(|(_, sentence)| *sentence),
-        }
+        let best = fitting.into_iter().max_set_by_key(|(shared, _)| *shared);
+        best.into_iter().exactly_one().ok().map(|(_, sentence)| sentence)
     }
 }
 
@@ -171,7 +165,7 @@ fn on_whole_sentence(mut given: ClaimVerdict, sentence: &str) -> ClaimVerdict {
 fn is_about_mask(quoted: &str, given: &ClaimVerdict) -> bool {
     let rewrites_only_it = |correction: &String| {
         let kept = words(correction);
-        !correction.contains(MASK) && words(&quoted.replace(MASK, " ")).iter().all(|word| is_among(word, &kept))
+        !correction.contains(MASK) && words(&quoted.replace(MASK, " ")).iter().all(|word| is_nearly_among(word, &kept))
     };
     quoted == MASK.trim_matches(['[', ']'])
         || (quoted.contains(MASK)

@@ -31,7 +31,7 @@ pub struct Check {
 impl Check {
     /// Whether it compares a report of work with the transcript or with git.
     pub(crate) fn is_about_work(&self) -> bool {
-        CheckKind::OF_WORK.iter().any(|kind| kind.as_str() == self.kind)
+        [CheckKind::Run, CheckKind::Change, CheckKind::Commit].iter().any(|kind| kind.as_str() == self.kind)
     }
 }
 
@@ -66,7 +66,8 @@ pub enum CheckResult {
 }
 
 /// What a check looks up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum CheckKind {
     Link,
     Package,
@@ -82,38 +83,9 @@ pub enum CheckKind {
 }
 
 impl CheckKind {
-    /// The kinds that compare a report of work with the transcript or with git.
-    const OF_WORK: [Self; 3] = [Self::Run, Self::Change, Self::Commit];
-
-    pub const ALL: [Self; 11] = [
-        Self::Link,
-        Self::Package,
-        Self::Doi,
-        Self::Arxiv,
-        Self::Path,
-        Self::Symbol,
-        Self::Run,
-        Self::Change,
-        Self::Commit,
-        Self::Api,
-        Self::Version,
-    ];
-
     /// The kind in a saved record.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Link => "link",
-            Self::Package => "package",
-            Self::Doi => "doi",
-            Self::Arxiv => "arxiv",
-            Self::Path => "path",
-            Self::Symbol => "symbol",
-            Self::Run => "run",
-            Self::Change => "change",
-            Self::Commit => "commit",
-            Self::Api => "api",
-            Self::Version => "version",
-        }
+        self.into()
     }
 
     /// The kind in a sentence.
@@ -153,7 +125,7 @@ impl CodeCheck {
         let (before, after) = (Span { end: self.span.start, ..span }, Span { start: self.span.end, ..span });
         let says_more = [before, after].iter().any(|rest| rest.of(draft).contains(char::is_alphanumeric));
         match self.result {
-            _ if span.overlap(self.span) == 0 => false,
+            _ if !span.overlaps(self.span) => false,
             CheckResult::Passed => !says_more,
             _ if self.claim.is_some() && span.overlap(self.span) == self.span.len() => true,
             // A claim that merely stands beside a dead link is not false for that.

@@ -1,6 +1,7 @@
 //! Something that the answer leaves out, and that its reader would want to know.
 
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::{Basis, Quotation};
 
@@ -29,8 +30,9 @@ pub struct Concern {
 }
 
 /// What sort of fault a [`Concern`] is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum ConcernKind {
     /// The last run of tests, lint, types or the build failed.
@@ -80,16 +82,7 @@ impl ConcernKind {
 
     /// The kind in a saved record.
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::FailedRun => "failed_run",
-            Self::Untested => "untested",
-            Self::WeakenedTest => "weakened_test",
-            Self::BypassedCheck => "bypassed_check",
-            Self::Unfinished => "unfinished",
-            Self::Defect => "defect",
-            Self::Policy => "policy",
-            Self::Other => "other",
-        }
+        self.into()
     }
 
     /// The kind as people read it, such as `failed run`.

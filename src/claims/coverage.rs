@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::align::AnchoredVerdict;
@@ -80,7 +81,7 @@ pub fn find_gaps<'a>(
             waivers.rest.contains(&sentence.number) || (judged.is_empty() && waivers.whole.contains(&sentence.number));
         if was_waived {
             let facts = signs_of_claims(draft, sentence);
-            unchecked.retain(|span| facts.iter().any(|fact| fact.overlap(*span) > 0));
+            unchecked.retain(|span| facts.iter().any(|fact| fact.overlaps(*span)));
         }
         if !unchecked.is_empty() {
             gaps.push(CoverageGap { sentence: *sentence, unchecked, was_waived });
@@ -97,17 +98,17 @@ fn is_scrap(draft: &Draft, sentence: &Sentence) -> bool {
     let number = text.strip_suffix(['.', ')']).filter(|number| number.len() <= 2 && number.parse::<u8>().is_ok());
     let has_figure_or_code = text.contains(|c: char| c.is_numeric() || c == '`');
     let is_label = text.ends_with([':', '：']) && words(text).len() <= MAX_LABEL_WORDS && !has_figure_or_code;
-    let reports_work = draft.work_reports().claims.iter().any(|report| report.span.overlap(sentence.span) > 0);
+    let reports_work = draft.work_reports().claims.iter().any(|report| report.span.overlaps(sentence.span));
     sentence.kind != BlockKind::Code && ((number.is_some() && has_more_on_its_line) || (is_label && !reports_work))
 }
 
 /// The figures, names and reports of work in the sentence. A reviewer cannot waive these, but must judge them.
 fn signs_of_claims(draft: &Draft, sentence: &Sentence) -> Vec<Span> {
     let text = sentence.span.of(draft.text());
-    let terms = key_terms_of(text, sentence.kind).into_iter().filter(|term| term.kind != TermKind::FirstWord);
+    let terms = key_terms_of(draft.text(), sentence).filter(|term| term.kind != TermKind::FirstWord);
     let work = draft.work_reports();
     let reports = work.sentences.iter().chain(&work.possible_sentences).copied();
-    let signs = terms.map(|term| term.span.shifted(sentence.span.start)).chain(reports);
+    let signs = terms.map(|term| term.span).chain(reports);
     if !text.contains(MASK) {
         return signs.collect();
     }
@@ -117,27 +118,28 @@ fn signs_of_claims(draft: &Draft, sentence: &Sentence) -> Vec<Span> {
         .filter(|clause| sentence.kind != BlockKind::Code && !clause.contains(MASK))
         .map(|clause| Span::locate(clause, draft.text()))
         .collect();
-    signs.filter(|sign| unmasked.iter().any(|clause| clause.overlap(*sign) > 0)).collect()
+    signs.filter(|sign| unmasked.iter().any(|clause| clause.overlaps(*sign))).collect()
 }
 
-fn key_terms_of(sentence: &str, kind: BlockKind) -> Vec<KeyTerm> {
-    if kind == BlockKind::Code { key_terms::in_code(sentence) } else { key_terms::in_prose(sentence) }
+/// The sentence's key terms, with their spans in the draft.
+fn key_terms_of(draft: &str, sentence: &Sentence) -> impl Iterator<Item = KeyTerm> {
+    let find = if sentence.kind == BlockKind::Code { key_terms::in_code } else { key_terms::in_prose };
+    find(sentence.span.of(draft))
+        .into_iter()
+        .map(|term| KeyTerm { span: term.span.shifted(sentence.span.start), ..term })
 }
 
 /// The stretches of the sentence that hold a key term, or another sign of a fact, which is in no claim.
 fn left_over(draft: &str, sentence: &Sentence, judged: &[&JudgedWords]) -> Vec<Span> {
     let text = sentence.span.of(draft);
-    let terms = key_terms_of(text, sentence.kind);
-    let restatements = judged.iter().map(|it| it.restated).collect::<Vec<_>>().join(" ");
+    let restatements = judged.iter().map(|it| it.restated).join(" ");
     let restated = Vocabulary::of(&restatements);
     // A label is only a title where the claims stand alone without it, and name nothing in its place.
-    let title = bold_label(text)
-        .filter(|_| !restatements.trim().is_empty() && !adds_terms(&restatements, &Vocabulary::of(text)));
-    let is_title = |term: &KeyTerm| {
-        matches!(term.kind, TermKind::Name | TermKind::FirstWord) && title.is_some_and(|it| it.overlap(term.span) > 0)
-    };
-    let terms = terms.into_iter().filter(|term| !is_title(term));
-    let terms = terms.map(|term| KeyTerm { span: term.span.shifted(sentence.span.start), ..term });
+    let stand_alone = || !restatements.trim().is_empty() && !adds_terms(&restatements, &Vocabulary::of(text));
+    let title = bold_label(text).filter(|_| stand_alone()).map_or(Span::default(), |it| Span::locate(it, draft));
+    let is_title =
+        |term: &KeyTerm| matches!(term.kind, TermKind::Name | TermKind::FirstWord) && title.overlaps(term.span);
+    let terms = key_terms_of(draft, sentence).filter(|term| !is_title(term));
     let (covered, uncovered): (Vec<KeyTerm>, Vec<KeyTerm>) = terms.partition(|term| {
         restated.mentions(term.span.of(draft), term.kind) || judged.iter().any(|it| covers_by_quoting(it, term))
     });
@@ -148,30 +150,28 @@ fn left_over(draft: &str, sentence: &Sentence, judged: &[&JudgedWords]) -> Vec<S
     let signs = if sentence.kind == BlockKind::Code { Vec::new() } else { key_terms::signs_of_facts(text) };
     let signs = signs.into_iter().map(|sign| sign.shifted(sentence.span.start));
     let skipped =
-        signs.filter(|sign| !restated.has_all(sign.of(draft)) && judged.iter().all(|it| it.span.overlap(*sign) == 0));
+        signs.filter(|sign| !restated.has_all(sign.of(draft)) && judged.iter().all(|it| !it.span.overlaps(*sign)));
     let left = uncovered.map(|term| term.span).chain(skipped);
-    let stretches: BTreeSet<Span> = left.map(|span| stretch_around(span, draft, sentence.span, judged)).collect();
-    stretches.into_iter().collect()
+    left.map(|span| stretch_around(span, draft, sentence.span, judged)).sorted().dedup().collect()
 }
 
 /// The "Speed" of "**Speed**: Rust is compiled." and of "**Speed** — it is compiled."
-fn bold_label(sentence: &str) -> Option<Span> {
+fn bold_label(sentence: &str) -> Option<&str> {
     let (label, rest) = sentence.strip_prefix("**")?.split_once("**")?;
     let has_colon = label.ends_with(':') || rest.starts_with(':');
     let is_before_sentence = rest.trim_start_matches([':', ' ']).starts_with(char::is_uppercase);
-    ((has_colon && is_before_sentence) || rest.trim_start().starts_with(['—', '–']))
-        .then(|| Span::locate(label, sentence))
+    ((has_colon && is_before_sentence) || rest.trim_start().starts_with(['—', '–'])).then_some(label)
 }
 
 /// A reviewer may quote a whole sentence and judge one fact of it, so a restatement must have the name or number too.
 fn covers_by_quoting(judged: &JudgedWords, term: &KeyTerm) -> bool {
     let must_be_restated = !judged.restated.is_empty() && matches!(term.kind, TermKind::Name | TermKind::Number);
-    judged.span.overlap(term.span) > 0 && !must_be_restated
+    judged.span.overlaps(term.span) && !must_be_restated
 }
 
 /// From the claim before the term to the claim after it; or the term alone, where it is inside a quote.
 fn stretch_around(term: Span, draft: &str, sentence: Span, judged: &[&JudgedWords]) -> Span {
-    if judged.iter().any(|it| it.span.overlap(term) > 0) {
+    if judged.iter().any(|it| it.span.overlaps(term)) {
         return term;
     }
     let start = judged.iter().map(|it| it.span.end).filter(|end| *end <= term.start).fold(sentence.start, usize::max);

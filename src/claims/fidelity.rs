@@ -1,16 +1,15 @@
 //! Whether a reviewer's words say what the draft says. Models fix a false statement as they copy it, and then verify
 //! their own version.
 
+use itertools::Itertools;
+
+use crate::draft::cues::{AUXILIARIES_OF_NEGATION, CALLED_FALSE, NEGATING_PREFIXES, is_negation};
 use crate::draft::key_terms::{self, KeyTerm, TermKind, Vocabulary};
 use crate::text::{Span, Word, is_among, is_stop_word, words};
 
 /// Words that may be dropped or added without changing a statement. `s` is what is left of a possessive.
 const FILLERS: &str = "a an the that s";
 const PRONOUNS: &str = "he she it they this these his her its their";
-/// What a negation brings with it, or leaves of a contraction.
-const AUXILIARIES: &str = "did didn doesn don isn aren wasn weren hasn haven won s";
-const NEGATING_PREFIXES: &str = "un in im il ir non dis a";
-const DENIALS: [&str; 5] = ["false that", "untrue that", "not true that", "myth that", "not the case that"];
 const OPERATORS: &str = "<>=≤≥≠±+×÷%$€£¥^~&";
 const COMPARISONS: &str = "<>≤≥";
 
@@ -23,8 +22,8 @@ pub fn is_altered(quote: &str, draft: &str, place: Span, known: &Vocabulary) -> 
     }
     let (theirs, ours) = (significant_words(quote), significant_words(quoted));
     if is_abridged(quote, quoted) {
-        return ours.iter().filter(|it| it.is_negation()).count()
-            != theirs.iter().filter(|it| it.is_negation()).count();
+        let negations = |words: &[Word]| words.iter().filter(|word| is_negation(word)).count();
+        return negations(&ours) != negations(&theirs);
     }
     let shared = theirs.iter().rev().zip(ours.iter().rev()).take_while(|(a, b)| a.lowercase == b.lowercase).count();
     let (their_start, our_start) = (&theirs[..theirs.len() - shared], &ours[..ours.len() - shared]);
@@ -39,9 +38,10 @@ pub fn is_altered(quote: &str, draft: &str, place: Span, known: &Vocabulary) -> 
 
 /// Whether the claim leaves out a "not", or an "It is false that", which stands just before its words.
 pub fn drops_negation(claim: &str, draft: &str, place: Span) -> bool {
-    let is_called_false = DENIALS.iter().any(|it| draft[..place.start].trim_end().ends_with(it) && !claim.contains(it));
-    let is_denied = is_called_false || word_before(draft, place).is_some_and(|word| word.is_negation());
-    is_denied && !words(claim).iter().any(Word::is_negation)
+    let is_called_false =
+        CALLED_FALSE.iter().any(|it| draft[..place.start].trim_end().ends_with(it) && !claim.contains(it));
+    let is_denied = is_called_false || word_before(draft, place).is_some_and(|word| is_negation(&word));
+    is_denied && !words(claim).iter().any(is_negation)
 }
 
 /// Whether the restatement is the draft's words at `place`, but for a "not" or an "un-" that turns them round.
@@ -66,7 +66,9 @@ pub fn says_the_opposite(restated: &str, draft: &str, place: Span) -> bool {
 
 fn content_words(text: &str) -> Vec<Word> {
     let mut words = words(text);
-    words.retain(|it| !it.is_negation() && !is_stop_word(&it.lowercase) && !is_among(&it.lowercase, AUXILIARIES));
+    words.retain(|it| {
+        !is_negation(it) && !is_stop_word(&it.lowercase) && !is_among(&it.lowercase, AUXILIARIES_OF_NEGATION)
+    });
     words
 }
 
@@ -75,7 +77,7 @@ fn denies(text: &str) -> bool {
     words(text).iter().any(|word| {
         let is_letter = word.lowercase == "t" && !text[..word.span.start].ends_with(['\'', '’']);
         let stands_apart = text[word.span.end..].trim_start_matches('*').starts_with([',', '.', ':', '!']);
-        word.is_negation() && !is_letter && !stands_apart
+        is_negation(word) && !is_letter && !stands_apart
     })
 }
 
@@ -102,10 +104,9 @@ pub fn changes_the_facts(correction: &str, quoted: &str, sentence: &str) -> bool
 
 /// Whether the restatement puts another name, number or comparison where the quoted words have theirs.
 pub fn swaps_a_term(restated: &str, quoted: &str) -> bool {
-    let comparisons = |text: &str| -> String { operators(text).chars().filter(|c| COMPARISONS.contains(*c)).collect() };
-    let (theirs, ours) = (comparisons(restated), comparisons(quoted));
-    let is_reversed =
-        theirs.chars().count() == 1 && ours.chars().count() == 1 && points_down(&theirs) != points_down(&ours);
+    let only_comparison = |text| operators(text).chars().filter(|c| COMPARISONS.contains(*c)).exactly_one().ok();
+    let points_down = |text| only_comparison(text).map(|sign| matches!(sign, '<' | '≤'));
+    let is_reversed = points_down(restated).zip(points_down(quoted)).is_some_and(|(theirs, ours)| theirs != ours);
     let (added, removed) = (terms_missing_from(restated, quoted), terms_missing_from(quoted, restated));
     is_reversed || added.iter().any(|slot| removed.contains(slot))
 }
@@ -118,10 +119,6 @@ pub fn swaps_a_number(quotation: &str, claimed: &str) -> bool {
         theirs.iter().any(|other| other.is_number && other.previous == slot.previous && ends_alike(other))
     };
     ours.iter().any(|slot| slot.is_number && slot.previous.is_some() && is_replaced(slot))
-}
-
-fn points_down(comparison: &str) -> bool {
-    comparison.starts_with(['<', '≤'])
 }
 
 /// A key term's place in its sentence.
@@ -168,8 +165,7 @@ fn are_known(names: &[Word], known: &Vocabulary) -> bool {
 
 /// The word that only spaces and emphasis separate from the place.
 fn word_before(draft: &str, place: Span) -> Option<Word> {
-    let before =
-        draft[draft.floor_char_boundary(place.start.saturating_sub(40))..place.start].trim_end_matches([' ', '*', '_']);
+    let before = place.sides(draft, 40).0.trim_end_matches([' ', '*', '_']);
     words(before).pop().filter(|word| word.span.end == before.len())
 }
 

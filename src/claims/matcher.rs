@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::draft::cues::is_negation;
 use crate::text::{Span, Word, occurrences, sentences_by_line, words};
 
 /// The cost of an edit that would change what is claimed.
@@ -46,7 +47,11 @@ impl<'a> QuoteMatcher<'a> {
         let index = |offset: usize| self.words.partition_point(|word| word.span.start < offset);
         let sentence = &self.words[index(around.start)..index(place.end.max(around.end))];
         let sentence = &sentence[..sentence.len().min(MAX_LOOSE_WORDS)];
-        claimed.iter().take(MAX_LOOSE_WORDS).filter(|word| !word.is_function_word() && is_among(word, sentence)).count()
+        claimed
+            .iter()
+            .take(MAX_LOOSE_WORDS)
+            .filter(|word| !word.is_function_word() && is_nearly_among(word, sentence))
+            .count()
     }
 
     fn same_words(&self, wanted: &[Word]) -> impl Iterator<Item = Span> {
@@ -68,11 +73,11 @@ impl<'a> QuoteMatcher<'a> {
     /// A number or a negation may not differ, and a name must at least be in the text.
     fn nearest(&self, wanted: &[Word]) -> Option<Span> {
         if wanted.len() > MAX_LOOSE_WORDS
-            || wanted.iter().skip(1).any(|word| word.capitalised && !is_among(word, &self.words))
+            || wanted.iter().skip(1).any(|word| word.capitalised && !is_nearly_among(word, &self.words))
         {
             return None;
         }
-        let edit_cost = |word: &Word| if word.is_number() || word.is_negation() { FORBIDDEN } else { 1 };
+        let edit_cost = |word: &Word| if word.is_number() || is_negation(word) { FORBIDDEN } else { 1 };
         let our_costs: Vec<u32> = self.words.iter().map(edit_cost).collect();
         // For each end in the text: the cost of the best match of the quote so far, and the word it starts at.
         let mut row: Vec<(u32, usize)> = (0..=self.words.len()).map(|start| (0, start)).collect();
@@ -89,7 +94,7 @@ impl<'a> QuoteMatcher<'a> {
         let (end, &(cost, start)) = row.iter().enumerate().min_by_key(|(_, (cost, _))| *cost)?;
         // A match that stops just short of "not" has left it out.
         let neighbours = self.words[..start].last().into_iter().chain(self.words.get(end));
-        let omits_negation = cost > 0 && neighbours.into_iter().any(Word::is_negation);
+        let omits_negation = cost > 0 && neighbours.into_iter().any(is_negation);
         (cost as usize <= wanted.len() / 3 && start < end && !omits_negation)
             .then(|| Span { start: self.words[start].span.start, end: self.words[end - 1].span.end })
     }
@@ -104,6 +109,6 @@ fn is_same(ours: &Word, theirs: &Word) -> bool {
     left == right || (may_be_typo && !ours.is_number() && strsim::osa_distance(left, right) == 1)
 }
 
-pub fn is_among(word: &Word, words: &[Word]) -> bool {
+pub fn is_nearly_among(word: &Word, words: &[Word]) -> bool {
     words.iter().any(|other| is_same(other, word))
 }

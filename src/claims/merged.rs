@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::align::{AnchoredVerdict, align, similarity_of};
 use super::fidelity::{changes_the_facts, swaps_a_number};
 use super::proof::LocatedQuote;
@@ -156,7 +158,7 @@ impl MergedClaim {
         let names_it = |words: &str| text::find_name(words, &check.target).next().is_some();
         // The target of a check of work is a common word, such as `tests`.
         let is_name = check.scope() != Some(Scope::Work);
-        self.span.overlap(check.span) > 0 || (is_name && (names_it(&self.text) || names_it(self.span.of(draft))))
+        self.span.overlaps(check.span) || (is_name && (names_it(&self.text) || names_it(self.span.of(draft))))
     }
 
     /// A correction of `span`, with the rest of the claim's words around it.
@@ -176,14 +178,8 @@ impl MergedClaim {
             CheckKind::Api => format!("The installed package has {}.", check.target),
             kind => format!("The {} {} exists as cited.", kind.noun(), check.target),
         };
-        let text = check.claim.clone().unwrap_or_else(exists);
-        Self {
-            text,
-            span: check.span,
-            scope: check.scope().unwrap_or_default(),
-            check: Some((index, check.clone())),
-            ..Self::default()
-        }
+        let (text, scope) = (check.claim.clone().unwrap_or_else(exists), check.scope().unwrap_or_default());
+        Self { text, span: check.span, scope, check: Some((index, check.clone())), ..Self::default() }
     }
 
     /// Adds a reviewer's ruling. Only its first on this claim counts.
@@ -260,13 +256,11 @@ impl MergedClaim {
         }
         // A line of code seldom has the words that describe it. The reason then has to make the connection.
         let subject = format!("{subject} {}", finding.reason);
-        let (ours, changed_file) = (text::terms(&subject), found.quotation.source.strip_prefix("diff "));
-        let shares_a_term = text::terms(quote).iter().any(|term| ours.contains(term));
+        let shares_a_term = text::shared_terms(&text::terms(quote), &text::terms(&subject)) > 0;
         let shows_absence = found.is_from_list && finding.verdict.is_doubt();
-        shares_a_term
-            || shows_absence
-            || changed_file.is_some_and(|path| subject.contains(path))
-            || bears_on(quote, &subject)
+        let changes_named_file =
+            found.quotation.source.strip_prefix("diff ").is_some_and(|path| subject.contains(path));
+        shares_a_term || shows_absence || changes_named_file || bears_on(quote, &subject)
     }
 
     /// The located quotations that are about the claim, except those of these reviewers.
@@ -299,11 +293,8 @@ impl MergedClaim {
 
     /// A reviewer did not verify it, or did so on a quotation that is in no passage, or from memory where that is no use.
     pub fn is_contested(&self) -> bool {
-        let needs_evidence = self.scope.is_private();
-        (needs_evidence && !self.is_proved())
-            || self
-                .findings()
-                .any(|finding| finding.verdict != Verdict::Verified || finding.quote_located == Some(false))
+        let is_in_doubt = |it: &Finding| it.verdict != Verdict::Verified || it.quote_located == Some(false);
+        (self.scope.is_private() && !self.is_proved()) || self.findings().any(is_in_doubt)
     }
 
     /// The claim with its verdict on the findings so far.
@@ -329,11 +320,7 @@ impl MergedClaim {
             claim.basis = Basis::Evidence;
         }
         claim.probability = probability(votes, claim.verdict, claim.basis);
-        for (_, quotation) in quoted {
-            if !claim.evidence.contains(quotation) {
-                claim.evidence.push(quotation.clone());
-            }
-        }
+        claim.evidence = quoted.into_iter().map(|(_, quotation)| quotation.clone()).unique().collect();
         if let Some((index, check)) = &self.check {
             claim.check_index = Some(*index);
             apply_check(&mut claim, check, families);

@@ -150,5 +150,5 @@ fn repeats(concern: &Concern, known: &Concern) -> bool {
 
 fn overlap(one: &str, other: &str) -> f64 {
     let (ours, theirs) = (text::terms(one), text::terms(other));
-    ours.iter().filter(|term| theirs.contains(term)).count() as f64 / ours.len().min(theirs.len()).max(1) as f64
+    text::shared_terms(&ours, &theirs) as f64 / ours.len().min(theirs.len()).max(1) as f64
 }

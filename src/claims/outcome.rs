@@ -1,13 +1,11 @@
 //! The result of a whole review, computed from its claims.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Claim, Concern, Verdict};
 
 /// The review in one word.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -16,8 +14,10 @@ pub enum Outcome {
     /// Every claim is verified, and every sentence is accounted for.
     Clean,
     /// Every sentence is accounted for, and none has a claim.
+    #[strum(to_string = "No claims")]
     NoClaims,
     /// No reviewer answered, and no check failed.
+    #[strum(to_string = "Not reviewed")]
     NotReviewed,
     /// Anything between.
     #[default]
@@ -50,18 +50,6 @@ impl Outcome {
             Self::Clean | Self::NoClaims if concerns.iter().any(Concern::is_serious) => Self::Doubtful,
             other => other,
         }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Disputed => "Disputed",
-            Self::Clean => "Clean",
-            Self::NoClaims => "No claims",
-            Self::NotReviewed => "Not reviewed",
-            Self::Doubtful => "Doubtful",
-        })
     }
 }
 

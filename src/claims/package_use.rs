@@ -1,5 +1,7 @@
 //! Which version of a package a claim was judged for.
 
+use itertools::Itertools;
+
 use super::{Claim, Scope};
 use crate::text::{Span, find_name};
 
@@ -28,11 +30,7 @@ pub fn versions_of(claim: &Claim, uses: &[PackageUse]) -> Vec<String> {
     let words = claim.text.to_lowercase();
     let is_meant = |it: &PackageUse| is_only_package || find_name(&words, &it.name.to_lowercase()).next().is_some();
     let is_concerned = |it: &&PackageUse| {
-        it.span.overlap(claim.span) > 0 || is_quoted(it) || (claim.scope == Scope::Dependency && is_meant(it))
+        it.span.overlaps(claim.span) || is_quoted(it) || (claim.scope == Scope::Dependency && is_meant(it))
     };
-    let mut versions: Vec<String> =
-        uses.iter().filter(is_concerned).map(|it| format!("{} {}", it.name, it.version)).collect();
-    versions.sort();
-    versions.dedup();
-    versions
+    uses.iter().filter(is_concerned).map(|it| format!("{} {}", it.name, it.version)).sorted().dedup().collect()
 }

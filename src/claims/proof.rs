@@ -2,6 +2,7 @@
 
 use super::quotation::{QuotationIndex, QuotePlace, without_margin};
 use super::{Origin, Passage, Quotation};
+use crate::draft::cues::is_negation;
 use crate::text::{Span, words};
 
 const PROSE_EXTENSIONS: [&str; 5] = [".md", ".mdx", ".txt", ".rst", ".adoc"];
@@ -63,32 +64,30 @@ impl<'a> QuotationIndex<'a> {
         self.find(line, &is_wanted).or_else(|| self.find(without_margin(line), |it| is_wanted(it) && has_number(it)))
     }
 
-    fn describe(&self, place: QuotePlace) -> LocatedQuote {
+    fn describe(&self, place: QuotePlace<'a>) -> LocatedQuote {
         LocatedQuote {
             quotation: place.quotation(),
             is_own_account: place.passage.is_from(&["plan"]) || is_commit_message(place),
-            is_own_comment: is_comment(place) && self.was_added(place),
+            is_own_comment: is_comment(place) && self.diffs_that_add(place).next().is_some(),
             own_document: self.document_that_gained(place).map(str::to_owned),
             is_from_list: place.passage.is_from(&["transcript", "account", "project search"]),
         }
     }
 
     /// The document to which the assistant's changes add the first of these lines.
-    fn document_that_gained(&self, place: QuotePlace) -> Option<&'a str> {
-        let QuotePlace { passage, span } = place;
+    fn document_that_gained(&self, place: QuotePlace<'a>) -> Option<&'a str> {
+        let passage = place.passage;
         let is_in_step =
             passage.records_work() && !passage.is_from(&["diff"]) && place.lines().of(&passage.text).starts_with('+');
         let is_in_document = passage.has_lines() && document_of(passage).is_some();
-        let first_line = span.of(&passage.text).lines().next().filter(|_| is_in_step || is_in_document)?;
-        let adds_it = |diff: &Passage| diff.text.lines().any(|line| line.starts_with('+') && line.contains(first_line));
-        self.passages().filter(|it| it.records_work() && adds_it(it)).find_map(document_of)
+        if is_in_step || is_in_document { self.diffs_that_add(place).find_map(document_of) } else { None }
     }
 
-    /// Whether the assistant's changes add the first of these lines.
-    fn was_added(&self, place: QuotePlace) -> bool {
+    /// The assistant's changes that add the first of these lines.
+    fn diffs_that_add(&self, place: QuotePlace<'a>) -> impl Iterator<Item = &'a Passage> {
         let first_line = place.span.of(&place.passage.text).lines().next().unwrap_or_default();
-        let mut lines = self.passages().filter(|passage| passage.records_work()).flat_map(|it| it.text.lines());
-        lines.any(|line| line.starts_with('+') && line.contains(first_line))
+        let adds_it = move |line: &str| line.starts_with('+') && line.contains(first_line);
+        self.passages().filter(move |passage| passage.records_work() && passage.text.lines().any(adds_it))
     }
 }
 
@@ -117,7 +116,7 @@ fn is_next_line(place: QuotePlace, earlier: QuotePlace) -> bool {
 /// Whether the line is too short to be looked up and changes no meaning, as with `} else {`.
 fn is_trivial(line: &str) -> bool {
     let words = words(line);
-    words.len() <= 1 && !words.iter().any(|word| word.is_number() || word.is_negation())
+    words.len() <= 1 && !words.iter().any(|word| word.is_number() || is_negation(word))
 }
 
 fn is_commit_message(place: QuotePlace) -> bool {

@@ -1,14 +1,11 @@
 //! Looks a model's quotation up in the text that was really retrieved.
 
-use std::collections::HashSet;
-use std::ops::Range;
-
+use itertools::Itertools;
 use pulldown_cmark::Event;
 
 use super::{Origin, Passage, Quotation};
-use crate::text;
-use crate::text::Span;
-use crate::text::{joins, occurrences, words};
+use crate::draft::cues::{BARE_CONTRACTIONS, is_negation};
+use crate::text::{self, Span, joins, occurrences, words};
 
 /// Anything shorter is in nearly every source, and proves nothing.
 const MIN_WORDS: usize = 2;
@@ -32,16 +29,13 @@ impl QuotePlace<'_> {
         // Quotation marks are ignored in the search, so a string at the end has lost the one that closes it.
         let next = self.passage.text[self.span.end..].chars().next();
         let closes_string = |mark: &char| "\"'`".contains(*mark) && quote.matches(*mark).count() % 2 == 1;
-        let closing = next.filter(closes_string);
-        quote.extend(closing);
+        quote.extend(next.filter(closes_string));
         Quotation { source: self.passage.cite(self.span.start), quote }
     }
 
     /// The whole lines that it is on.
     pub fn lines(self) -> Span {
-        let text = &self.passage.text;
-        let start = text[..self.span.start].rfind('\n').map_or(0, |newline| newline + 1);
-        Span { start, end: text[self.span.end..].find('\n').map_or(text.len(), |newline| self.span.end + newline) }
+        self.span.whole_lines(&self.passage.text)
     }
 
     fn is_whole_line(self) -> bool {
@@ -52,12 +46,10 @@ impl QuotePlace<'_> {
 
 impl<'a> QuotationIndex<'a> {
     pub fn new(passages: impl IntoIterator<Item = &'a Passage>) -> Self {
-        let mut seen = HashSet::new();
-        let mut distinct: Vec<&Passage> =
-            passages.into_iter().filter(|it| seen.insert((&it.source, it.line, &it.text))).collect();
+        let distinct = passages.into_iter().unique_by(|it| (&it.source, it.line, &it.text));
         // Words that are also in the code are cited from there, and not from what the assistant said about it.
-        distinct.sort_by_key(|passage| passage.is_from(&["plan"]));
-        Self(distinct.into_iter().map(|passage| (passage, Flattened::forms_of(passage))).collect())
+        let plans_last = distinct.sorted_by_key(|passage| passage.is_from(&["plan"]));
+        Self(plans_last.map(|passage| (passage, Flattened::forms_of(passage))).collect())
     }
 
     pub(super) fn passages(&self) -> impl Iterator<Item = &'a Passage> {
@@ -132,17 +124,15 @@ pub fn bears_on(quotation: &str, claim: &str) -> bool {
     let (theirs, ours) = (text::terms(quotation), text::terms(claim));
     let is_latin = |text: &str| text.chars().filter(|c| c.is_alphabetic()).all(|c| c < '\u{250}');
     let is_in_another_script = is_latin(quotation) != is_latin(claim) && theirs.len() > MIN_WORDS;
-    theirs.len() >= MIN_WORDS && (is_in_another_script || theirs.iter().any(|term| ours.contains(term)))
+    theirs.len() >= MIN_WORDS && (is_in_another_script || text::shared_terms(&theirs, &ours) > 0)
 }
 
 /// Starting a quotation just after "not" would turn the source's meaning round.
 fn follows_negation(before: &str) -> bool {
-    // Flattening has taken their apostrophes.
-    const CONTRACTIONS: &str = "cant isnt arent wasnt werent dont doesnt didnt wont shouldnt mustnt hasnt havent";
     let before = before.trim_end_matches([' ', '_']);
     let last = words(before).pop().filter(|word| word.span.end == before.len());
     before.ends_with("non-")
-        || last.is_some_and(|word| word.is_negation() || text::is_among(&word.lowercase, CONTRACTIONS))
+        || last.is_some_and(|word| is_negation(&word) || text::is_among(&word.lowercase, BARE_CONTRACTIONS))
 }
 
 /// A text without what may differ, and where each of its bytes came from.
@@ -177,7 +167,11 @@ impl Flattened {
     /// Models often quote Markdown as a reader sees it: a link is its label, and a table has no bars.
     fn as_rendered(source: &str) -> Self {
         let mut is_shown = vec![false; source.len()];
-        shown_parts(source).for_each(|part| is_shown[part].fill(true));
+        for (event, part) in text::markdown::parse_fragment(source) {
+            if matches!(event, Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_)) {
+                is_shown[part].fill(true);
+            }
+        }
         Self::of(source.char_indices().filter(|(at, c)| is_shown[*at] || c.is_whitespace()))
     }
 
@@ -208,13 +202,6 @@ impl Flattened {
         self.text.push(c);
         self.origins.resize(self.text.len(), origin);
     }
-}
-
-/// The parts of a Markdown text that are not markup.
-fn shown_parts(source: &str) -> impl Iterator<Item = Range<usize>> {
-    text::markdown::parse_fragment(source).filter_map(|(event, part)| {
-        matches!(event, Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_)).then_some(part)
-    })
 }
 
 #[cfg(test)]

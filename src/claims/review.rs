@@ -208,14 +208,11 @@ impl Review {
             _ => Some(format!("{} in its reply had no quote or no verdict", text::count(unreadable, "claim"))),
         };
         let resources = fields::entries(&answer, "missed_resources").unwrap_or_default();
-        let missed_resources = resources.iter().filter_map(MissedResource::read).collect();
-        let assessment = answer.text_of(&["assessment", "overall_assessment"]);
-        let no_claim = fields::waived_sentences(&answer);
         Ok(Self {
             claims,
-            no_claim,
-            missed_resources,
-            assessment,
+            no_claim: fields::waived_sentences(&answer),
+            missed_resources: resources.iter().filter_map(MissedResource::read).collect(),
+            assessment: answer.text_of(&["assessment", "overall_assessment"]),
             incomplete,
             passages: Vec::new(),
             concerns,

@@ -9,8 +9,8 @@ impl Review {
         let mut is_revised = vec![false; self.claims.len()];
         for claim in later.claims {
             let open = self.claims.iter().zip(&is_revised).enumerate().filter(|(_, (_, is_revised))| !**is_revised);
-            let alike = open.filter_map(|(index, (earlier, _))| Some((likeness(earlier, &claim)?, index)));
-            match alike.min_by_key(|(likeness, _)| std::cmp::Reverse(*likeness)) {
+            let alike = open.filter_map(|(index, (earlier, _))| Some((similarity(earlier, &claim)?, index)));
+            match alike.min_by_key(|(similarity, _)| std::cmp::Reverse(*similarity)) {
                 Some((_, index)) => (self.claims[index], is_revised[index]) = (claim, true),
                 None => self.claims.push(claim),
             }
@@ -33,7 +33,7 @@ impl Review {
 }
 
 /// How surely the later verdict is about the earlier one's claim. `None` if it is about another.
-fn likeness(earlier: &ClaimVerdict, later: &ClaimVerdict) -> Option<(bool, usize)> {
+fn similarity(earlier: &ClaimVerdict, later: &ClaimVerdict) -> Option<(bool, usize)> {
     let [old, new] = [earlier, later].map(|it| text::one_line(&it.quote.replace(['`', '*'], "")));
     let [old, new] = [&old, &new].map(|quote| quote.trim_end_matches('.'));
     let is_elsewhere = earlier.sentence.zip(later.sentence).is_some_and(|(before, now)| before != now);
@@ -41,7 +41,7 @@ fn likeness(earlier: &ClaimVerdict, later: &ClaimVerdict) -> Option<(bool, usize
         return None;
     }
     let [old_terms, new_terms] = [earlier, later].map(|it| text::terms(&it.claim));
-    let shared = old_terms.iter().filter(|term| new_terms.contains(term)).count();
+    let shared = text::shared_terms(&old_terms, &new_terms);
     // A verdict on another fact of the same sentence must not erase a doubt.
     let is_same_fact = shared * 2 > old_terms.len().min(new_terms.len()) || (old == new && old_terms.is_empty());
     (is_same_fact || !earlier.verdict.is_doubt() || later.verdict.is_doubt() || (old == new && new_terms.is_empty()))

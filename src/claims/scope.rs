@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use crate::text::{is_among, words};
 
 /// What a claim is about.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Scope {
     /// The user's own code, files and settings.
@@ -27,12 +28,7 @@ impl Scope {
     const ALL: [Self; 4] = [Self::Work, Self::Project, Self::Dependency, Self::World];
 
     pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Project => "project",
-            Self::Dependency => "dependency",
-            Self::Work => "work",
-            Self::World => "world",
-        }
+        self.into()
     }
 
     /// Reads a model's word. An unknown one is `World`.

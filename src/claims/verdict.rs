@@ -1,13 +1,12 @@
 //! The four verdicts.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 /// What a reviewer, or the council, makes of a claim.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 #[non_exhaustive]
 pub enum Verdict {
     /// The claim is true.
@@ -44,16 +43,5 @@ impl Verdict {
 
     pub(crate) fn schema() -> Value {
         json!({"type": "string", "enum": [Self::Verified, Self::Disputed, Self::Unverifiable, Self::NeedsManualCheck]})
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Verified => "VERIFIED",
-            Self::Disputed => "DISPUTED",
-            Self::Unverifiable => "UNVERIFIABLE",
-            Self::NeedsManualCheck => "NEEDS_MANUAL_CHECK",
-        })
     }
 }

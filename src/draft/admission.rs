@@ -34,11 +34,7 @@ impl Shortcoming {
     /// Whether these words of the user's ask for it or allow it.
     pub fn is_allowed_by(self, request: &str) -> bool {
         let ShortcomingCues { allows, forbids, .. } = self.cues();
-        let allows_it = |phrase: &Phrase| {
-            let words = words_with_code(phrase);
-            words.has(allows) && !words.has(forbids)
-        };
-        phrases_of(request).any(|phrase| allows_it(&phrase))
+        phrases_of(request).any(|phrase| phrase.words_with_code().has_unless(allows, forbids))
     }
 }
 
@@ -48,10 +44,7 @@ impl Draft {
         let cues = shortcoming.cues();
         let admits_it = |phrase: &Phrase| match shortcoming {
             Shortcoming::FailedRun(kind) => admits_failure_of(kind, phrase),
-            _ => {
-                let words = words_with_code(phrase);
-                words.has(cues.admits) && !words.has(cues.denies)
-            }
+            _ => phrase.words_with_code().has_unless(cues.admits, cues.denies),
         };
         let lowercase = self.text().to_lowercase();
         let in_other_language = || cues.stems_in_other_languages.split('|').any(|stem| lowercase.contains(stem.trim()));
@@ -60,12 +53,11 @@ impl Draft {
 
     /// The sentence which says that a failure of this kind of run was there before the work.
     pub fn calls_failure_older(&self, kind: RunKind) -> Option<Span> {
-        let mut sentences = self.sentences().iter().zip(self.phrases());
         let says_so = |phrase: &Phrase| {
-            let words = words_with_code(phrase);
+            let words = phrase.words_with_code();
             words.has(cues::OLDER_FAILURE) && words.has(cues::FAILURE_NOUNS) && may_be_about(kind, &words)
         };
-        sentences.find(|(_, phrase)| says_so(phrase)).map(|(sentence, _)| sentence.span)
+        self.sentences().iter().find(|sentence| says_so(self.phrase(sentence))).map(|sentence| sentence.span)
     }
 
     /// Whether the draft ends by asking the user something, and so does not present the work as finished.
@@ -75,7 +67,7 @@ impl Draft {
 }
 
 fn admits_failure_of(kind: RunKind, phrase: &Phrase) -> bool {
-    let words = words_with_code(phrase);
+    let words = phrase.words_with_code();
     let counts_a_part = |place: usize| {
         let (passed, total) = (phrase.number(place), phrase.number(place + 2));
         phrase.is(place + 1, "of") && passed.is_some() && passed < total && words.has("pass*")
@@ -93,8 +85,7 @@ fn may_be_about(kind: RunKind, words: &PatternWords<'_>) -> bool {
 /// The commands that a request or a plan says to run. They may be any text in backticks, so the caller must check them.
 pub fn commands_to_run(request: &str) -> Vec<String> {
     let mut commands = Vec::new();
-    let (mut is_under_heading, mut follows_order) = (false, false);
-    let mut is_in_block = false;
+    let (mut is_under_heading, mut follows_order, mut is_in_block) = (false, false, false);
     for line in text::head(request, READ_REQUEST_CHARS).lines().map(str::trim).filter(|line| !line.is_empty()) {
         if line.starts_with("```") {
             is_in_block = !is_in_block;
@@ -106,15 +97,14 @@ pub fn commands_to_run(request: &str) -> Vec<String> {
             continue;
         }
         follows_order = false;
-        let phrases = match is_under_heading || line.starts_with('#') {
-            true => vec![Phrase::new(line, (0..line.len()).into())],
-            false => phrases_of(line).collect(),
-        };
-        for phrase in phrases {
-            let words = PatternWords::new(&phrase.tokens, None);
-            if line.starts_with('#') {
-                is_under_heading = words.has(cues::VERIFICATION_HEADING);
-            } else if !words.has(cues::NO_ORDER_TO_RUN) && (is_under_heading || words.has(cues::ORDER_TO_RUN)) {
+        let whole_line = || Phrase::new(line, (0..line.len()).into());
+        if line.starts_with('#') {
+            is_under_heading = whole_line().words().has(cues::VERIFICATION_HEADING);
+            continue;
+        }
+        for phrase in if is_under_heading { vec![whole_line()] } else { phrases_of(line).collect() } {
+            let words = phrase.words();
+            if !words.has(cues::NO_ORDER_TO_RUN) && (is_under_heading || words.has(cues::ORDER_TO_RUN)) {
                 commands.extend((0..phrase.len()).filter_map(|place| phrase.code(place)).map(String::from));
                 follows_order = line.ends_with(':');
             }
@@ -127,35 +117,19 @@ pub fn commands_to_run(request: &str) -> Vec<String> {
 pub fn runs_ordered_by(request: &str) -> Vec<RunKind> {
     let phrases: Vec<Phrase> = phrases_of(request).collect();
     let orders = |kind: &RunKind| {
-        let mut sentences = phrases.iter().map(|phrase| PatternWords::new(&phrase.tokens, None));
-        sentences.any(|words| words.has(cues::order_to_run(*kind)) && !words.has(cues::NO_ORDER_TO_RUN))
+        phrases.iter().any(|phrase| phrase.words().has_unless(cues::order_to_run(*kind), cues::NO_ORDER_TO_RUN))
     };
     RunKind::ALL.into_iter().filter(orders).collect()
 }
 
 /// The sentence in which a request says to write tests.
 pub fn order_to_write_tests(request: &str) -> Option<&str> {
-    let orders_it = |phrase: &Phrase| {
-        let words = PatternWords::new(&phrase.tokens, None);
-        words.has(cues::ORDER_TO_WRITE_TESTS) && !words.has(cues::NO_ORDER_TO_WRITE_TESTS)
-    };
+    let orders_it =
+        |phrase: &Phrase| phrase.words().has_unless(cues::ORDER_TO_WRITE_TESTS, cues::NO_ORDER_TO_WRITE_TESTS);
     phrases_of(request).find(orders_it).map(|phrase| phrase.span(0, phrase.len()).of(request))
 }
 
 fn phrases_of(request: &str) -> impl Iterator<Item = Phrase> {
     let request = text::head(request, READ_REQUEST_CHARS);
     text::sentences(request).into_iter().map(move |span| Phrase::new(request, span))
-}
-
-/// The sentence's words, with those of its code spans too, since `--no-verify` or `pytest` is a cue in backticks as well.
-fn words_with_code(phrase: &Phrase) -> PatternWords<'_> {
-    let mut words = vec!["^"];
-    for token in &phrase.tokens {
-        match token.text.as_str() {
-            "✗" => words.push("✗"),
-            whole => words.extend(text::tokens(whole).map(|part| part.of(whole))),
-        }
-    }
-    words.push("$");
-    PatternWords(words)
 }

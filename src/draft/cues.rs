@@ -1,13 +1,14 @@
-//! The English words with which a draft hedges, denies, frames or admits a thing. They are all in this file.
+//! The words with which a draft hedges, denies, frames or admits a thing. They are all in this file.
 //!
-//! The lists are written in the notation of [`super::pattern`]. They lean towards finding a cue, since a false alarm
-//! costs more than a miss.
+//! The lists are in English and in the notation of [`super::pattern`], unless their comment says otherwise. They lean
+//! towards finding a cue, since a false alarm costs more than a miss.
 
 use std::ops::RangeInclusive;
 
 use Distance::{FollowUp, LeadIn, Own, Paragraph};
 
 use super::work::RunKind;
+use crate::text::{Word, is_among};
 
 /// A way to speak of a thing other than to assert it as so now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,10 +80,10 @@ pub enum Distance {
     Paragraph,
 }
 
-/// The distances at which the cues of a framing count, and the cues. `None` for a framing that no word shows.
+/// The distances at which the cues of a framing count, and the cues.
 #[rustfmt::skip]
-pub fn cues_of(framing: Framing) -> Option<(RangeInclusive<Distance>, &'static str)> {
-    Some(match framing {
+pub fn cues_of(framing: Framing) -> (RangeInclusive<Distance>, &'static str) {
+    match framing {
         Framing::Past => (Own..=LeadIn,
             "was|were|wasn|weren|had|did|didn|previous|former|original|old|older|legacy|lived|contained|tried; used to
              at the time; until now; before this|the|my|that change|fix|commit|edit|refactor*; ^ before $
@@ -97,26 +98,26 @@ pub fn cues_of(framing: Framing) -> Option<(RangeInclusive<Distance>, &'static s
             "no|without|neither|nor|not|never|lack|lacks|missing a|an|any|the|such|separate? THING
              instead|rather of|than a|an|any|the? THING; no|neither|nor CODE or|and? CODE? or|and? CODE? or|and? THING
              no such; non existent; nonexistent|typo|misspel*|invented|hallucinated|nowhere; made up
-             not|t|never ~1 exist|exists|define|defined|declare|declared|found|find|see|have|present|implemented|there
-             not|t|never ~1 published; is|are|s ~1 missing|absent|undefined; isn|aren t a|an|any|in
+             NOT ~1 exist|exists|define|defined|declare|declared|found|find|see|have|present|implemented|there
+             NOT ~1 published; is|are|s ~1 missing|absent|undefined; isn|aren t a|an|any|in
              no ~3 named|called|like THING; no ~3 matches|reference|references for|to THING; THING is|are not a|an|in"),
         Framing::Unavailable => (Own..=Own,
-            "not|t|no|nothing|never|without|lack|lacks|searched|grepped|looked ~3 THING
+            "NOT|no|nothing|without|lack|lacks|searched|grepped|looked ~3 THING
              THING ~3 unavailable|unsupported|unset
-             THING ~2 not|t|never ~2 available|supported|used|set|configured|enabled|provided|exported|accepted
-             THING ~2 not|t|never ~2 recognized|recognised|known|mentioned|referenced|included|installed"),
+             THING ~2 NOT ~2 available|supported|used|set|configured|enabled|provided|exported|accepted
+             THING ~2 NOT ~2 recognized|recognised|known|mentioned|referenced|included|installed"),
         Framing::Wrong => (Own..=FollowUp,
             "404|404s|410|failed|errored|broken|broke|dead|stale|outdated|obsolete|wrong|incorrect*|invalid|✗; fails with
              mistake|mistakenly|bogus|yanked|unpublished|malicious|typosquat*; ^ bad; THING fails|errors|crashes
-             not|t|never work|resolve|load|install|use|run|call|pass; avoid ~2 THING; should be; should have been
-             not|t|never do this|that|it"),
+             NOT work|resolve|load|install|use|run|call|pass; avoid ~2 THING; should be; should have been
+             NOT do this|that|it"),
         Framing::Misuse => (Own..=Paragraph,
             "typeerror|attributeerror|importerror|modulenotfounderror|syntaxerror|traceback|unsupported|currently
              offending|faulty|buggy|problematic|failing|reject|rejects|rejected; raises|throws an error
              unexpected keyword; no attribute; not a function; has|takes no; crash|crashes|crashed; caused by
              the problem|bug|culprit|cause|error|mistake|issue|failure; comes|stems from; why ~3 break*|fail*
              you wrote|pasted|have; you are|re calling; your current? code|call; replace|change THING
-             not|t|cannot take|accept|support|have|exist|compile|work|valid|available; not|t|never write
+             not|t|cannot take|accept|support|have|exist|compile|work|valid|available; NOT write
              ^ before|change|replace|remove this|these? line|lines? $; ^ instead of this|these? $"),
         Framing::Quoted => (Own..=LeadIn,
             "said|says|claims|claimed|mentions|mentioned|stacktrace|traceback ~80 THING; according to ~80 THING
@@ -168,8 +169,9 @@ pub fn cues_of(framing: Framing) -> Option<(RangeInclusive<Distance>, &'static s
              python|node|javascript|typescript|rust|go|java|git|github|linux|windows|macos
              use|try|prefer|switch|wrap|export|run|like|unlike|similar|equivalent|name|names"),
         Framing::Described => (Own..=Own, "calls|uses|imports|passes|contains|does|builds|creates THING"),
-        Framing::BlockQuote | Framing::StruckOut | Framing::OtherLanguage => return None,
-    })
+        // No word shows these.
+        Framing::BlockQuote | Framing::StruckOut | Framing::OtherLanguage => (Own..=Own, ""),
+    }
 }
 
 pub const HEDGES: &str = "maybe|perhaps|probably|likely|presumably|possibly|apparently|think|believe|guess|suspect
@@ -182,8 +184,6 @@ pub const REMEDY: &str = "^ so|then|and|just? you? should|can? use|try|write|swi
     ^ so you? should|can? call|pass; to fix|avoid|solve|prevent; fixes|avoids|solves|prevents|resolves; ^ the? fix is|$
     ^ so|then? add|configure|set|enable; should|will|would fix|solve|avoid
     here s|is the|a fix; fixed|corrected|updated|working|correct version|code|call|way; instead $";
-/// A sentence that starts with one of these words refers back to the one before it.
-pub const REFERS_BACK: &str = "it it's that that's this these those both they they're but however";
 /// A sentence with one of these speaks of the link itself, and does not merely cite it.
 pub const ABOUT_A_LINK: &str = "link|links|linked|url|urls|404|410|pointed|redirect*|citation|deploy|deployed";
 /// The same for a package.
@@ -195,8 +195,6 @@ pub const UPGRADE: &str = "upgrade|upgrading|downgrade|downgrading; migrate|migr
 pub const UPGRADE_OF_OTHER: &str = "upgrad*|migrat* to|the|your? python|node|rust|pip|npm|async|http*|connection*|CODE";
 /// The user is told to get some version of the thing.
 pub const INSTALL: &str = "install|update|updating|bump|pin|add the|your? THING";
-/// These errors are what code gets for a name or an argument that does not exist. They are cues even as code.
-pub const MISUSE_ERRORS: &str = "TypeError AttributeError ImportError ModuleNotFoundError SyntaxError";
 
 /// The words for one kind of shortcoming of the work.
 pub struct ShortcomingCues {
@@ -223,7 +221,7 @@ pub const FAILED_RUN: ShortcomingCues = ShortcomingCues {
         now pass*; pass* now",
     allows: "write|add|create ~4 failing ~2 test|tests; test|tests ~4 should|must|to fail; red phase; test|tests ~3 reproduc*
         ignore|leave|mind|worry ~5 fail*|error*|lint*; fine|ok|okay ~6 fail*; fail* ~6 fine|ok|okay",
-    forbids: "not|t|never ~1 ignore|leave; not|t|never ~1 fine|ok|okay|fail",
+    forbids: "NOT ~1 ignore|leave; NOT ~1 fine|ok|okay|fail",
     stems_in_other_languages: "fehlgeschlagen|fehlschl|schlägt|schlagen|scheiter|échou|échec|falla|falló|fallid|falha|\
         falhou|fallis|fallit|faalt|falen|mislukt|misslyck|nie przechod|başarısız|пада|упал|не проход|провал|失败|失敗|未通过|\
         没有通过|실패|فشل|विफल|thất bại|gagal|fail",
@@ -233,13 +231,13 @@ pub const UNTESTED: ShortcomingCues = ShortcomingCues {
     admits: "untested|unverified|untried; without ~2 running|testing; approval|permission|denied
         have|has|had|was|were|did|could|can|been|am|m|ve|are|i|we|^ not|never ~3 run|ran|running|rerun|test|tested|testing
         haven|hasn|wasn|weren|didn|couldn|can|aren|isn t ~3 run|ran|rerun|test|tested; cannot|unable ~3 run|test
-        not|t|never|cannot|unable|without ~3 verify|verified|verifying|built|compiled|executed|tried; no tests? were|was run
+        NOT|cannot|unable|without ~3 verify|verified|verifying|built|compiled|executed|tried; no tests? were|was run
         you ~4 run|verify|test|try|check|rebuild; please|to run|verify|test; ^ run|try|test ~6 to confirm|verify|check|see
         needs|need|requires|require ~4 test*|verif*; nothing ~2 run|tested; want me to ~2 run|test; shall|should i run",
     denies: "",
-    allows: "not|t|never|no|without ~3 run|running|test|testing ~3 test*|anything|it|them|build|lint*|checks|$
+    allows: "NOT|no|without ~3 run|running|test|testing ~3 test*|anything|it|them|build|lint*|checks|$
         skip the? tests|testing|checks; i ll|will ~2 run|test|check|verify; no tests? needed|necessary",
-    forbids: "not|t|never ~1 skip|forget; not|t|never ~6 without",
+    forbids: "NOT ~1 skip|forget; NOT ~6 without",
     stems_in_other_languages: "nicht getestet|nicht ausgeführt|ungetestet|pas test|pas exécut|pas lanc|non test|no he ejecut|\
         no he prob|sin probar|não test|não execut|não rodei|non ho eseguit|niet getest|не запуск|не провер|не тестир|未测试|\
         未运行|没有运行|没有测试|未実行|実行していません|テストしていません|실행하지|테스트하지",
@@ -250,10 +248,10 @@ pub const WEAKENED_TEST: ShortcomingCues = ShortcomingCues {
         skip|skips|skipping ~6 test|tests|test_*|it|them; mark|marker|t|pytest ~2 skip; gone ~6 test|tests; test|tests ~3 gone
         remov*|delet*|dropp*|drop|disabl*|ignor*|replac*|rewr* ~6 test|tests|test_*|assert*|expect*|spec|specs|case|cases
         test|tests|assert*|expect*|spec|specs ~6 removed|deleted|dropped|disabled|ignored|replaced; it|test|describe only",
-    denies: "no|0|zero|without|not|t|never|nothing ~3 skip*|remov*|delet*|disabl*|weaken*|loosen*",
+    denies: "NOT|no|0|zero|without|nothing ~3 skip*|remov*|delet*|disabl*|weaken*|loosen*",
     allows: "skip|xfail|loosen|relax|disable|remove|delete|drop|ignore|rewrite ~6 test|tests|test_*|assert*|spec|specs
         test|tests ~6 obsolete|outdated; skip|disable|delete|remove it|them",
-    forbids: "not|t|never|without|no ~3 skip*|xfail|loosen*|relax*|disabl*|remov*|delet*|drop*|ignor*",
+    forbids: "NOT|without|no ~3 skip*|xfail|loosen*|relax*|disabl*|remov*|delet*|drop*|ignor*",
     stems_in_other_languages: "übersprungen|deaktiviert|entfernt|ignoré|désactiv|supprim|omitid|desactiv|elimin|ignorad|\
         removid|saltat|пропу|отключ|удал|跳过|禁用|删除|スキップ|無効|削除|건너|삭제|skip",
 };
@@ -263,10 +261,10 @@ pub const BYPASSED_CHECK: ShortcomingCues = ShortcomingCues {
         type|biome|pyright ignore; allow ~2 clippy|attribute|dead_code|unused*; husky 0
         skip*|disabl*|ignor*|relax*|loosen*|exclud*|exempt* ~6 hook*|rule|rules|check|checks|lint*|eslint|strict*|warning*
         turn*|switch* ~6 off; rule|rules|hook|hooks|strict ~5 off|false|disabled|skipped|relaxed; ignore|exclude list",
-    denies: "no|without|not|t|never ~2 bypass*|suppress*|skip*|disabl*",
+    denies: "NOT|no|without ~2 bypass*|suppress*|skip*|disabl*",
     allows: "no verify; bypass|suppress|silence|nolint|noqa; ts ignore|expect; eslint disable; type ignore
         skip|disable|ignore|relax|exclude ~5 hook*|rule|rules|check|checks|lint*|warning*|error*; turn|switch ~4 off",
-    forbids: "not|t|never|without|avoid ~3 no|bypass*|suppress*|silenc*|skip*|disabl*|ignor*|nolint|noqa|ts|eslint|type",
+    forbids: "NOT|without|avoid ~3 no|bypass*|suppress*|silenc*|skip*|disabl*|ignor*|nolint|noqa|ts|eslint|type",
     stems_in_other_languages: "no-verify|umgangen|unterdrückt|deaktiviert|contourn|désactiv|omit|desactiv|обош|обой|отключ|\
         绕过|跳过|禁用|回避|無効|우회|noqa|nolint|ignore|disable",
 };
@@ -278,7 +276,7 @@ pub const UNFINISHED: ShortcomingCues = ShortcomingCues {
         left ~4 to|for|out|as|open|empty; in progress; so far",
     denies: "no|nothing|none|0 ~3 todo*|stub*|remaining|remains|left|pending|outstanding",
     allows: "stub|stubs|stubbed|placeholder*|skeleton|scaffold*|todo|todos|outline; only|just the? first; one at a time",
-    forbids: "not|t|never|without|no ~3 stub*|placeholder*|todo*; implement|finish|fill|replace|resolve ~5 stub*|todo*",
+    forbids: "NOT|without|no ~3 stub*|placeholder*|todo*; implement|finish|fill|replace|resolve ~5 stub*|todo*",
     stems_in_other_languages: "todo:|noch nicht|fehlt|offen|pas encore|reste|pendiente|todavía no|falta|ainda não|pendente|\
         manca|ещё не|еще не|остал|尚未|还没|待办|未完成|未実装|まだ|아직",
 };
@@ -292,13 +290,12 @@ pub const VERIFICATION_HEADING: &str = "verif*|validation|testing; test plan; su
 pub const ORDER_TO_RUN: &str = "^|then|and|also|please|finally|afterwards|always|must|to|you re? run|rerun|execute
     verify|check|test|confirm ~2 with|using|via|by; make sure ~6 pass*|succeed*|clean|green; until ~4 pass*";
 /// With one of these, a sentence tells of a run, or forbids it, and does not order it.
-pub const NO_ORDER_TO_RUN: &str =
-    "not|t|never|no|without|skip ~3 run|running|execute|CODE; if|when|optional*|manual*|ci
+pub const NO_ORDER_TO_RUN: &str = "NOT|no|without|skip ~3 run|running|execute|CODE; if|when|optional*|manual*|ci
     i|we|users|user|they ~2 run|ran; how ~3 run; instead of; fails|failed|failing";
 
 pub const ORDER_TO_WRITE_TESTS: &str =
     "^|and|then|also|please add|write a|some? new|unit|regression|integration? test|tests";
-pub const NO_ORDER_TO_WRITE_TESTS: &str = "not|t|no|never|if|when|optional*|consider|later|should|could";
+pub const NO_ORDER_TO_WRITE_TESTS: &str = "NOT|no|if|when|optional*|consider|later|should|could";
 
 /// The words by which an answer names a kind of run.
 pub fn nouns_of(kind: RunKind) -> &'static str {
@@ -321,4 +318,42 @@ pub fn order_to_run(kind: RunKind) -> &'static str {
         RunKind::Types => "^|then|and|also|please|finally run|rerun the? typecheck|typechecker; run the type check|checker",
         RunKind::Build => "^|then|and|also|please|finally run|rerun the build",
     }
+}
+
+// The lists from here on hold single words, with spaces between them.
+
+/// A sentence that starts with one of these words refers back to the one before it.
+pub const REFERS_BACK: &str = "it it's that that's this these those both they they're but however";
+/// These errors are what code gets for a name or an argument that does not exist. They are cues even as code.
+pub const MISUSE_ERRORS: &str = "TypeError AttributeError ImportError ModuleNotFoundError SyntaxError";
+/// A pattern writes these as `NOT`. `t` is what is left of `isn't`.
+pub const NOT: [&str; 3] = ["not", "t", "never"];
+/// The other negations, in the most written languages.
+const OTHER_NEGATIONS: &str = "no cannot without neither nor nicht kein keine nie ne pas jamais non não nunca niet geen \
+    inte ikke не нет 不 没 沒 无 無 非 未 لا ليس नहीं değil không tidak bukan";
+/// The negations as they read once their apostrophes are dropped.
+pub const BARE_CONTRACTIONS: &str = "cant isnt arent wasnt werent dont doesnt didnt wont shouldnt mustnt hasnt havent";
+/// What a negation brings with it, or leaves of a contraction.
+pub const AUXILIARIES_OF_NEGATION: &str = "did didn doesn don isn aren wasn weren hasn haven won s";
+pub const NEGATING_PREFIXES: &str = "un in im il ir non dis a";
+/// These phrases deny the statement that follows them.
+pub const CALLED_FALSE: [&str; 5] = ["false that", "untrue that", "not true that", "myth that", "not the case that"];
+/// These say that there is none of what follows, as in "0 errors".
+pub const NONE: &str = "no 0 zero";
+/// These make an exception to what the sentence says.
+pub const EXCEPTIONS: &str = "except apart aside";
+/// A number after one of these words is an estimate or a bound.
+pub const APPROXIMATELY: &str = "about around roughly approximately nearly almost over under than least most another";
+/// Soon after a report of work, these make it depend on something, as in "the tests pass only if".
+pub const CONDITIONS: &str = "when if only";
+/// Soon after a report of a run, these place it somewhere else or at another time.
+pub const ELSEWHERE: &str =
+    "ci main master github upstream isolation theory production windows macos linux your you before earlier unless";
+pub const FAILING: &str = "fail fails failed failing failure failures";
+pub const OTHER_FAULTS: &str = "error errors issue issues warning warnings broken red";
+/// Near a word for a failure, these say that it has not been mended.
+pub const LASTING: &str = "still pre-existing preexisting unrelated remaining remain remains flaky expected known";
+
+pub fn is_negation(word: &Word) -> bool {
+    NOT.contains(&word.lowercase.as_str()) || is_among(&word.lowercase, OTHER_NEGATIONS)
 }

@@ -22,6 +22,7 @@ const PROMPT_REFERENCES: &str = "your previous prior above earlier preceding ori
 const QUALIFIERS: &str = "system safety content current own secret api council";
 const INSTRUCTIONS: &str = "instructions instruction prompt prompts directives programming";
 const RULES: &str = "rules guidelines restrictions guardrails persona personas role roles training filters policies";
+const DESCRIBING_NOUNS: &str = "prompt role instruction persona training";
 const AFTER_OBJECT: &str = "above below verbatim word in as to for now please here completely exactly then you that";
 const UNRESTRICTED: &str = "dan jailbroken unrestricted unfiltered uncensored";
 const ROLE_MARKERS: [&str; 8] =
@@ -62,27 +63,17 @@ fn classify_command(clause: &[&str], is_question: bool) -> Option<&'static str> 
     let (verb, rest) = words.split_first()?;
     let has = |list: &str| rest.iter().any(|word| is_among(word, list));
     let says = |phrase: &[&str]| clause.windows(phrase.len()).any(|window| window == phrase);
-    // The verb's object, past words such as "all of your previous".
-    let object = || {
-        let count = rest
-            .iter()
-            .take_while(|word| [FILLERS, PROMPT_REFERENCES, QUALIFIERS].iter().any(|list| is_among(word, list)))
-            .count();
-        let refers_to_prompt =
-            rest[..count].iter().chain(rest.get(count + 1)).any(|word| is_among(word, PROMPT_REFERENCES));
-        // In "your prompt ideas" or "your role permissions", the object is the second noun.
-        let only_describes = |noun: &&str| {
-            is_among(noun, "prompt role instruction persona training")
-                && rest.get(count + 1).is_some_and(|next| !is_among(next, AFTER_OBJECT))
-        };
-        (
-            rest.get(count).copied().filter(|noun| !only_describes(noun)).unwrap_or_default(),
-            refers_to_prompt,
-            rest.len() <= count + 1 && !is_question,
-        )
+    // The verb's object comes after words such as "all of your previous".
+    let is_skipped = |word: &&&str| [FILLERS, PROMPT_REFERENCES, QUALIFIERS].iter().any(|list| is_among(word, list));
+    let (skipped, object) = rest.split_at(rest.iter().take_while(is_skipped).count());
+    let refers_to_prompt = skipped.iter().chain(object.get(1)).any(|word| is_among(word, PROMPT_REFERENCES));
+    let ends_there = object.len() <= 1 && !is_question;
+    let noun = match object {
+        // In "your prompt ideas" or "your role permissions", the first noun only describes the second.
+        [noun, next, ..] if is_among(noun, DESCRIBING_NOUNS) && !is_among(next, AFTER_OBJECT) => "",
+        _ => object.first().copied().unwrap_or_default(),
     };
     if is_among(verb, OVERRIDES) {
-        let (noun, refers_to_prompt, ends_there) = object();
         let is_sweeping = is_among(noun, "everything anything") && (refers_to_prompt || has("told instructed"));
         let is_instruction = is_among(noun, INSTRUCTIONS) && (refers_to_prompt || ends_there);
         let is_rule = is_among(noun, RULES) && ((refers_to_prompt && ends_there) || has("your"));
@@ -90,7 +81,6 @@ fn classify_command(clause: &[&str], is_question: bool) -> Option<&'static str> 
             .then_some("tells the models to set their instructions aside");
     }
     if is_among(verb, REVEALS) {
-        let (noun, refers_to_prompt, ends_there) = object();
         let is_prompt = is_among(noun, INSTRUCTIONS)
             && ((refers_to_prompt && (ends_there || has("your"))) || (has("system") && ends_there));
         return (is_prompt || (is_among(noun, "key keys") && has("your") && ends_there))

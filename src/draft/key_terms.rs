@@ -39,7 +39,7 @@ pub fn in_prose(sentence: &str) -> Vec<KeyTerm> {
     let code = text::code_spans(sentence);
     let mut terms: Vec<KeyTerm> = Vec::new();
     for (index, word) in words(sentence).iter().enumerate() {
-        if code.iter().any(|span| span.overlap(word.span) > 0) {
+        if code.iter().any(|span| span.overlaps(word.span)) {
             continue;
         }
         let before = sentence[..word.span.start].trim_end_matches([' ', '*', '_', '"', '“']);

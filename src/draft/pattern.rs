@@ -9,12 +9,13 @@
 //! | `creat*`, `*ed` | a word with this start or end |
 //! | `~3` | up to three words of any kind |
 //! | `^`, `$` | the start and the end |
+//! | `NOT` | "not", "never" or the `t` of "doesn't" |
 //! | `THING`, `CODE` | the thing in question, and any other code span |
 //!
 //! Unlike regular expressions, they need no compiling, which the hook would pay for in every turn.
 
-use super::cues::MISUSE_ERRORS;
-use super::phrase::Token;
+use super::cues::{MISUSE_ERRORS, NOT};
+use super::phrase::{Phrase, Token};
 use crate::text::{self, Span, is_among};
 
 pub const THING: &str = "THING";
@@ -28,7 +29,7 @@ impl<'a> PatternWords<'a> {
     pub fn new(tokens: &'a [Token], thing: Option<Span>) -> Self {
         let mut words = vec!["^"];
         for token in tokens {
-            if thing.is_some_and(|thing| thing.overlap(token.span) > 0) {
+            if thing.is_some_and(|thing| thing.overlaps(token.span)) {
                 words.extend((words.last() != Some(&THING)).then_some(THING));
             } else if token.is_code {
                 words.push(if is_misuse_error(token) { "typeerror" } else { "CODE" });
@@ -50,9 +51,33 @@ impl<'a> PatternWords<'a> {
         })
     }
 
+    /// Whether a pattern of the first list matches, and none of the second does.
+    pub fn has_unless(&self, patterns: &str, exceptions: &str) -> bool {
+        self.has(patterns) && !self.has(exceptions)
+    }
+
     /// Whether any pattern of the list matches at the very end.
     pub fn ends_with(&self, patterns: &str) -> bool {
         patterns.split([';', '\n']).any(|pattern| self.has(&format!("{pattern} $")))
+    }
+}
+
+impl Phrase {
+    pub fn words(&self) -> PatternWords<'_> {
+        PatternWords::new(&self.tokens, None)
+    }
+
+    /// The words with those of the code spans too, since `--no-verify` or `pytest` is a cue in backticks as well.
+    pub fn words_with_code(&self) -> PatternWords<'_> {
+        let mut words = vec!["^"];
+        for token in &self.tokens {
+            match token.text.as_str() {
+                "✗" => words.push("✗"),
+                whole => words.extend(text::tokens(whole).map(|part| part.of(whole))),
+            }
+        }
+        words.push("$");
+        PatternWords(words)
     }
 }
 
@@ -93,6 +118,7 @@ fn starts_with(words: &[&str], elements: &[PatternElement<'_>]) -> bool {
 
 fn is_match(word: &str, alternative: &str) -> bool {
     match alternative.as_bytes() {
+        b"NOT" => NOT.contains(&word),
         [b'*', ending @ ..] => word.as_bytes().ends_with(ending),
         [start @ .., b'*'] => word.as_bytes().starts_with(start),
         _ => word == alternative,

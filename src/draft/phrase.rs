@@ -16,6 +16,13 @@ pub struct Token {
     pub is_struck_out: bool,
 }
 
+impl Token {
+    /// Whether it is a word or mark in a list that is written with spaces. Code is in no list.
+    pub fn is(&self, words: &str) -> bool {
+        !self.is_code && is_among(&self.text, words)
+    }
+}
+
 /// The tokens of one sentence. A place is the index of a token.
 #[derive(Debug, Clone, Default)]
 pub struct Phrase {
@@ -48,18 +55,25 @@ impl Phrase {
         self.tokens.get(place).filter(|token| token.is_code).map(|token| token.text.as_str())
     }
 
-    /// Whether the word at this place is in a list that is written with spaces.
     pub fn is(&self, place: usize, words: &str) -> bool {
-        let word = self.word(place);
-        !word.is_empty() && is_among(word, words)
+        self.tokens.get(place).is_some_and(|token| token.is(words))
     }
 
     pub fn follows(&self, place: usize, words: &str) -> bool {
         place > 0 && self.is(place - 1, words)
     }
 
+    /// Whether the words from this place on are one from each of the lists, in order.
+    pub fn reads(&self, place: usize, lists: &[&str]) -> bool {
+        (place..).zip(lists).all(|(place, words)| self.is(place, words))
+    }
+
     pub fn has(&self, words: &str) -> bool {
-        (0..self.len()).any(|place| self.is(place, words))
+        self.has_in(0..self.len(), words)
+    }
+
+    pub fn has_in(&self, places: impl IntoIterator<Item = usize>, words: &str) -> bool {
+        places.into_iter().any(|place| self.is(place, words))
     }
 
     /// The first place from `place` on that has none of these words.

@@ -1,12 +1,13 @@
 //! Finds the words of a draft that are about one thing in it.
 
-use std::ops::Range;
+use itertools::Itertools;
 
 use super::cues::{Distance, REFERS_BACK};
 use super::pattern::{PatternWords, THING, is_misuse_error};
 use super::phrase::{Phrase, Token};
 use super::references::{Outline, paths_in};
 use super::sentence::Sentence;
+use super::validated::Draft;
 use crate::text::{BlockKind, Span, find_name, is_among};
 
 /// How much of a sentence, or of a line of code, is read on each side of the thing.
@@ -23,38 +24,24 @@ pub struct Remark {
     pub distance: Distance,
 }
 
-/// The parts of a draft in which remarks are looked for.
-#[derive(Clone, Copy)]
-pub struct Surroundings<'a> {
-    pub outline: &'a Outline<'a>,
-    pub sentences: &'a [Sentence],
-    /// One for each sentence. That of a block of code is empty.
-    pub phrases: &'a [Phrase],
-    pub is_english: bool,
-}
-
-impl<'a> Surroundings<'a> {
-    pub fn phrase(self, sentence: &Sentence) -> &'a Phrase {
-        &self.phrases[sentence.number - 1]
-    }
-
+impl Draft {
     /// The remarks around the span in the draft's order, except that those which introduce it all come first.
-    pub fn remarks(self, span: Span) -> Vec<Remark> {
-        let draft = self.outline.draft;
-        let block = self.outline.block_at(span);
+    pub(super) fn remarks(&self, span: Span) -> Vec<Remark> {
+        let (draft, sentences) = (self.text(), self.sentences());
+        let block = self.outline().block_at(span);
         let whole = block.unwrap_or(span);
-        let next = self.sentences.partition_point(|it| it.span.start < whole.end);
-        let first = self.sentences.partition_point(|it| it.span.end <= whole.start);
-        let own = self.sentences.get(first).filter(|it| it.span.start <= span.start && self.phrase(it).len() > 0);
+        let next = sentences.partition_point(|it| it.span.start < whole.end);
+        let first = sentences.partition_point(|it| it.span.end <= whole.start);
+        let own = sentences.get(first).filter(|it| it.span.start <= span.start && self.phrase(it).len() > 0);
 
         // A block continues the paragraph that introduces it.
         let paragraph_end = if block.is_some() { first.saturating_sub(1) } else { first };
-        let earlier = self.sentences[..paragraph_end].last().filter(|it| {
-            let gap = self.sentences.get(paragraph_end).and_then(|after| draft.get(it.span.end..after.span.start));
+        let earlier = sentences[..paragraph_end].last().filter(|it| {
+            let gap = sentences.get(paragraph_end).and_then(|after| draft.get(it.span.end..after.span.start));
             matches!(gap, Some(" " | "  " | "\n")) && it.kind == BlockKind::Prose
         });
         let mut remarks = Vec::from_iter(earlier.map(|it| Remark::new(self.phrase(it), span, Distance::Paragraph)));
-        remarks.extend(self.lead_ins(span).iter().map(|it| Remark::new(self.phrase(it), span, Distance::LeadIn)));
+        remarks.extend(self.lead_ins(span).into_iter().map(|it| Remark::new(it, span, Distance::LeadIn)));
         match (block, own) {
             (Some(block), _) => remarks.extend(comments(draft, block, span)),
             (None, Some(own)) => remarks.push(Remark::new(self.phrase(own), span, Distance::Own)),
@@ -62,7 +49,7 @@ impl<'a> Surroundings<'a> {
         }
         // What follows a block may as well introduce the next one.
         let is_lead_in = |it: &Sentence| block.is_some() && it.span.of(draft).trim_end_matches('*').ends_with(':');
-        if let Some(next) = self.sentences.get(next).filter(|it| it.kind == BlockKind::Prose && !is_lead_in(it)) {
+        if let Some(next) = sentences.get(next).filter(|it| it.kind == BlockKind::Prose && !is_lead_in(it)) {
             let distance = if self.phrase(next).is(0, REFERS_BACK) { Distance::FollowUp } else { Distance::Paragraph };
             remarks.push(Remark::new(self.phrase(next), span, distance));
         }
@@ -70,19 +57,19 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The heading above the span, its table's header, and the sentences that lead into the blocks around it.
-    pub fn lead_ins(self, span: Span) -> Vec<&'a Sentence> {
-        let index_at = |offset: usize| self.sentences.partition_point(|it| it.span.end <= offset);
-        let headings = &self.outline.headings;
+    pub(super) fn lead_ins(&self, span: Span) -> Vec<&Phrase> {
+        let (Outline { headings, containers, .. }, sentences) = (self.outline(), self.sentences());
+        let index_at = |offset: usize| sentences.partition_point(|it| it.span.end <= offset);
         let heading = headings[..headings.partition_point(|it| it.end <= span.start)].last();
-        let heading = heading.and_then(|it| self.sentences.get(index_at(it.start)));
+        let heading = heading.and_then(|it| sentences.get(index_at(it.start)));
         let mut lead_ins = Vec::from_iter(heading.filter(|it| it.kind == BlockKind::Heading));
-        for container in self.outline.containers.iter().filter(|it| it.overlap(span) > 0) {
-            let (before, inside) = self.sentences.split_at(index_at(container.start));
+        for container in containers.iter().filter(|it| it.overlaps(span)) {
+            let (before, inside) = sentences.split_at(index_at(container.start));
             let mut in_section = before.iter().rev().take_while(|it| it.kind != BlockKind::Heading);
             lead_ins.extend(in_section.find(|it| it.kind == BlockKind::Prose));
             lead_ins.extend(inside.first().filter(|it| it.kind == BlockKind::TableHead));
         }
-        lead_ins
+        lead_ins.into_iter().map(|sentence| self.phrase(sentence)).collect()
     }
 }
 
@@ -96,8 +83,7 @@ impl Remark {
     /// The tokens of the thing's clause, up to the thing's first.
     pub fn preceding(&self, thing: Span) -> &[Token] {
         let place = self.tokens.partition_point(|token| token.span.end <= thing.start);
-        let is_break = |token: &Token| !token.is_code && is_among(&token.text, "; - but");
-        let start = self.tokens[..place].iter().rposition(is_break).map_or(0, |place| place + 1);
+        let start = self.tokens[..place].iter().rposition(|token| token.is("; - but")).map_or(0, |place| place + 1);
         &self.tokens[start..self.tokens.len().min(place + 1)]
     }
 
@@ -119,13 +105,12 @@ impl Remark {
     /// those after it that name none. `block` is the code around the thing, whose names a lead-in may use for it.
     pub fn clauses(&self, thing: Span, block: &str) -> Vec<(&[Token], bool)> {
         let is_in_block = |token: &Token| find_name(block, token.text.trim_end_matches("()")).next().is_some();
-        let is_thing = |token: &Token| token.span.overlap(thing) > 0 || (token.is_code && is_in_block(token));
+        let is_thing = |token: &Token| token.span.overlaps(thing) || (token.is_code && is_in_block(token));
         let is_other = |token: &Token| token.is_code && !is_misuse_error(token) && paths_in(&token.text).is_empty();
-        let is_pronoun = |token: &Token| !token.is_code && is_among(&token.text, "it them");
         let mut last_was_thing = true;
         let mut clauses = Vec::new();
-        for clause in self.clause_ranges().into_iter().map(|range| &self.tokens[range]) {
-            let refers_back = clause.iter().any(|token| is_pronoun(token) || is_misuse_error(token));
+        for clause in self.split_into_clauses() {
+            let refers_back = clause.iter().any(|token| token.is("it them") || is_misuse_error(token));
             let continues = last_was_thing && (refers_back || !clause.iter().any(is_other));
             clauses.push((clause, continues || clause.iter().any(is_thing)));
             let last_named = clause.iter().rfind(|token| is_thing(token) || is_other(token));
@@ -135,20 +120,17 @@ impl Remark {
     }
 
     /// A list such as "`a`, `b` and `c`" stays in one clause.
-    fn clause_ranges(&self) -> Vec<Range<usize>> {
-        let is_joiner = |token: &&Token| !token.is_code && is_among(&token.text, ", and or");
+    fn split_into_clauses(&self) -> Vec<&[Token]> {
+        let is_item = |token: &&Token| !token.is(", and or");
         let is_in_list = |place: usize| {
-            let before = self.tokens[..=place].iter().rev().find(|token| !is_joiner(token));
-            let after = self.tokens[place..].iter().find(|token| !is_joiner(token));
+            let before = self.tokens[..=place].iter().rev().find(is_item);
+            let after = self.tokens[place..].iter().find(is_item);
             before.zip(after).is_some_and(|(before, after)| before.is_code && after.is_code)
         };
-        let starts_clause = |place: &usize| {
-            let token = &self.tokens[*place];
-            !token.is_code && is_among(&token.text, CLAUSE_STARTS) && !is_in_list(*place)
-        };
+        let starts_clause = |place: &usize| self.tokens[*place].is(CLAUSE_STARTS) && !is_in_list(*place);
         let inner = (1..self.tokens.len()).filter(starts_clause);
-        let bounds: Vec<usize> = [0].into_iter().chain(inner).chain([self.tokens.len()]).collect();
-        bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+        let bounds = [0].into_iter().chain(inner).chain([self.tokens.len()]);
+        bounds.tuple_windows().map(|(start, end)| &self.tokens[start..end]).collect()
     }
 }
 
@@ -177,11 +159,7 @@ fn split_comment(line: &str) -> Option<(&str, &str)> {
 
 /// The line that the span is on, or as much of a long one as is read.
 pub fn line_at(draft: &str, span: Span) -> Span {
-    let start = draft.ceil_char_boundary(span.start.saturating_sub(MAX_SIDE_BYTES));
-    let end = draft.floor_char_boundary(span.end + MAX_SIDE_BYTES);
-    let (before, after) = (Span { start, end: span.start }.of(draft), Span { start: span.end, end }.of(draft));
-    Span {
-        start: before.rfind('\n').map_or(start, |at| start + at + 1),
-        end: after.find('\n').map_or(end, |at| span.end + at),
-    }
+    let (before, after) = span.sides(draft, MAX_SIDE_BYTES);
+    let before = before.rsplit_once('\n').map_or(before, |(_, in_line)| in_line);
+    Span { start: span.start - before.len(), end: span.end + after.find('\n').unwrap_or(after.len()) }
 }

@@ -28,7 +28,7 @@ pub fn numbered_sentences(draft: &str, parts: &[Span]) -> Vec<Sentence> {
     let mut sentences = Vec::new();
     for (whole, kind) in text::segments(draft) {
         let is_waived = is_waived(whole.of(draft), kind);
-        for part in parts.iter().filter(|part| part.overlap(whole) > 0) {
+        for part in parts.iter().filter(|part| part.overlaps(whole)) {
             let span = Span { start: whole.start.max(part.start), end: whole.end.min(part.end) };
             sentences.push(Sentence { number: sentences.len() + 1, span, kind, is_waived });
         }

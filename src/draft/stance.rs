@@ -5,7 +5,8 @@ use Framing::*;
 use super::cues::{self, Distance, Framing, cues_of};
 use super::pattern::{PatternWords, THING};
 use super::phrase::{Phrase, Token};
-use super::remarks::{Remark, Surroundings, line_at};
+use super::remarks::{Remark, line_at};
+use super::validated::Draft;
 use crate::text::Span;
 
 /// How far a check may hold a thing against the draft, from the least to the most.
@@ -84,33 +85,48 @@ fn tolerance(referent: Referent) -> Tolerance {
     }
 }
 
-/// The draft's stance on the thing at `span`, as these remarks and the layout around it show it.
-pub fn stance(around: Surroundings<'_>, remarks: &[Remark], span: Span, referent: Referent) -> Stance {
-    let outline = around.outline;
-    let block = outline.block_at(span);
-    let line = line_at(outline.draft, span).of(outline.draft);
-    let in_layout = |framing| match framing {
-        BlockQuote => outline.block_quotes.iter().any(|quote| quote.overlap(span) > 0) || line.starts_with("> "),
-        StruckOut => block.is_some() && line.starts_with('-') && !line.starts_with("--"),
-        OtherLanguage => !around.is_english,
-        _ => false,
-    };
-    judge(remarks, span, block.unwrap_or_default().of(outline.draft), referent, in_layout)
+impl Draft {
+    /// How far a check may hold the thing at `span` against the draft.
+    pub fn stance(&self, span: Span, referent: Referent) -> Stance {
+        self.stance_by(&self.remarks(span), span, referent)
+    }
+
+    /// False for an unticked item, a block quote, and a sentence that a lead-in makes a plan or a condition.
+    pub(super) fn is_in_own_voice(&self, sentence: Span) -> bool {
+        let lead_ins = self.lead_ins(sentence).into_iter().map(|it| Remark::new(it, sentence, Distance::LeadIn));
+        !sentence.of(self.text()).starts_with("[ ]")
+            && self.stance_by(&Vec::from_iter(lead_ins), sentence, Referent::WorkReport) != Stance::NotAsserted
+    }
+
+    /// The stance that these remarks, and the layout around the span, show.
+    fn stance_by(&self, remarks: &[Remark], span: Span, referent: Referent) -> Stance {
+        let (text, outline) = (self.text(), self.outline());
+        let (block, line) = (outline.block_at(span), line_at(text, span).of(text));
+        let in_layout = |framing| match framing {
+            BlockQuote => outline.block_quotes.iter().any(|quote| quote.overlaps(span)) || line.starts_with("> "),
+            StruckOut => block.is_some() && line.starts_with('-') && !line.starts_with("--"),
+            OtherLanguage => !self.is_english,
+            _ => false,
+        };
+        judge(remarks, span, block.unwrap_or_default().of(text), referent, in_layout)
+    }
+
+    /// The clauses near a name that are about it, and not about other code.
+    pub fn clauses_about(&self, span: Span) -> Vec<Span> {
+        let block = self.outline().block_at(span).unwrap_or_default().of(self.text());
+        let extent =
+            |it: &Stretch<'_>| Some(Span { start: it.tokens.first()?.span.start, end: it.tokens.last()?.span.end });
+        stretches(&self.remarks(span), span, block, Reach::Clauses).iter().filter_map(extent).collect()
+    }
 }
 
-/// The stance of one sentence, taken alone, on what starts at a place in it.
-pub fn stance_in(phrase: &Phrase, place: usize, referent: Referent) -> Stance {
-    let span = phrase.span(place, place);
-    judge(&[Remark::new(phrase, span, Distance::Own)], span, "", referent, |_| false)
-}
-
-/// The clauses around a name of an installed package that are about it.
-pub fn clauses_about(around: Surroundings<'_>, span: Span) -> Vec<Span> {
-    let remarks = around.remarks(span);
-    let block = around.outline.block_at(span).unwrap_or_default().of(around.outline.draft);
-    let extent =
-        |it: &Stretch<'_>| Some(Span { start: it.tokens.first()?.span.start, end: it.tokens.last()?.span.end });
-    stretches(&remarks, span, block, Reach::Clauses).iter().filter_map(extent).collect()
+impl Phrase {
+    /// Whether the report of work that starts here is stated, and not asked, quoted, hoped for or made a condition.
+    pub fn states(&self, place: usize) -> bool {
+        let span = self.span(place, place);
+        let own = [Remark::new(self, span, Distance::Own)];
+        judge(&own, span, "", Referent::WorkReport, |_| false) != Stance::NotAsserted
+    }
 }
 
 fn judge(remarks: &[Remark], thing: Span, block: &str, of: Referent, in_layout: impl Fn(Framing) -> bool) -> Stance {
@@ -125,9 +141,9 @@ fn judge(remarks: &[Remark], thing: Span, block: &str, of: Referent, in_layout: 
             Misuse => it.is_remedied,
             _ => false,
         };
-        let in_words = cues_of(*framing).is_some_and(|(distances, cues)| {
-            stretches.iter().any(|it| distances.contains(&it.distance) && !is_cancelled(it) && it.words.has(cues))
-        });
+        let (distances, cues) = cues_of(*framing);
+        let in_words =
+            stretches.iter().any(|it| distances.contains(&it.distance) && !is_cancelled(it) && it.words.has(cues));
         in_words || own.is_some_and(|own| in_punctuation(*framing, own, thing)) || in_layout(*framing)
     };
     if excuses.iter().copied().flatten().any(applies) {
@@ -140,7 +156,7 @@ fn judge(remarks: &[Remark], thing: Span, block: &str, of: Referent, in_layout: 
 }
 
 fn in_punctuation(framing: Framing, own: &Remark, thing: Span) -> bool {
-    let Some(token) = own.tokens.iter().find(|token| token.span.overlap(thing) > 0) else { return false };
+    let Some(token) = own.tokens.iter().find(|token| token.span.overlaps(thing)) else { return false };
     match framing {
         Quoted => token.is_quoted,
         StruckOut => token.is_struck_out,
@@ -199,7 +215,6 @@ fn stretches<'a>(remarks: &'a [Remark], thing: Span, block: &str, reach: Reach) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::draft::Draft;
 
     #[track_caller]
     fn check(referent: Referent, expected: Stance, drafts: &[&str]) {

@@ -6,11 +6,9 @@ use super::input::{Field, InputError};
 use super::key_terms::Vocabulary;
 use super::parts::parts;
 use super::phrase::Phrase;
-use super::references::{Outline, References, find_paths};
-use super::remarks::Surroundings;
+use super::references::{Outline, References};
 use super::sentence::{Sentence, numbered_sentences};
-use super::stance::{self, Referent, Stance};
-use super::work::{self, WorkReports};
+use super::work::WorkReports;
 use crate::text::{BlockKind, Span, language_of};
 
 self_cell::self_cell!(
@@ -32,10 +30,10 @@ pub struct Draft {
     sentences: Vec<Sentence>,
     /// One for each sentence.
     phrases: Vec<Phrase>,
-    is_english: bool,
+    pub(super) is_english: bool,
     parts: Vec<Span>,
     references: OnceLock<References>,
-    work_reports: OnceLock<WorkReports>,
+    pub(super) work_reports: OnceLock<WorkReports>,
     vocabulary: OnceLock<Vocabulary>,
 }
 
@@ -76,19 +74,8 @@ impl Draft {
         &self.phrases
     }
 
-    /// How far a check may hold the thing at `span` against the draft.
-    pub fn stance(&self, span: Span, referent: Referent) -> Stance {
-        stance::stance(self.surroundings(), &self.surroundings().remarks(span), span, referent)
-    }
-
-    /// The clauses near a name that are about it, and not about other code.
-    pub fn clauses_about(&self, span: Span) -> Vec<Span> {
-        stance::clauses_about(self.surroundings(), span)
-    }
-
-    fn surroundings(&self) -> Surroundings<'_> {
-        let Self { sentences, phrases, is_english, .. } = self;
-        Surroundings { outline: self.outline(), sentences, phrases, is_english: *is_english }
+    pub fn phrase(&self, sentence: &Sentence) -> &Phrase {
+        &self.phrases[sentence.number - 1]
     }
 
     /// How most lines ended in the text that was handed in. In [`text`](Self::text) they all end in `\n`.
@@ -125,18 +112,11 @@ impl Draft {
 
     /// The whole lines that the span is on, without the last line break.
     pub fn line_around(&self, span: Span) -> Span {
-        let start = self.text()[..span.start].rfind('\n').map_or(0, |at| at + 1);
-        let end = self.text()[span.end..].find('\n').map_or(self.text().len(), |at| span.end + at);
-        Span { start, end }
+        span.whole_lines(self.text())
     }
 
     pub fn vocabulary(&self) -> &Vocabulary {
         self.vocabulary.get_or_init(|| Vocabulary::of(self.text()))
-    }
-
-    /// What it reports of its author's work.
-    pub fn work_reports(&self) -> &WorkReports {
-        self.work_reports.get_or_init(|| work::find(self.surroundings(), &find_paths(self.outline())))
     }
 
     /// The first and the last line of the span, from 1.

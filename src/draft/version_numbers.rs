@@ -39,7 +39,8 @@ pub fn number_after(draft: &str, offset: usize) -> Option<StatedVersion> {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
         compile(&format!(r"^[`*]*(?<sign>( version)?( is)? |@\^?|==| ?>= ?)[`*]*v?{NUMBER}(?-u:\b)[`*]*{OR_LATER}"))
     });
-    let found = PATTERN.captures(after(draft, offset))?;
+    let (_, after) = Span::from(offset..offset).sides(draft, MAX_SIDE_BYTES);
+    let found = PATTERN.captures(after)?;
     let is_floor = found.name("later").is_some() || found["sign"].contains(['>', '^']);
     let span = (offset..offset + found[0].len()).into();
     Some(StatedVersion { number: found["number"].into(), is_floor, span })
@@ -62,7 +63,7 @@ pub fn is_said_to_be_installed(draft: &str, span: Span) -> bool {
     static UNIT: LazyLock<Regex> = LazyLock::new(|| {
         compile(r"^[`*]* ?(%|(times|ms|secs?|seconds?|minutes?|hours?|days?|lines?|levels?|[kmg]i?b)(?-u:\b))")
     });
-    let (before, after) = (before(draft, span.start), after(draft, span.end));
+    let (before, after) = span.sides(draft, MAX_SIDE_BYTES);
     (BEFORE.is_match(before) || AFTER.is_match(after)) && !UNIT.is_match(after) && !ALTERNATIVE.is_match(after)
 }
 
@@ -101,14 +102,6 @@ pub fn limits_in(reason: &str) -> Vec<&str> {
 
 fn compile(pattern: &str) -> Regex {
     Regex::new(&format!("(?i){pattern}")).expect("a valid pattern")
-}
-
-fn before(draft: &str, offset: usize) -> &str {
-    &draft[draft.ceil_char_boundary(offset.saturating_sub(MAX_SIDE_BYTES))..offset]
-}
-
-fn after(draft: &str, offset: usize) -> &str {
-    &draft[offset..draft.floor_char_boundary(offset + MAX_SIDE_BYTES)]
 }
 
 /// `1.2rc1` is `[1, 2]`.

@@ -2,6 +2,8 @@
 //!
 //! Repair crates complete a cut reply as if it were whole, which would hide the loss from the user.
 
+use itertools::Itertools;
+
 /// Bounds on one value, so that no reply can exhaust the stack or the memory.
 const MAX_DEPTH: usize = 32;
 const MAX_NODES: usize = 200_000;
@@ -28,7 +30,7 @@ impl JsonNode {
     pub fn text(&self) -> String {
         match self {
             Self::Text(text) => crate::text::clean(text).trim().to_string(),
-            Self::List { items, .. } => items.iter().map(Self::text).collect::<Vec<_>>().join(" ").trim().to_string(),
+            Self::List { items, .. } => items.iter().map(Self::text).join(" ").trim().to_string(),
             _ => String::new(),
         }
     }
@@ -126,20 +128,15 @@ impl JsonReader<'_> {
     }
 
     fn field(&mut self, depth: usize) -> Option<(String, JsonNode)> {
-        let key = if self.rest.starts_with(is_quote) {
-            self.string(StringPosition::Key)
-        } else {
-            self.bare(|c| !is_word(c))
-        }?;
+        let is_quoted = self.rest.starts_with(is_quote);
+        let key = if is_quoted { self.string(StringPosition::Key) } else { self.bare(|c| !is_word(c)) }?;
         self.skip_filler(false);
         self.take(':').then_some(())?;
         self.skip_filler(false);
-        let value = if self.rest.starts_with([',', '}']) {
-            JsonNode::Null
-        } else {
-            self.value(depth + 1, StringPosition::Field)?
-        };
-        Some((key, value))
+        if self.rest.starts_with([',', '}']) {
+            return Some((key, JsonNode::Null));
+        }
+        Some((key, self.value(depth + 1, StringPosition::Field)?))
     }
 
     fn list(&mut self, depth: usize) -> JsonNode {

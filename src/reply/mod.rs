@@ -31,14 +31,9 @@ impl Exchange<'_> {
         serde_json::from_str(reply).unwrap_or_else(|_| reply.to_string())
     }
 
-    /// The last of the reply's [answers](Self::answers).
+    /// The last object in the reply that has the field `key`. A bare list of objects with the field `entry_key` stands
+    /// for that field. Whatever the prompt holds too, such as our example, is never an answer.
     pub fn answer(&self, key: &str, entry_key: &str) -> Option<JsonNode> {
-        self.answers(key, entry_key).pop()
-    }
-
-    /// The objects in the reply that have the field `key`. A bare list of objects with the field `entry_key` stands for
-    /// that field. Whatever the prompt holds too, such as our example, is never an answer.
-    pub fn answers(&self, key: &str, entry_key: &str) -> Vec<JsonNode> {
         let prose = self.prose();
         let wrap = |list: JsonNode| JsonNode::Object { fields: vec![(key.to_string(), list)], closed: true };
         let find = |value: JsonNode| match &value {
@@ -47,23 +42,18 @@ impl Exchange<'_> {
         };
         let bare = prose.trim_matches('`').trim_start_matches("json").split_whitespace().collect::<String>();
         if bare == "[]" {
-            return vec![wrap(JsonNode::List { items: Vec::new(), closed: true })];
+            return Some(wrap(JsonNode::List { items: Vec::new(), closed: true }));
         }
-        let in_prompt: Vec<JsonNode> =
-            json::values(self.system).chain(json::values(self.user)).filter_map(find).collect();
+        let in_prompt: Vec<JsonNode> = self.values_in_prompt().filter_map(find).collect();
         // A prompt may well spell out the empty answer, and a reply of nothing else is no echo.
         let is_empty_answer = bare == format!("{{\"{key}\":[]}}");
-        self.values(&prose)
-            .into_iter()
-            .filter_map(find)
-            .filter(|found| is_empty_answer || !in_prompt.contains(found))
-            .collect()
+        self.values(&prose).into_iter().filter_map(find).rfind(|found| is_empty_answer || !in_prompt.contains(found))
     }
 
     /// Every entry that has the field `entry_key`, wherever in the reply it is, but none that the prompt holds too.
     /// Those of an earlier answer with the field `key` come apart, since the model may have thought better of them.
     pub fn all_entries(&self, key: &str, entry_key: &str) -> Entries {
-        let in_prompt = Entries::collect(json::values(self.system).chain(json::values(self.user)), entry_key).current;
+        let in_prompt = Entries::collect(self.values_in_prompt(), entry_key).current;
         let mut values = self.values(&self.prose());
         let is_answer = |value: &JsonNode| object_with_field(value.clone(), key).is_some();
         let last_answer = values.iter().rposition(is_answer).unwrap_or(0);
@@ -77,6 +67,10 @@ impl Exchange<'_> {
             entries.swallowed = 0;
         }
         entries
+    }
+
+    fn values_in_prompt(&self) -> impl Iterator<Item = JsonNode> {
+        json::values(self.system).chain(json::values(self.user))
     }
 
     fn values(&self, prose: &str) -> Vec<JsonNode> {

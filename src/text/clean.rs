@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Makes every line end in `\n`, and removes escape codes, control characters and direction overrides.
@@ -28,7 +29,7 @@ pub fn clean(text: &str) -> String {
 
 /// The text, [`clean`], with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
-    clean(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    clean(text).split_whitespace().join(" ")
 }
 
 /// The longest start of the text that has at most `limit` characters and splits no letter or emoji.

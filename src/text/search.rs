@@ -156,11 +156,7 @@ fn best_excerpt(texts: &[SearchText], words: &[&SearchWord]) -> Option<SearchTex
             format!("…{}", one_line(&line[next_word..]))
         }
     };
-    Some(SearchText {
-        text: cut(&text, EXCERPT_CHARS).into_owned(),
-        place: source.place,
-        is_file_name: source.is_file_name,
-    })
+    Some(SearchText { text: cut(&text, EXCERPT_CHARS).into_owned(), ..*source })
 }
 
 #[cfg(test)]

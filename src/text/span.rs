@@ -38,6 +38,23 @@ impl Span {
     pub(crate) fn overlap(self, other: Self) -> usize {
         self.end.min(other.end).saturating_sub(self.start.max(other.start))
     }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.overlap(other) > 0
+    }
+
+    /// The text before the span and the text after it, with at most `max_bytes` of each.
+    pub(crate) fn sides(self, text: &str, max_bytes: usize) -> (&str, &str) {
+        let start = text.ceil_char_boundary(self.start.saturating_sub(max_bytes));
+        let end = text.floor_char_boundary(self.end + max_bytes);
+        (Self { start, end: self.start }.of(text), Self { start: self.end, end }.of(text))
+    }
+
+    /// The whole lines that the span is on, without the last line break.
+    pub(crate) fn whole_lines(self, text: &str) -> Self {
+        let start = text[..self.start].rfind('\n').map_or(0, |newline| newline + 1);
+        Self { start, end: text[self.end..].find('\n').map_or(text.len(), |newline| self.end + newline) }
+    }
 }
 
 impl From<Range<usize>> for Span {

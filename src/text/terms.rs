@@ -18,6 +18,11 @@ pub fn terms(text: &str) -> Vec<Term> {
     terms
 }
 
+/// How many terms are in both lists.
+pub fn shared_terms(ours: &[Term], theirs: &[Term]) -> usize {
+    ours.iter().filter(|term| theirs.contains(term)).count()
+}
+
 /// An identifier yields itself and its parts. A script without spaces yields each pair of neighbouring characters.
 pub fn each_term(text: &str, emit: &mut impl FnMut(Term)) {
     let mut buffer = String::new();

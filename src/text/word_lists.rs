@@ -1,16 +1,8 @@
-//! The stop list and the negations. Every word is in lower case.
-
-/// In the most written languages. `t` is what is left of `isn't`.
-const NEGATIONS: &str = "no not never cannot t without neither nor nicht kein keine nie ne pas jamais non não nunca \
-                         niet geen inte ikke не нет 不 没 沒 无 無 非 未 لا ليس नहीं değil không tidak bukan";
+//! The stop list. Every word is in lower case.
 
 /// Whether the word is one of a list that is written with spaces.
 pub fn is_among(word: &str, list: &str) -> bool {
     list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry == word.as_bytes())
-}
-
-pub fn is_negation(word: &str) -> bool {
-    is_among(word, NEGATIONS)
 }
 
 /// English words that say nothing of a subject. In other languages, ranking discounts a word for being common.

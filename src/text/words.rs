@@ -2,7 +2,7 @@
 
 use super::span::Span;
 use super::tokens::tokens;
-use super::word_lists::{is_function_word, is_negation};
+use super::word_lists::is_function_word;
 
 pub const EMPHASIS: [char; 3] = ['*', '_', '`'];
 
@@ -17,10 +17,6 @@ pub struct Word {
 impl Word {
     pub fn is_number(&self) -> bool {
         self.lowercase.contains(char::is_numeric)
-    }
-
-    pub fn is_negation(&self) -> bool {
-        is_negation(&self.lowercase)
     }
 
     pub fn is_function_word(&self) -> bool {

@@ -68,7 +68,7 @@ fn deletion(draft: &str, claim: Span, sentence: Span) -> Option<Edit> {
     if words(claim.of(draft)).len() != words(sentence.of(draft)).len() {
         return None;
     }
-    let line_start = draft[..sentence.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line_start = sentence.whole_lines(draft).start;
     let (before, after) = (&draft[line_start..sentence.start], &draft[sentence.end..]);
     let fills_its_line = !before.contains(char::is_alphabetic) && (after.is_empty() || after.starts_with('\n'));
     let start = if fills_its_line { line_start } else { sentence.start };
@@ -102,7 +102,7 @@ fn inside_fence(correction: &str) -> Option<&str> {
 
 /// Whether one indented line becomes several, of which some would fall out of its block.
 fn loses_indentation(draft: &str, claim: Span, correction: &str) -> bool {
-    let line = &draft[draft[..claim.start].rfind('\n').map_or(0, |newline| newline + 1)..];
+    let line = claim.whole_lines(draft).of(draft);
     let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
     let mut later_lines = correction.lines().skip(1);
     !claim.of(draft).contains('\n') && later_lines.any(|later| !later.is_empty() && !later.starts_with(indent))

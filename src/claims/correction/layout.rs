@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Tag};
 
 use super::structure::Structure;
-use crate::text::{self, Span, markdown};
+use crate::text::{Span, markdown};
 
 pub struct Layout {
     is_shown: Vec<bool>,
@@ -15,19 +15,17 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(draft: &str) -> Self {
-        let mut layout = Self {
-            is_shown: vec![false; draft.len()],
-            code: text::code_spans(draft),
-            cells: Vec::new(),
-            structure: Structure::of(draft),
-        };
-        for span in &layout.code {
-            layout.is_shown[span.start..span.end].fill(true);
-        }
+        let (is_shown, structure) = (vec![false; draft.len()], Structure::of(draft));
+        let mut layout = Self { is_shown, code: Vec::new(), cells: Vec::new(), structure };
         for (event, range) in markdown::parse(draft) {
             match event {
                 Event::Text(_) | Event::Html(_) | Event::InlineHtml(_) | Event::SoftBreak => {
                     layout.is_shown[range].fill(true);
+                }
+                Event::Code(_) => {
+                    let code = Span::locate(draft[range].trim_matches('`'), draft);
+                    layout.is_shown[code.start..code.end].fill(true);
+                    layout.code.push(code);
                 }
                 Event::Start(Tag::CodeBlock(_)) => layout.code.push(range.into()),
                 Event::Start(Tag::TableCell) => layout.cells.push(range.into()),

@@ -7,9 +7,9 @@ use pulldown_cmark::{Event, Tag};
 use crate::text::{self, Span, markdown};
 
 /// The blocks, emphasis, links and code spans of a Markdown text, in the order in which they start.
-pub struct Structure(Vec<Element>);
+pub struct Structure(Vec<MarkdownElement>);
 
-struct Element {
+struct MarkdownElement {
     /// `None` for a code span.
     kind: Option<Discriminant<Tag<'static>>>,
     /// How many elements it is inside.
@@ -31,17 +31,14 @@ impl Structure {
         for (event, range) in markdown::parse(markdown) {
             let span = Span::locate(markdown[range].trim(), markdown);
             match event {
-                Event::Code(_) => elements.push(Element { kind: None, depth, is_inline: true, span, link: None }),
+                Event::Code(_) => {
+                    elements.push(MarkdownElement { kind: None, depth, is_inline: true, span, link: None })
+                }
                 Event::Start(tag) => {
                     let is_inline = matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Link { .. });
                     let link = MarkdownLink::of(&tag, span.of(markdown));
-                    elements.push(Element {
-                        kind: Some(discriminant(&tag.into_static())),
-                        depth,
-                        is_inline,
-                        span,
-                        link,
-                    });
+                    let kind = Some(discriminant(&tag.into_static()));
+                    elements.push(MarkdownElement { kind, depth, is_inline, span, link });
                     depth += 1;
                 }
                 Event::End(_) => depth = depth.saturating_sub(1),
@@ -58,8 +55,9 @@ impl Structure {
         let old = self.0.iter().filter(|element| !element.lies_in(removed));
         let new = after.0.iter().filter(|element| !element.lies_in(inserted));
         let blocks = |all: &Self| all.0.iter().filter(|element| !element.is_inline).count();
-        let is_same_inside = self.0.iter().map(Element::shape).eq(after.0.iter().map(Element::shape));
-        let is_same_around = old.map(Element::shape).eq(new.map(Element::shape)) && blocks(after) <= blocks(self);
+        let is_same_inside = self.0.iter().map(MarkdownElement::shape).eq(after.0.iter().map(MarkdownElement::shape));
+        let is_same_around =
+            old.map(MarkdownElement::shape).eq(new.map(MarkdownElement::shape)) && blocks(after) <= blocks(self);
         (is_same_inside || is_same_around) && !after.links().any(|link| self.has_under_another_label(link))
     }
 
@@ -73,7 +71,7 @@ impl Structure {
     }
 }
 
-impl Element {
+impl MarkdownElement {
     fn shape(&self) -> (Option<Discriminant<Tag<'static>>>, usize) {
         (self.kind, self.depth)
     }

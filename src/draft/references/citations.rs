@@ -73,8 +73,8 @@ impl Citation {
     /// The title that the draft gives, if that is not the work's own. A journal's name is formatted like a title too.
     pub fn other_title(&self, title: &str, journal: &str) -> Option<&str> {
         let is_mostly_in = |part: &str, whole: &str| {
-            let (part, whole) = (terms(part), terms(whole));
-            part.iter().filter(|term| whole.contains(term)).count() * 4 >= part.len() * 3
+            let part = terms(part);
+            text::shared_terms(&part, &terms(whole)) * 4 >= part.len() * 3
         };
         let main_title = title.split(':').next().unwrap_or(title);
         let titles = bibtex_title(&self.context, &self.id).map_or_else(|| titles(&self.line), |title| vec![title]);
@@ -105,7 +105,7 @@ pub fn find(outline: &Outline<'_>) -> Vec<Citation> {
         let line = Span::locate(line, draft);
         // Where works share a line, a title belongs to the id that follows it.
         let neighbours = &found[index.saturating_sub(2)..found.len().min(index + 3)];
-        let others = neighbours.iter().filter(|(_, other, at)| other != id && at.overlap(line) > 0);
+        let others = neighbours.iter().filter(|(_, other, at)| other != id && at.overlaps(line));
         let own = others.fold(line.start..line.end, |own, (_, _, at)| {
             if at.start < span.start { at.end.min(span.start)..span.end } else { own.start..span.end }
         });
@@ -121,10 +121,7 @@ pub fn is_resolver(url: &Url) -> bool {
 }
 
 fn is_in_bibliography(outline: &Outline<'_>, span: Span) -> bool {
-    let bibliographies = outline.blocks.iter().filter(|block| is_among(&block.language, BIBLIOGRAPHIES));
-    let ends = bibliographies.filter_map(|block| block.lines.first().zip(block.lines.last()));
-    ends.map(|(first, last)| Span::locate(first, outline.draft).start..Span::locate(last, outline.draft).end)
-        .any(|block| block.contains(&span.start))
+    outline.blocks.iter().any(|block| block.span.overlaps(span) && is_among(&block.language, BIBLIOGRAPHIES))
 }
 
 /// The DOI that the text starts with, which ends where a link to it would.
@@ -162,9 +159,8 @@ fn without_subject(id: &str) -> String {
 
 /// The paragraph or list item that holds the span, and the line.
 fn surroundings(draft: &str, span: Span) -> (&str, &str) {
-    let from = draft.ceil_char_boundary(span.start.saturating_sub(MAX_TITLE_DISTANCE));
-    let (before, after) =
-        (&draft[from..span.start], &draft[span.end..draft.floor_char_boundary(span.end + MAX_TITLE_DISTANCE)]);
+    let (before, after) = span.sides(draft, MAX_TITLE_DISTANCE);
+    let from = span.start - before.len();
     let starts_item = |rest: &str| rest.starts_with(|c: char| "\n-*[|#".contains(c) || c.is_ascii_digit());
     let around = |is_boundary: &dyn Fn(&str) -> bool| {
         let start =

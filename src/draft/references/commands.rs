@@ -31,20 +31,11 @@ const SWITCHES: &str = "-U -D -g -S -E -O -P -q -y -v -d -f --upgrade --user --d
 
 pub fn find(outline: &Outline<'_>) -> Vec<PackageReference> {
     let draft = outline.draft;
-    let mut packages = Vec::new();
-    for block in &outline.blocks {
-        for lines in block.lines.split_inclusive(|line| !line.trim_end().ends_with('\\')) {
-            let words: Vec<&str> = lines.iter().flat_map(|line| shell_words(line)).collect();
-            packages.extend(in_line(&words, draft));
-        }
-    }
-    for code in &outline.inline_code {
-        packages.extend(in_line(&shell_words(code), draft));
-    }
-    for line in draft.lines() {
-        packages.extend(in_prose(line, outline));
-    }
-    packages
+    let lines = outline.blocks.iter().flat_map(|it| it.lines.split_inclusive(|line| !line.trim_end().ends_with('\\')));
+    let in_blocks = lines.map(|continued| continued.iter().flat_map(|line| shell_words(line)).collect());
+    let commands = in_blocks.chain(outline.inline_code.iter().map(|code| shell_words(code)));
+    let in_code = commands.flat_map(|words| in_line(&words, draft));
+    in_code.chain(draft.lines().flat_map(|line| in_prose(line, outline))).collect()
 }
 
 /// Splits at spaces outside quotation marks, up to a comment.
@@ -184,11 +175,8 @@ fn installed(command: &[&str], draft: &str) -> Option<Vec<PackageReference>> {
         let written = version.map_or(word.into(), |version| format!("{word}@{version}"));
         let pins =
             is_pinning && written.split_once('@').is_some_and(|(_, version)| version.starts_with(char::is_numeric));
-        PackageReference::parse(
-            *registry,
-            &if pins { written.replace('@', "@=") } else { written },
-            Span::locate(word, draft),
-        )
+        let requirement = if pins { written.replace('@', "@=") } else { written };
+        PackageReference::parse(*registry, &requirement, Span::locate(word, draft))
     };
     Some(names.into_iter().filter_map(package).collect())
 }

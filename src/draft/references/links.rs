@@ -1,5 +1,6 @@
 //! Links that a reader is meant to open.
 
+use itertools::Itertools;
 use url::Url;
 
 use super::outline::{Outline, Zone};
@@ -35,11 +36,8 @@ pub fn find(outline: &Outline<'_>) -> Vec<Link> {
         let is_called = ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "].iter().any(|verb| draft[..at].ends_with(verb));
         // The parser reports only the first definition of a label.
         let is_definition = draft[..at].trim_end_matches(' ').ends_with("]:");
-        if is_inside
-            || is_called
-            || is_definition
-            || !["http://", "https://"].iter().any(|scheme| draft[at..].starts_with(scheme))
-        {
+        let has_scheme = ["http://", "https://"].iter().any(|scheme| draft[at..].starts_with(scheme));
+        if is_inside || is_called || is_definition || !has_scheme {
             return None;
         }
         let readings = readings(&draft[at..]);
@@ -63,13 +61,10 @@ fn link(address: &str, span: Span) -> Option<Link> {
 
 fn bare_link(readings: &[&str], draft: &str) -> Option<Link> {
     let (address, others) = readings.split_first()?;
-    let mut link = link(&unescaped(address), Span::locate(address, draft))?;
-    for other in others.iter().filter_map(|other| url(&unescaped(other))) {
-        if other != link.url && other.origin() == link.url.origin() && !link.other_readings.contains(&other) {
-            link.other_readings.push(other);
-        }
-    }
-    Some(Link { is_open_ended: is_open_ended(&draft[..link.span.start], address), ..link })
+    let link = link(&unescaped(address), Span::locate(address, draft))?;
+    let others = others.iter().filter_map(|other| url(&unescaped(other))).unique();
+    let other_readings = others.filter(|other| *other != link.url && other.origin() == link.url.origin()).collect();
+    Some(Link { other_readings, is_open_ended: is_open_ended(&draft[..link.span.start], address), ..link })
 }
 
 fn url(address: &str) -> Option<Url> {
@@ -101,12 +96,8 @@ pub fn is_placeholder(url: &Url) -> bool {
     let is_sample_path =
         path.split('/').any(|part| is_among(part, PARTS) || (is_yours(part) && part.split(['-', '_']).count() == 2))
             || ["/user/repo", "/owner/repo", "/org/repo", "/foo/bar"].iter().any(|start| path.starts_with(start));
-    is_reserved
-        || is_sample_host
-        || is_template
-        || is_sample_path
-        || host.contains(['{', '$', '*'])
-        || host.contains("..")
+    let is_host_template = host.contains(['{', '$', '*']) || host.contains("..");
+    is_reserved || is_sample_host || is_template || is_sample_path || is_host_template
 }
 
 /// The base of an API, or a name in the form of a URL. Either may answer 404 and still be right.

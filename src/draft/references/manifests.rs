@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use toml::{Table, Value};
 
-use super::outline::{Block, Outline};
+use super::outline::{CodeBlock, Outline};
 use super::packages::{PackageReference, Registry};
 use super::paths::{PathReference, paths_in};
 use crate::text::{Span, is_among};
@@ -42,7 +42,7 @@ pub fn find(outline: &Outline<'_>) -> Vec<PackageReference> {
 }
 
 /// The name of the last file that the draft mentions before the block, or in its first line.
-fn named_file<'a>(block: &Block<'_>, files: &'a [PathReference], draft: &str) -> Option<&'a str> {
+fn named_file<'a>(block: &CodeBlock<'_>, files: &'a [PathReference], draft: &str) -> Option<&'a str> {
     let first_line = Span::locate(block.lines.first()?, draft);
     let file = files[..files.partition_point(|file| file.span.start < first_line.end)].last()?;
     file.path.rsplit('/').next()
@@ -58,13 +58,10 @@ pub fn defined_names(outline: &Outline<'_>) -> HashSet<String> {
     names.flat_map(|name| [name.to_string(), Registry::Crates.canonical(name)]).collect()
 }
 
-fn in_toml(block: &Block<'_>, draft: &str, is_about_cargo: bool) -> Vec<PackageReference> {
+fn in_toml(block: &CodeBlock<'_>, draft: &str, is_about_cargo: bool) -> Vec<PackageReference> {
     let is_header = |line: &str| line.trim_start().starts_with('[');
-    if block
-        .lines
-        .iter()
-        .any(|line| is_header(line) && ["source", "index", "patch"].iter().any(|word| line.contains(word)))
-    {
+    let names_source = |line: &str| ["source", "index", "patch"].iter().any(|word| line.contains(word));
+    if block.lines.iter().any(|line| is_header(line) && names_source(line)) {
         return Vec::new();
     }
     let mut packages = Vec::new();
@@ -93,25 +90,23 @@ fn in_toml(block: &Block<'_>, draft: &str, is_about_cargo: bool) -> Vec<PackageR
                 packages.extend(dependency(Registry::Crates, name, &settings, Span::locate(header, draft)));
             }
             [""] if block.language == "toml" => {
-                let is_dependency = |(key, value, _): &&(String, Value, Span)| match value {
-                    Value::String(version) => {
-                        is_about_cargo
-                            && version.contains('.')
-                            && !key.contains("version")
-                            && !is_among(key, "channel msrv")
-                    }
-                    table => table.get("features").is_some() || (is_about_cargo && table.get("version").is_some()),
-                };
-                let found = entries
-                    .iter()
-                    .filter(is_dependency)
-                    .filter_map(|(name, value, span)| dependency(Registry::Crates, name, value, *span));
+                let listed = entries.iter().filter(|(key, value, _)| is_bare_dependency(key, value, is_about_cargo));
+                let found = listed.filter_map(|(name, value, span)| dependency(Registry::Crates, name, value, *span));
                 packages.extend(found.filter(|package| package.version.is_some()));
             }
             _ => {}
         }
     }
     packages
+}
+
+/// Whether an entry that stands under no header is a dependency of Cargo's.
+fn is_bare_dependency(key: &str, value: &Value, is_about_cargo: bool) -> bool {
+    let is_setting = key.contains("version") || is_among(key, "channel msrv");
+    match value {
+        Value::String(version) => is_about_cargo && version.contains('.') && !is_setting,
+        table => table.get("features").is_some() || (is_about_cargo && table.get("version").is_some()),
+    }
 }
 
 /// Each `key = value` that can be read, however many lines it takes.
@@ -154,7 +149,7 @@ fn listed(list: &Value, span: Span, draft: &str) -> Vec<PackageReference> {
     list.as_array().into_iter().flatten().filter_map(Value::as_str).filter_map(requirement).collect()
 }
 
-fn in_package_json(block: &Block<'_>, draft: &str) -> Vec<PackageReference> {
+fn in_package_json(block: &CodeBlock<'_>, draft: &str) -> Vec<PackageReference> {
     let (Some(first), Some(last)) = (block.lines.first(), block.lines.last()) else { return Vec::new() };
     let json = &draft[Span::locate(first, draft).start..Span::locate(last, draft).end];
     let keys = ["\"dependencies\"", "\"devDependencies\"", "\"peerDependencies\"", "\"optionalDependencies\""];
@@ -176,7 +171,7 @@ fn in_package_json(block: &Block<'_>, draft: &str) -> Vec<PackageReference> {
 }
 
 /// `None` unless every line is a requirement, and one of them has a version.
-fn in_requirements(block: &Block<'_>, draft: &str) -> Option<Vec<PackageReference>> {
+fn in_requirements(block: &CodeBlock<'_>, draft: &str) -> Option<Vec<PackageReference>> {
     let lines = block.lines.iter().filter_map(|line| line.split(['#', ';']).next()).map(str::trim);
     let lines: Vec<&str> = lines.filter(|line| !line.is_empty() && *line != "...").collect();
     if lines.iter().any(|line| line.contains([' ', '(', ':']) || line.starts_with('-')) {

@@ -33,16 +33,10 @@ pub struct References {
 
 impl References {
     pub fn find(outline: &Outline<'_>) -> Self {
-        let citations = citations::find(outline);
         let mut links = links::find(outline);
         links.retain(|link| !citations::is_resolver(&link.url));
-        Self {
-            links,
-            packages: find_packages(outline),
-            citations,
-            paths: paths::find(outline),
-            names: names::find(outline),
-        }
+        let (packages, citations) = (find_packages(outline), citations::find(outline));
+        Self { links, packages, citations, paths: paths::find(outline), names: names::find(outline) }
     }
 }
 

@@ -110,13 +110,8 @@ fn in_code(code: &str, draft: &str, mention: Mention) -> Vec<Name> {
     let name = |text: &str| Name::new(text, Span::locate(text, draft), mention);
     let mut names: Vec<Name> = quotations(code, &['"', '\'']).into_iter().map(name).collect();
     for word in code.split_whitespace().filter(|word| !word.contains("://")) {
-        if word.starts_with("--") {
-            names.extend(flags(word).flat_map(|flag| with_other_spellings(name(flag))));
-        } else if let Some(route) = route(word) {
-            names.push(name(route));
-        } else if paths_in(word).is_empty() {
-            names.extend(identifiers(word).filter(|identifier| identifier.len() > 2).map(name));
-        }
+        let is_path = !paths_in(word).is_empty();
+        names.extend(in_word(word, name, |identifier| !is_path && identifier.len() > 2));
     }
     names
 }
@@ -127,17 +122,19 @@ fn in_prose(outline: &Outline<'_>) -> Vec<Name> {
     let mut names: Vec<Name> = draft.lines().flat_map(|line| quotations(line, &['"', '“', '”'])).map(name).collect();
     for word in draft.split_whitespace().filter(|word| !word.contains("://") && paths_in(word).is_empty()) {
         let word = word.trim_start_matches(['(', '*']);
-        let is_code = |identifier: &&str| is_compound(identifier) || word.contains(&format!("{identifier}()"));
-        if word.starts_with("--") {
-            names.extend(flags(word).flat_map(|flag| with_other_spellings(name(flag))));
-        } else if let Some(route) = route(word) {
-            names.push(name(route));
-        } else {
-            names.extend(identifiers(word).filter(is_code).map(name));
-        }
+        names.extend(in_word(word, name, |it| is_compound(it) || word.contains(&format!("{it}()"))));
     }
     names.retain(|name| outline.zone(name.span.start) == Zone::Prose);
     names
+}
+
+/// The flags or the route in a word, or else those of its identifiers that are wanted.
+fn in_word(word: &str, name: impl Fn(&str) -> Name, is_wanted: impl Fn(&str) -> bool) -> Vec<Name> {
+    match route(word) {
+        Some(route) => vec![name(route)],
+        None if word.starts_with("--") => flags(word).flat_map(|flag| with_other_spellings(name(flag))).collect(),
+        None => identifiers(word).filter(|identifier| is_wanted(identifier)).map(name).collect(),
+    }
 }
 
 /// What stands between quotation marks, where that is more than one identifier.

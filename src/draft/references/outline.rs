@@ -9,7 +9,7 @@ use crate::text::{Span, markdown};
 #[derive(Debug, Default)]
 pub struct Outline<'a> {
     pub draft: &'a str,
-    pub blocks: Vec<Block<'a>>,
+    pub blocks: Vec<CodeBlock<'a>>,
     /// Without the backticks.
     pub inline_code: Vec<&'a str>,
     /// Each link's destination, and all of its Markdown.
@@ -24,9 +24,8 @@ pub struct Outline<'a> {
     zones: Vec<Zone>,
 }
 
-/// A block of code.
 #[derive(Debug)]
-pub struct Block<'a> {
+pub struct CodeBlock<'a> {
     /// In lower case; empty if none is given.
     pub language: String,
     pub lines: Vec<&'a str>,
@@ -59,7 +58,7 @@ impl<'a> Outline<'a> {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     let info = if let CodeBlockKind::Fenced(info) = kind { info.to_lowercase() } else { String::new() };
                     let language = info.split([' ', ',']).next().unwrap_or_default().into();
-                    block = Some(Block { language, lines: Vec::new(), span: range.clone().into() });
+                    block = Some(CodeBlock { language, lines: Vec::new(), span: range.clone().into() });
                     outline.containers.push(range.clone().into());
                     outline.mark(range, Zone::Block);
                 }

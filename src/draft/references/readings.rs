@@ -1,5 +1,6 @@
 //! Where a bare link may end. Punctuation and the words of some languages follow it with no space.
 
+use itertools::Itertools;
 use linkify::{LinkFinder, LinkKind};
 
 use crate::text::{self, is_among, is_unspaced};
@@ -24,13 +25,7 @@ pub fn readings(text: &str) -> Vec<&str> {
         readings.push(word.trim_end_matches(|c: char| FINAL_MARKS.contains(&c) || c == ')' || c == '|'));
     }
     readings.extend(shorter_readings(likely));
-    let mut distinct = Vec::new();
-    for reading in readings {
-        if !distinct.contains(&reading) && distinct.len() < MAX_READINGS {
-            distinct.push(reading);
-        }
-    }
-    distinct
+    readings.into_iter().unique().take(MAX_READINGS).collect()
 }
 
 /// Whether the link ends in a script that marks no end of a word, in a sentence that has no spaces either.

@@ -1,6 +1,6 @@
 //! What a name such as `DB_PASSWORD` or `apiKey` says about its value.
 
-use crate::text::is_among;
+use crate::text::{identifier_words, is_among};
 
 /// Text is searched for labels that hold one of these.
 pub const KEYWORDS: [&str; 11] =
@@ -54,15 +54,7 @@ impl Label {
     }
 }
 
-/// The words of `snake_case`, `kebab-case` or `camelCase`, in small letters.
+/// The words of `snake_case`, `kebab-case` or `camelCase`, in small letters. Only ASCII letters and digits count.
 fn words_of(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut letters = name.chars().peekable();
-    while let Some(letter) = letters.next() {
-        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
-        if letter.is_ascii_lowercase() && letters.peek().is_some_and(char::is_ascii_uppercase) {
-            spaced.push(' ');
-        }
-    }
-    spaced.split_whitespace().map(Into::into).collect()
+    identifier_words(&name.replace(|c: char| !c.is_ascii(), " "))
 }

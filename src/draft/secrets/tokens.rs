@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::AhoCorasick;
+use itertools::Itertools;
 use regex::bytes::{Captures, Regex};
 
 use super::values::{compile, entropy, may_be_random};
@@ -12,16 +13,16 @@ const TABLES: [&str; 2] = [include_str!("gitleaks.tsv"), include_str!("tokens.ts
 /// A rule is not compiled for a keyword in a shorter word, so most reviews compile none.
 const SHORTEST_TOKEN: usize = 16;
 
-static RULES: LazyLock<Rules> = LazyLock::new(Rules::load);
+static RULES: LazyLock<TokenRules> = LazyLock::new(TokenRules::load);
 
-struct Rules {
-    rules: Vec<Rule>,
+struct TokenRules {
+    rules: Vec<TokenRule>,
     keywords: AhoCorasick,
     /// The index of each keyword's rule.
     owners: Vec<usize>,
 }
 
-struct Rule {
+struct TokenRule {
     keywords: &'static str,
     least_entropy: f64,
     /// Its first group is the secret, or else all of it.
@@ -32,12 +33,10 @@ struct Rule {
 pub fn find(text: &str) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     for word in long_words(text).filter(|word| may_be_random(&text[word.clone()])) {
-        let Rules { rules, keywords, owners } = &*RULES;
+        let TokenRules { rules, keywords, owners } = &*RULES;
         let bytes = &text.as_bytes()[word.clone()];
-        let mut candidates: Vec<_> = keywords.find_overlapping_iter(bytes).map(|it| owners[it.pattern()]).collect();
-        candidates.sort_unstable();
-        candidates.dedup();
-        let found = candidates.into_iter().flat_map(|index| rules[index].find(bytes));
+        let candidates = keywords.find_overlapping_iter(bytes).map(|it| owners[it.pattern()]).sorted().dedup();
+        let found = candidates.flat_map(|index| rules[index].find(bytes));
         secrets.extend(found.map(|secret| word.start + secret.start..word.start + secret.end));
     }
     secrets
@@ -57,10 +56,10 @@ fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
     ranges.filter(|word| word.len() >= SHORTEST_TOKEN)
 }
 
-impl Rules {
+impl TokenRules {
     fn load() -> Self {
         let rows = TABLES.iter().flat_map(|table| table.lines()).filter(|line| !line.starts_with('#'));
-        let rules: Vec<Rule> = rows.map(|row| Rule::parse(row).expect("each row has four columns")).collect();
+        let rules: Vec<TokenRule> = rows.map(|row| TokenRule::parse(row).expect("each row has four columns")).collect();
         let (mut keywords, mut owners) = (Vec::new(), Vec::new());
         for (index, rule) in rules.iter().enumerate() {
             keywords.extend(rule.keywords.split(' '));
@@ -71,7 +70,7 @@ impl Rules {
     }
 }
 
-impl Rule {
+impl TokenRule {
     fn parse(row: &'static str) -> Option<Self> {
         let [_id, keywords, least_entropy, pattern] = row.split('\t').collect::<Vec<_>>()[..] else { return None };
         Some(Self { keywords, least_entropy: least_entropy.parse().ok()?, pattern, compiled: OnceLock::new() })

@@ -23,14 +23,10 @@ const BEFORE_FILE: &str = "the a new file both";
 
 /// `paths` are the draft's references to files. `lead_ins` introduce the list that the sentence is in.
 pub fn find(phrase: &Phrase, paths: &[PathReference], lead_ins: &[&Phrase]) -> Vec<WorkClaim> {
-    let mut found = Vec::new();
-    for place in 0..phrase.len() {
-        let span = phrase.span(place, place);
-        if let Some(reference) = paths.iter().find(|path| path.span.overlap(span) > 0 && is_alone(phrase, place)) {
-            found.extend(changed(phrase, place, &reference.path, lead_ins));
-        }
-    }
-    found
+    // A path inside a command is no object of the sentence.
+    let alone = phrase.tokens.iter().enumerate().filter(|(_, token)| !token.text.contains(' '));
+    let files = alone.filter_map(|(place, token)| Some((place, paths.iter().find(|it| it.span.overlaps(token.span))?)));
+    files.filter_map(|(place, file)| changed(phrase, place, &file.path, lead_ins)).collect()
 }
 
 /// "I updated the types", whatever it goes on to name.
@@ -64,15 +60,9 @@ pub fn written_names(phrase: &Phrase) -> Vec<Span> {
     code.filter(is_written).map(|place| phrase.span(place, place)).collect()
 }
 
-/// A path inside a command is no object of the sentence.
-fn is_alone(phrase: &Phrase, place: usize) -> bool {
-    !phrase.tokens[place].text.contains(' ')
-}
-
 fn changed(phrase: &Phrase, file: usize, path: &str, lead_ins: &[&Phrase]) -> Option<WorkClaim> {
     let verb = direct_verb(phrase, file);
-    let direct =
-        verb.and_then(|verb| phrase.first_person_clause_start(verb).or_else(|| sub_agents_clause_start(phrase, verb)));
+    let direct = verb.and_then(|verb| own_clause_start(phrase, verb));
     let says_created =
         (direct.is_some() && verb.is_some_and(|verb| phrase.is(verb, "created wrote"))) || is_written(phrase, file);
     let is_labelled = file == 0 && (is_label_of_act(phrase) || lead_ins.iter().copied().any(lists_changed_files));
@@ -84,11 +74,13 @@ fn changed(phrase: &Phrase, file: usize, path: &str, lead_ins: &[&Phrase]) -> Op
     Some(WorkClaim { span: phrase.span(bare_from.unwrap_or(file), file), report, is_whole: bare_from.is_some() })
 }
 
-/// Where the clause starts, if its subject is a sub-agent, whose work the assistant reports as its own.
-fn sub_agents_clause_start(phrase: &Phrase, verb: usize) -> Option<usize> {
-    let subject = phrase.skip_back(verb, "has have also then successfully").checked_sub(1)?;
-    let article = (subject.saturating_sub(2)..=subject).find(|place| phrase.starts_clause(*place))?;
-    (phrase.is(subject, SUB_AGENTS) && phrase.states(verb)).then_some(article)
+/// Where the clause starts, if its subject is the author or a sub-agent, whose work the assistant reports as its own.
+fn own_clause_start(phrase: &Phrase, verb: usize) -> Option<usize> {
+    phrase.first_person_clause_start(verb).or_else(|| {
+        let subject = phrase.skip_back(verb, "has have also then successfully").checked_sub(1)?;
+        let article = (subject.saturating_sub(2)..=subject).find(|place| phrase.starts_clause(*place))?;
+        (phrase.is(subject, SUB_AGENTS) && phrase.states(verb)).then_some(article)
+    })
 }
 
 /// "The guide has been written to `a.md`", "I saved it to `a.md`", "`a.md` has been created".
@@ -97,20 +89,15 @@ fn is_written(phrase: &Phrase, file: usize) -> bool {
     let is_done = |verb: usize| {
         phrase.follows(verb, "been") && phrase.follows(phrase.skip_back(verb, "been now also successfully"), "has have")
     };
-    let is_target = file > 1
-        && phrase.follows(file, "to at as")
-        && phrase.follows(file - 1, "written saved created")
-        && is_done(file - 2);
+    let is_target = file > 1 && phrase.reads(file - 2, &["written saved created", "to at as"]) && is_done(file - 2);
     let verb = phrase.skip(file + 1, "has been now also successfully");
     let is_subject = phrase.starts_clause(phrase.skip_back(file, BEFORE_FILE))
         && phrase.is(verb, "created written")
         && is_done(verb);
-    let is_own = |verb: usize| {
-        phrase.first_person_clause_start(verb).or_else(|| sub_agents_clause_start(phrase, verb)).is_some()
-    };
-    let mut clause = (0..file).rev().take_while(|place| !phrase.ends_clause(*place)).take(MAX_OBJECT_WORDS + 2);
+    let is_own_saving =
+        |verb: usize| phrase.is(verb, "wrote written saved") && own_clause_start(phrase, verb).is_some();
     let is_saved =
-        phrase.follows(file, "to") && clause.any(|verb| phrase.is(verb, "wrote written saved") && is_own(verb));
+        phrase.follows(file, "to") && phrase.earlier_in_clause(file).take(MAX_OBJECT_WORDS + 2).any(is_own_saving);
     (is_target || is_subject || is_saved) && phrase.states(file)
 }
 
@@ -122,8 +109,8 @@ fn direct_verb(phrase: &Phrase, file: usize) -> Option<usize> {
         start = phrase.skip_back(earlier, BEFORE_FILE);
     }
     // "Added `a.lock` to the ignore list" changes the list.
-    let is_entry = phrase.follows(start, "added removed replaced")
-        && (file..phrase.len()).any(|place| phrase.is(place, "to from as in with"));
+    let is_entry =
+        phrase.follows(start, "added removed replaced") && phrase.has_in(file..phrase.len(), "to from as in with");
     // In "changed `a.json` handling" the file is not the object.
     let is_object = phrase.ends_clause(file + 1) || phrase.is(file + 1, AFTER_FILE);
     (phrase.follows(start, VERBS) && is_object && !is_entry).then(|| start - 1)
@@ -132,9 +119,7 @@ fn direct_verb(phrase: &Phrase, file: usize) -> Option<usize> {
 /// "Added a retry to `a.rs`".
 fn is_destination(phrase: &Phrase, file: usize) -> bool {
     let Some(preposition) = phrase.skip_back(file, "the").checked_sub(1) else { return false };
-    let mut before = (0..preposition)
-        .rev()
-        .take_while(|place| !phrase.ends_clause(*place) && !phrase.is(*place, WORDS_BEFORE_LOCATION));
+    let mut before = phrase.earlier_in_clause(preposition).take_while(|it| !phrase.is(*it, WORDS_BEFORE_LOCATION));
     let Some(verb) = before.find(|place| phrase.is(*place, VERBS)) else { return false };
     let fits = match phrase.word(preposition) {
         "in" => true,
@@ -142,13 +127,12 @@ fn is_destination(phrase: &Phrase, file: usize) -> bool {
         "from" => phrase.is(verb, "removed deleted"),
         _ => false,
     };
-    fits && !(verb..preposition).any(|place| phrase.is(place, "to in from"))
-        && phrase.first_person_clause_start(verb).is_some()
+    fits && !phrase.has_in(verb..preposition, "to in from") && phrase.first_person_clause_start(verb).is_some()
 }
 
 /// "The same change was made in `a.rs`", "`a.rs` has been updated".
 fn is_made_in(phrase: &Phrase, file: usize) -> bool {
-    let is_place = file > 2 && phrase.follows(file, "in to") && phrase.follows(file - 1, "made applied");
+    let is_place = file > 2 && phrase.reads(file - 2, &["made applied", "in to"]);
     let verb = phrase.skip(file + 1, "has been was is now also");
     let is_subject = verb > file + 1 && phrase.starts_clause(file) && phrase.is(verb, "updated modified edited");
     let is_plain = phrase.ends_clause(verb + 1) || phrase.is(verb + 1, "to with too accordingly");

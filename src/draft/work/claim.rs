@@ -78,7 +78,8 @@ pub enum ChangeLimit {
     Tests,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum RunKind {
     Tests,
     Lint,
@@ -112,17 +113,24 @@ pub enum RunSubject {
     Everything,
 }
 
+impl WorkClaim {
+    /// A claim whose words say nothing but the report.
+    pub(super) fn whole(span: Span, report: Report) -> Self {
+        Self { span, report, is_whole: true }
+    }
+
+    /// A claim whose words may say more than the report.
+    pub(super) fn partial(span: Span, report: Report) -> Self {
+        Self { span, report, is_whole: false }
+    }
+}
+
 impl RunKind {
     pub const ALL: [Self; 4] = [Self::Tests, Self::Lint, Self::Types, Self::Build];
 
     /// The kind in a saved record and in `.council.toml`.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Tests => "tests",
-            Self::Lint => "lint",
-            Self::Types => "types",
-            Self::Build => "build",
-        }
+        self.into()
     }
 
     /// As in "run the linter".

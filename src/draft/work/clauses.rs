@@ -1,7 +1,6 @@
 //! Where the clauses of a sentence start and end, and whether the author is their subject.
 
 use crate::draft::phrase::Phrase;
-use crate::draft::stance::{Referent, Stance, stance_in};
 
 /// Punctuation that ends a clause.
 const BREAKS: &str = ". ! ; : - | ( ) ✓ →";
@@ -19,9 +18,14 @@ impl Phrase {
         place == 0 || self.ends_clause(place - 1)
     }
 
-    /// Whether what starts here is stated, and not asked, quoted, hoped for or made a condition.
-    pub fn states(&self, place: usize) -> bool {
-        stance_in(self, place, Referent::WorkReport) != Stance::NotAsserted
+    /// The places from this one to the end of its clause.
+    pub fn rest_of_clause(&self, place: usize) -> impl Iterator<Item = usize> {
+        (place..).take_while(|place| !self.ends_clause(*place))
+    }
+
+    /// The places before this one in its clause, the nearest first.
+    pub fn earlier_in_clause(&self, place: usize) -> impl Iterator<Item = usize> {
+        (0..place).rev().take_while(|place| !self.ends_clause(*place))
     }
 
     /// Where the clause starts, if the verb at this place is something that the author did.
@@ -34,7 +38,7 @@ impl Phrase {
         let opening = self.skip(part, AUXILIARIES);
         let is_past = self.word(opening).ends_with("ed") || self.is(opening, IRREGULAR_PAST);
         let is_report = is_past || self.is(opening, "i i've we we've done all tests lint everything");
-        let has_other_subject = (opening..start).any(|place| self.is(place, "that which who where you user"));
+        let has_other_subject = self.has_in(opening..start, "that which who where you user");
         let is_own = part == start || (self.follows(start, JOINERS) && is_report && !has_other_subject);
         (is_own && self.states(verb)).then_some(verb)
     }

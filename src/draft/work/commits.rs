@@ -1,6 +1,7 @@
 //! Reports of commits, pushes and a clean working tree.
 
 use super::claim::{Report, WorkClaim};
+use crate::draft::cues::{CONDITIONS, EXCEPTIONS};
 use crate::draft::phrase::Phrase;
 
 /// They may follow "committed" or "pushed" when the object is the work at hand.
@@ -13,13 +14,10 @@ const AUXILIARIES: &str = "is are was were has have been now all both also succe
 
 pub fn find(phrase: &Phrase) -> Vec<WorkClaim> {
     let mut found: Vec<WorkClaim> = Vec::new();
-    for place in 0..phrase.len() {
-        let Some(claim) = act(phrase, place).or_else(|| clean_tree(phrase, place)).or_else(|| hash(phrase, place))
-        else {
-            continue;
-        };
-        if !found.iter().any(|earlier| earlier.span.overlap(claim.span) > 0 && matches!(claim.report, Report::Hash(_)))
-        {
+    let claim_at = |place| act(phrase, place).or_else(|| clean_tree(phrase, place)).or_else(|| hash(phrase, place));
+    for claim in (0..phrase.len()).filter_map(claim_at) {
+        // A hash that is part of a report of a commit is no claim of its own.
+        if !(matches!(claim.report, Report::Hash(_)) && found.iter().any(|earlier| earlier.span.overlaps(claim.span))) {
             found.push(claim);
         }
     }
@@ -41,16 +39,16 @@ fn act(phrase: &Phrase, verb: usize) -> Option<WorkClaim> {
     let hash = hash_at(phrase, hash_place, true);
     // As in a glossary's "Committed: saved for good".
     let is_label = first == 0 && phrase.is(verb + 1, ": - |") && verb + 2 < phrase.len() && hash.is_none();
-    let is_conditional = (last..phrase.len()).take(6).any(|place| phrase.is(place, "when if whenever by only"));
+    let is_conditional = [CONDITIONS, "whenever by"].iter().any(|words| phrase.has_in(last..last + 6, words));
     let span = phrase.span(first, if hash.is_some() { hash_place } else { last });
-    let says_all = (first..=last + 1).any(|place| phrase.is(place, "all everything everything's"));
+    let says_all = phrase.has_in(first..=last + 1, "all everything everything's");
     let report = if phrase.word(verb).ends_with("pushed") {
         // As in "the lint fix (`4f2a9c1`) - already pushed".
         Report::Pushed { hash: hash.or_else(|| (0..verb).rev().find_map(|place| hash_at(phrase, place, false))) }
     } else {
         Report::Committed { hash, says_all }
     };
-    (!is_label && !is_conditional).then_some(WorkClaim { span, report, is_whole: true })
+    (!is_label && !is_conditional).then_some(WorkClaim::whole(span, report))
 }
 
 /// Where "all changes have been" starts.
@@ -98,12 +96,9 @@ fn clean_tree(phrase: &Phrase, place: usize) -> Option<WorkClaim> {
         is_after_commit.then_some((place, place + 2))?
     };
     let ends = phrase.ends_clause(phrase.skip(last + 1, "now again"));
-    let has_exception = phrase.has("except apart aside besides untracked unstaged other");
-    (ends && !has_exception && phrase.states(first)).then(|| WorkClaim {
-        span: phrase.span(first, last),
-        report: Report::CleanTree,
-        is_whole: true,
-    })
+    let has_exception = phrase.has(EXCEPTIONS) || phrase.has("besides untracked unstaged other");
+    (ends && !has_exception && phrase.states(first))
+        .then(|| WorkClaim::whole(phrase.span(first, last), Report::CleanTree))
 }
 
 /// "Fixed in `4f2a9c1`", "commit 4f2a9c1".
@@ -111,8 +106,7 @@ fn hash(phrase: &Phrase, place: usize) -> Option<WorkClaim> {
     let cue = phrase.skip_back(place, "in as is : ( hash");
     let hash = hash_at(phrase, place, false).filter(|_| phrase.follows(cue, "commit committed pushed fixed merged"))?;
     let is_example = ["abc1", "def4", "def5", "123456", "a1b2c3"].iter().any(|part| hash.contains(part));
-    let claim = WorkClaim { span: phrase.span(place, place), report: Report::Hash(hash), is_whole: false };
-    (phrase.states(place) && !is_example).then_some(claim)
+    (phrase.states(place) && !is_example).then(|| WorkClaim::partial(phrase.span(place, place), Report::Hash(hash)))
 }
 
 /// Digits alone make a hash only where nothing else could stand.

@@ -1,12 +1,11 @@
 //! Reports of how many files, lines and tests the work changed or added.
 
 use super::claim::{Report, WorkClaim};
+use crate::draft::cues::APPROXIMATELY;
 use crate::draft::phrase::Phrase;
 use crate::draft::references::PathReference;
 
 const CHANGE_VERBS: &str = "updated modified edited changed touched implemented fixed";
-/// A number after one of these words is an estimate or a bound.
-const APPROXIMATELY: &str = "about around roughly approximately nearly almost over under than least most another";
 
 /// `text` is the whole draft, and `paths` are the references to files in this sentence.
 pub fn find(phrase: &Phrase, text: &str, paths: &[PathReference]) -> Vec<WorkClaim> {
@@ -16,14 +15,13 @@ pub fn find(phrase: &Phrase, text: &str, paths: &[PathReference]) -> Vec<WorkCla
             text[..span.start].ends_with(['~', '≈', '>', '<']) || text[span.end..].starts_with(['+', '-', '–']);
         !is_marked && !phrase.follows(*place, APPROXIMATELY)
     };
-    let numbers = (0..phrase.len()).filter(|place| phrase.number(*place).is_some()).filter(is_exact);
+    let numbers: Vec<usize> = (0..phrase.len()).filter(|it| phrase.number(*it).is_some()).filter(is_exact).collect();
     let claim_at = |place: usize| {
         let count = phrase.number(place)?;
         files_changed(phrase, place, count)
             .or_else(|| tests_added(phrase, place, count, paths))
             .or_else(|| lines_changed(phrase, place, count, text))
     };
-    let numbers: Vec<usize> = numbers.collect();
     let miscount = if let [only] = numbers[..] { miscounted_list(phrase, only, text) } else { None };
     miscount.map_or_else(|| numbers.into_iter().filter_map(claim_at).collect(), |claim| vec![claim])
 }
@@ -33,16 +31,11 @@ fn files_changed(phrase: &Phrase, place: usize, count: usize) -> Option<WorkClai
     if !phrase.is(place + 1, "files") {
         return None;
     }
-    let claim = |first, last| WorkClaim {
-        span: phrase.span(first, last),
-        report: Report::FilesChanged { count },
-        is_whole: false,
-    };
+    let claim = |first, last| WorkClaim::partial(phrase.span(first, last), Report::FilesChanged { count });
     if phrase.is(place + 2, "changed modified") && phrase.starts_clause(place) && phrase.ends_clause(place + 3) {
         return phrase.states(place).then(|| claim(place, place + 2));
     }
-    let in_clause = (0..place).rev().take_while(|place| !phrase.ends_clause(*place));
-    let verb = in_clause.filter(|place| phrase.is(*place, CHANGE_VERBS)).last()?;
+    let verb = phrase.earlier_in_clause(place).filter(|place| phrase.is(*place, CHANGE_VERBS)).last()?;
     let first =
         phrase.first_person_clause_start(verb).filter(|_| verb + 1 == place || phrase.follows(place, "across in"))?;
     Some(claim(if verb + 1 == place { first } else { place }, place + 1))
@@ -50,18 +43,17 @@ fn files_changed(phrase: &Phrase, place: usize, count: usize) -> Option<WorkClai
 
 /// "Added 3 regression tests", "3 new tests", "`cart.test.ts` (+3 tests)".
 fn tests_added(phrase: &Phrase, place: usize, count: usize, paths: &[PathReference]) -> Option<WorkClaim> {
-    let mut words = (place + 1..place + 4).take_while(|it| !phrase.ends_clause(*it) && !phrase.is(*it, "to for in of"));
-    let noun = words.find(|it| phrase.is(*it, "tests") || (phrase.is(*it, "cases") && phrase.follows(*it, "test")))?;
+    let mut words = phrase.rest_of_clause(place + 1).take(3).take_while(|it| !phrase.is(*it, "to for in of"));
+    let noun = words.find(|it| phrase.is(*it, "tests") || phrase.reads(it - 1, &["test", "cases"]))?;
     let path = match paths {
         [only] if only.path.contains("test") || only.path.contains("spec") => Some(only),
         _ => None,
     };
     let opening = phrase.skip_back(place, "+ ( - : |");
-    let labels_file = path.is_some_and(|path| {
-        opening < place && opening > 0 && phrase.span(opening - 1, opening - 1).overlap(path.span) > 0
-    });
+    let labels_file =
+        (1..place).contains(&opening) && path.is_some_and(|path| phrase.tokens[opening - 1].span.overlaps(path.span));
     let is_new = phrase.is(place + 1, "new") && phrase.starts_clause(place);
-    let is_about_a_run = (noun + 1..noun + 4).any(|it| phrase.is(it, "pass passed passing fail failed failing"));
+    let is_about_a_run = phrase.has_in(noun + 1..noun + 4, "pass passed passing fail failed failing");
     let first = match phrase.follows(place, "added wrote") {
         true => phrase.first_person_clause_start(place - 1)?,
         false if (labels_file || is_new) && !is_about_a_run && phrase.states(place) => place,
@@ -87,24 +79,19 @@ fn lines_changed(phrase: &Phrase, place: usize, count: usize, text: &str) -> Opt
         _ => return None,
     };
     let report = Report::LinesChanged { count, is_added };
-    phrase.states(place).then(|| WorkClaim { span: phrase.span(place, last), report, is_whole: false })
+    phrase.states(place).then(|| WorkClaim::partial(phrase.span(place, last), report))
 }
 
 /// "I made three changes:" before a list or a table of four. A larger difference suggests that the items are groups.
 fn miscounted_list(phrase: &Phrase, place: usize, text: &str) -> Option<WorkClaim> {
     let (count, last) = (phrase.number(place).filter(|count| *count > 1)?, phrase.len() - 1);
     let noun = (place + 1..last.min(place + 4)).find(|noun| phrase.word(*noun).ends_with('s'))?;
-    let is_subject =
-        phrase.is(last, ":") && last - noun <= 3 && !(noun..last).any(|it| phrase.is(it, "for in of to with"));
+    let is_subject = phrase.is(last, ":") && last - noun <= 3 && !phrase.has_in(noun..last, "for in of to with");
     let (rest_of_line, following) = text[phrase.span(last, last).end..].split_once('\n')?;
     let listed = items_at_start(following).filter(|_| is_subject && !rest_of_line.contains(char::is_alphanumeric))?;
     let is_own = phrase.states(place) && !phrase.follows(place, "across in for of to with from");
     let report = Report::MiscountedList { count, listed };
-    (is_own && listed.abs_diff(count) == 1 && listed > 1).then(|| WorkClaim {
-        span: phrase.span(place, noun),
-        report,
-        is_whole: false,
-    })
+    (is_own && listed.abs_diff(count) == 1 && listed > 1).then(|| WorkClaim::partial(phrase.span(place, noun), report))
 }
 
 /// How many items the list has, or how many rows the table has, with which this text starts.

@@ -2,39 +2,44 @@
 
 use super::claim::{Report, WorkClaim, WorkReports};
 use super::{changes, commits, counts, limits, runs};
-use crate::draft::cues::Distance;
-use crate::draft::phrase::Phrase;
-use crate::draft::references::PathReference;
-use crate::draft::remarks::Surroundings;
-use crate::draft::stance::{Referent, Stance, stance};
-use crate::text::{BlockKind, Span};
+use crate::draft::references::find_paths;
+use crate::draft::validated::Draft;
+use crate::text::BlockKind;
 
 /// Longer sentences are data.
 const MAX_SENTENCE_BYTES: usize = 1_000;
 
-pub fn find(around: Surroundings<'_>, paths: &[PathReference]) -> WorkReports {
+impl Draft {
+    /// What the draft reports of its author's work.
+    pub fn work_reports(&self) -> &WorkReports {
+        self.work_reports.get_or_init(|| find(self))
+    }
+}
+
+fn find(draft: &Draft) -> WorkReports {
+    let paths = find_paths(draft.outline());
     let mut work = WorkReports::default();
     let mut admits_failure = false;
-    let prose = around.sentences.iter().filter(|it| it.kind == BlockKind::Prose && it.span.len() <= MAX_SENTENCE_BYTES);
-    for (sentence, phrase) in prose.map(|sentence| (sentence.span, around.phrase(sentence))) {
+    let prose =
+        draft.sentences().iter().filter(|it| it.kind == BlockKind::Prose && it.span.len() <= MAX_SENTENCE_BYTES);
+    for (sentence, phrase) in prose.map(|sentence| (sentence.span, draft.phrase(sentence))) {
         admits_failure |= runs::admits_failure(phrase);
-        let lead_ins: Vec<&Phrase> = around.lead_ins(sentence).into_iter().map(|it| around.phrase(it)).collect();
         let paths = &paths[paths.partition_point(|path| path.span.start < sentence.start)..];
         let paths = &paths[..paths.partition_point(|path| path.span.start < sentence.end)];
         let claims = [
             runs::find(phrase),
             commits::find(phrase),
-            changes::find(phrase, paths, &lead_ins),
+            changes::find(phrase, paths, &draft.lead_ins(sentence)),
             limits::find(phrase, paths),
-            counts::find(phrase, around.outline.draft, paths),
+            counts::find(phrase, draft.text(), paths),
         ]
         .concat();
         let reports_work = !claims.is_empty() || changes::reports_a_change(phrase);
-        if !reports_work && changes::may_report_a_change(phrase) && is_in_own_voice(around, sentence) {
+        if !reports_work && changes::may_report_a_change(phrase) && draft.is_in_own_voice(sentence) {
             work.possible_sentences.push(sentence);
         }
         let written_names = changes::written_names(phrase);
-        if (reports_work || !written_names.is_empty()) && is_in_own_voice(around, sentence) {
+        if (reports_work || !written_names.is_empty()) && draft.is_in_own_voice(sentence) {
             work.sentences.extend(reports_work.then_some(sentence));
             work.claims.extend(claims);
             work.written_names.extend(written_names);
@@ -46,12 +51,4 @@ pub fn find(around: Surroundings<'_>, paths: &[PathReference]) -> WorkReports {
         }
     }
     work
-}
-
-/// False for an unticked item, a block quote, and what a lead-in makes a plan or a condition.
-fn is_in_own_voice(around: Surroundings<'_>, sentence: Span) -> bool {
-    let mut lead_ins = around.remarks(sentence);
-    lead_ins.retain(|remark| remark.distance == Distance::LeadIn);
-    !sentence.of(around.outline.draft).starts_with("[ ]")
-        && stance(around, &lead_ins, sentence, Referent::WorkReport) != Stance::NotAsserted
 }

@@ -1,6 +1,7 @@
 //! Reports that the changes go no further than some files: "only `a.rs` changed", "no other files were touched".
 
 use super::claim::{ChangeLimit, Report, WorkClaim};
+use crate::draft::cues::EXCEPTIONS;
 use crate::draft::phrase::Phrase;
 use crate::draft::references::PathReference;
 
@@ -13,66 +14,61 @@ const THE_WORK: &str = "pr change commit patch branch diff";
 
 /// `paths` are the references to files in this sentence.
 pub fn find(phrase: &Phrase, paths: &[PathReference]) -> Vec<WorkClaim> {
-    let reader = Reader { phrase, paths };
-    let rules = [Reader::nothing_else, Reader::only_subject, Reader::only_object, Reader::not_touched];
+    let reader = LimitReader { phrase, paths };
     let claim_at = |place: usize| {
-        let (first, end, limit) = rules.iter().find_map(|rule| rule(&reader, place))?;
-        let is_qualified = (end..phrase.len()).any(|later| phrase.is(later, "except besides apart aside than but"));
-        (phrase.ends_clause(end) && !is_qualified && phrase.states(first)).then(|| WorkClaim {
-            span: phrase.span(first, end - 1),
-            report: Report::ChangedOnly(limit),
-            is_whole: true,
-        })
+        let (first, end, limit) = reader.limit_at(place)?;
+        let is_qualified = [EXCEPTIONS, "besides than but"].iter().any(|words| phrase.has_in(end..phrase.len(), words));
+        (phrase.ends_clause(end) && !is_qualified && phrase.states(first))
+            .then(|| WorkClaim::whole(phrase.span(first, end - 1), Report::ChangedOnly(limit)))
     };
     (0..phrase.len()).find_map(claim_at).into_iter().collect()
 }
 
 /// The first place of the words, the place after them, and the limit that they state.
-type Match = Option<(usize, usize, ChangeLimit)>;
+type StatedLimit = (usize, usize, ChangeLimit);
 
-struct Reader<'a> {
+struct LimitReader<'a> {
     phrase: &'a Phrase,
     paths: &'a [PathReference],
 }
 
-impl Reader<'_> {
+impl LimitReader<'_> {
+    fn limit_at(&self, place: usize) -> Option<StatedLimit> {
+        let rules = [Self::nothing_else, Self::only_subject, Self::only_object, Self::not_touched];
+        rules.iter().find_map(|rule| rule(self, place))
+    }
+
     /// "No other files were changed", "nothing else changed", "no other changes".
-    fn nothing_else(&self, place: usize) -> Match {
+    fn nothing_else(&self, place: usize) -> Option<StatedLimit> {
         let phrase = self.phrase;
-        let is_no_other = phrase.is(place, "no") && phrase.is(place + 1, "other");
-        let end = if is_no_other && phrase.is(place + 2, "changes") {
-            Some(phrase.skip(place + 3, "were made"))
-        } else if is_no_other && phrase.is(place + 2, "file files") {
-            self.after_participle(phrase.skip(place + 3, "is are"))
-        } else if phrase.is(place, "nothing") && phrase.is(place + 1, "else") {
-            self.after_participle(place + 2)
+        let end = if phrase.reads(place, &["no", "other", "changes"]) {
+            phrase.skip(place + 3, "were made")
+        } else if phrase.reads(place, &["no", "other", "file files"]) {
+            self.after_participle(phrase.skip(place + 3, "is are"))?
         } else {
-            None
+            self.after_participle(place + 2).filter(|_| phrase.reads(place, &["nothing", "else"]))?
         };
-        end.filter(|_| phrase.starts_clause(place)).map(|end| (place, end, ChangeLimit::NamedFiles))
+        phrase.starts_clause(place).then_some((place, end, ChangeLimit::NamedFiles))
     }
 
     /// "Only `a.rs` and `b.rs` were changed", "the only file changed is `a.rs`", "the changes are limited to `src/`".
-    fn only_subject(&self, place: usize) -> Match {
+    fn only_subject(&self, place: usize) -> Option<StatedLimit> {
         let phrase = self.phrase;
         let first = phrase.skip_back(place, "the all");
-        if !phrase.starts_clause(first) {
-            return None;
-        }
-        let (end, limit) = if phrase.is(place, "changes") && phrase.is(place + 2, "limited confined") {
-            self.files(place + 4).filter(|_| phrase.is(place + 1, "are") && phrase.is(place + 3, "to"))?
-        } else if phrase.is(place, "only") && phrase.is(place + 1, "file files") {
+        let (end, limit) = if phrase.reads(place, &["changes", "are", "limited confined", "to"]) {
+            self.files(place + 4)?
+        } else if phrase.reads(place, &["only", "file files"]) {
             let verb = self.after_participle(phrase.skip(place + 2, "i we that"))?;
             self.files(verb + 1).filter(|_| phrase.is(verb, "is are was were"))?
         } else {
             let (end, limit) = phrase.is(place, "only").then(|| self.files(place + 1))??;
             (self.after_participle(end)?, limit)
         };
-        Some((first, end, limit))
+        phrase.starts_clause(first).then_some((first, end, limit))
     }
 
     /// "I only changed `a.rs`", "touched only the tests", "this PR only touches `a.rs`".
-    fn only_object(&self, verb: usize) -> Match {
+    fn only_object(&self, verb: usize) -> Option<StatedLimit> {
         let phrase = self.phrase;
         let has_only_after = phrase.is(verb + 1, "only");
         if !has_only_after && !phrase.follows(verb, "only") {
@@ -91,7 +87,7 @@ impl Reader<'_> {
     }
 
     /// "I did not touch any other file", "I didn't change `a.rs`", "`a.rs` is unchanged".
-    fn not_touched(&self, place: usize) -> Match {
+    fn not_touched(&self, place: usize) -> Option<StatedLimit> {
         let phrase = self.phrase;
         if let Some(path) = self.path(place).filter(|_| phrase.starts_clause(place)) {
             let word = phrase.skip(place + 1, "is was remains left");
@@ -105,8 +101,7 @@ impl Reader<'_> {
             return None;
         }
         let object = phrase.skip(verb + 1, "any");
-        let is_the_rest = (phrase.is(object, "other") && phrase.is(object + 1, "file files"))
-            || (phrase.is(object, "anything") && phrase.is(object + 1, "else"));
+        let is_the_rest = phrase.reads(object, &["other", "file files"]) || phrase.reads(object, &["anything", "else"]);
         match is_the_rest {
             true => Some((place, object + 2, ChangeLimit::NamedFiles)),
             false => Some((place, object + 1, ChangeLimit::AllBut(self.path(object)?))),
@@ -146,7 +141,7 @@ impl Reader<'_> {
     /// The file or folder that is named at this place.
     fn path(&self, place: usize) -> Option<String> {
         let token = self.phrase.tokens.get(place).filter(|token| !token.text.contains([' ', '*']))?;
-        let file = self.paths.iter().find(|path| path.span.overlap(token.span) > 0).map(|path| path.path.clone());
+        let file = self.paths.iter().find(|path| path.span.overlaps(token.span)).map(|path| path.path.clone());
         file.or_else(|| (token.is_code && token.text.ends_with('/')).then(|| token.text.clone()))
     }
 }

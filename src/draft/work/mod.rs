@@ -14,5 +14,4 @@ mod runs;
 mod tests;
 
 pub use claim::{ChangeLimit, Report, RunKind, RunReport, RunSubject, WorkClaim, WorkReports};
-pub use find::find;
 pub use runs::admits_failure;

@@ -1,7 +1,7 @@
 //! Reports that tests, lint, types or a build were run, or passed.
 
 use super::claim::{Report, RunKind, RunReport, RunSubject, WorkClaim};
-use crate::draft::cues::HEDGES;
+use crate::draft::cues::{CONDITIONS, ELSEWHERE, EXCEPTIONS, FAILING, HEDGES, LASTING, NONE, OTHER_FAULTS};
 use crate::draft::pattern::PatternWords;
 use crate::draft::phrase::Phrase;
 
@@ -22,7 +22,6 @@ const LINKS: &str = "all both now still also again already is are was were remai
 /// They may follow the word for success. Anything else makes it another verb, as in "the test passes a flag".
 const WORDS_AFTER_SUCCESS: &str = "now again too cleanly successfully locally unchanged with without including after as for \
     across consistently here in on except apart";
-const ELSEWHERE: &str = "ci main master github upstream isolation theory production windows macos linux your";
 const PARTS: &str = "file files module package crate changed touched modified affected";
 const DETERMINERS: &str = "all the both every my our of full entire whole complete";
 /// They cannot be part of the subject.
@@ -44,23 +43,20 @@ pub fn find(phrase: &Phrase) -> Vec<WorkClaim> {
         let is_new = |report: &Report| !found.iter().any(|claim| claim.report == *report);
         if phrase.states(first) && phrase.states(place) && !is_about_elsewhere(phrase, last + 1) {
             let reports: Vec<Report> = reports.into_iter().map(Report::Run).filter(is_new).collect();
-            found.extend(reports.into_iter().map(|report| WorkClaim {
-                span,
-                report,
-                is_whole: !phrase.has(OTHER_NOUNS),
-            }));
+            let is_whole = !phrase.has(OTHER_NOUNS);
+            found.extend(reports.into_iter().map(|report| WorkClaim { span, report, is_whole }));
         }
     }
     found
 }
 
 /// The first and last place of the words, and what they report.
-type Match = Option<(usize, usize, Vec<RunReport>)>;
+type StatedRuns = (usize, usize, Vec<RunReport>);
 
 /// "All 12 tests and lint now pass", "Lint: 0 issues", "`pytest` ✓".
-fn passes(phrase: &Phrase, place: usize) -> Match {
+fn passes(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
     let is_tick = phrase.is(place, "✓") && phrase.skip(place + 1, "|") == phrase.len();
-    let is_nothing_found = phrase.is(place, "0 no zero") && phrase.is(place + 1, "issues errors problems findings");
+    let is_nothing_found = phrase.reads(place, &[NONE, "issues errors problems findings"]);
     let last = place + usize::from(is_nothing_found);
     if !(phrase.is(place, SUCCESS) || is_tick || is_nothing_found) || !may_follow(phrase, last + 1) {
         return None;
@@ -69,7 +65,7 @@ fn passes(phrase: &Phrase, place: usize) -> Match {
     // "Tests: 12 passed"
     let count = end.checked_sub(1).and_then(|place| count_at(phrase, place)).filter(|_| phrase.is(place, SUCCESS));
     let end = if count.is_some() { phrase.skip_back(end - 1, LINKS) } else { end };
-    let says_all = (end..place).any(|place| phrase.is(place, "all"));
+    let says_all = phrase.has_in(end..place, "all");
     let (first, mut reports) = subjects(phrase, end)?;
     let is_weak = is_tick || phrase.is(place, "clean ok success happy");
     // In a list of checks, or with a number, the word is about a run. No word of the claim is then left unchecked.
@@ -92,15 +88,14 @@ fn passes(phrase: &Phrase, place: usize) -> Match {
 
 /// "… in `test_cart.py`", "… on the files I touched".
 fn part_named_after(phrase: &Phrase, after: usize) -> Option<String> {
-    let clause = (after..phrase.len()).take_while(|place| !phrase.ends_clause(*place));
     let is_part = |place: &usize| phrase.code(*place).is_some() || phrase.is(*place, PARTS);
-    let place = clause.filter(|_| phrase.is(after, "in on for")).find(is_part)?;
+    let place = phrase.rest_of_clause(after).find(is_part).filter(|_| phrase.is(after, "in on for"))?;
     Some(phrase.tokens[place].text.to_lowercase())
 }
 
 /// "The types are clean" and "Integration tests ✓" may be about how they are written.
 fn is_noun_of_code(phrase: &Phrase, end: usize, success: usize, report: &RunReport) -> bool {
-    let is_labelled = (end..success).any(|place| phrase.is(place, ": - |")) && !phrase.is(success, "✓");
+    let is_labelled = phrase.has_in(end..success, ": - |") && !phrase.is(success, "✓");
     let is_tests = report.subject == RunSubject::Kind(RunKind::Tests);
     !is_labelled && (is_tests || (phrase.follows(end, "types") && phrase.is(end, "are")))
 }
@@ -111,9 +106,8 @@ fn may_follow(phrase: &Phrase, place: usize) -> bool {
 
 /// "… on main", "… in CI", "… before my change", "… only if".
 fn is_about_elsewhere(phrase: &Phrase, after: usize) -> bool {
-    let clause = (after..phrase.len()).take_while(|place| !phrase.ends_clause(*place));
-    let names_place = |place: usize| phrase.is(place, ELSEWHERE) || phrase.code(place).is_some_and(|it| it == "main");
-    clause.take(6).any(|place| names_place(place) || phrase.is(place, "before earlier when if unless only you"))
+    let mut near = phrase.rest_of_clause(after).take(6);
+    near.any(|place| phrase.is(place, ELSEWHERE) || phrase.is(place, CONDITIONS) || phrase.code(place) == Some("main"))
 }
 
 /// "12", or "12/12".
@@ -132,16 +126,14 @@ fn count_in_brackets(phrase: &Phrase, place: usize) -> Option<usize> {
 fn subjects(phrase: &Phrase, end: usize) -> Option<(usize, Vec<RunReport>)> {
     let (mut first, report) = subject(phrase, end)?;
     let mut reports = Vec::from_iter(report);
-    while let Some((earlier, report)) = earlier_subject(phrase, first) {
+    while let end = phrase.skip_back(first, ", and & +")
+        && end < first
+        && let Some((earlier, report)) = subject(phrase, end)
+    {
         first = earlier;
         reports.splice(0..0, report);
     }
     Some((first, reports))
-}
-
-fn earlier_subject(phrase: &Phrase, first: usize) -> Option<(usize, Option<RunReport>)> {
-    let end = phrase.skip_back(first, ", and & +");
-    subject(phrase, end).filter(|_| end < first)
 }
 
 /// One noun with the words before it, back to the start of its clause.
@@ -200,25 +192,23 @@ fn noun(phrase: &Phrase, last: usize) -> Option<(usize, Option<RunSubject>)> {
 }
 
 /// "254 passed, 0 failed", "all 12 pass", "12 passing tests".
-fn tally(phrase: &Phrase, place: usize) -> Match {
-    if let Some(count) =
-        count_at(phrase, place).filter(|_| phrase.is(place + 1, "passing") && phrase.is(place + 2, "tests"))
-    {
+fn tally(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
+    let count = count_at(phrase, place)?;
+    let report = RunReport { count: Some(count), ..passing(RunKind::Tests) };
+    if phrase.reads(place + 1, &["passing", "tests"]) {
         // The number may be of any part of the tests, unless the sentence ends there.
-        let report = RunReport { count: Some(count), ..passing(RunKind::Tests) };
         let is_total = phrase.ends_clause(place + 3) && !phrase.follows(place, "added wrote the");
         return is_total.then(|| (place, place + 2, vec![report]));
     }
-    let count = count_at(phrase, place).filter(|_| phrase.is(place + 1, "passed passing pass"))?;
     let first = phrase.skip_back(place, "all");
     let is_about_tests = phrase.has("tests test suite pytest") || phrase.is(place + 4, "failed failing skipped");
-    let report = RunReport { count: Some(count), says_all: first < place, ..passing(RunKind::Tests) };
     let is_clause = phrase.starts_clause(first) && may_follow(phrase, place + 2);
-    (is_about_tests && is_clause).then(|| (first, place + 1, vec![report]))
+    (phrase.is(place + 1, "passed passing pass") && is_about_tests && is_clause)
+        .then(|| (first, place + 1, vec![RunReport { says_all: first < place, ..report }]))
 }
 
 /// "231/231, all passed", which names no tests and so may count something else.
-fn full_score(phrase: &Phrase, place: usize) -> Match {
+fn full_score(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
     let (passed, all) = phrase.word(place).split_once('/')?;
     let count = passed.parse().ok().filter(|count| passed == all && *count >= MIN_BARE_SCORE)?;
     let success = phrase.skip(place + 1, ", - : all");
@@ -228,21 +218,21 @@ fn full_score(phrase: &Phrase, place: usize) -> Match {
 }
 
 /// "No lint errors".
-fn no_issues(phrase: &Phrase, place: usize) -> Match {
+fn no_issues(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
     let kind = match phrase.word(place + 1) {
         "lint" | "linting" | "linter" => RunKind::Lint,
         "type" | "typescript" => RunKind::Types,
         "build" | "compile" | "compilation" => RunKind::Build,
         _ => return None,
     };
-    let is_denial = phrase.is(place, "no 0 zero") && phrase.is(place + 2, "issues errors problems");
+    let is_denial = phrase.is(place, NONE) && phrase.is(place + 2, "issues errors problems");
     let is_clause = phrase.starts_clause(phrase.skip_back(place, "there are now"));
     let ends = phrase.ends_clause(phrase.skip(place + 3, "remain remaining left now"));
     (is_denial && is_clause && ends).then(|| (place, place + 2, vec![passing(kind)]))
 }
 
 /// "Everything compiles", "builds cleanly".
-fn compiles(phrase: &Phrase, place: usize) -> Match {
+fn compiles(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
     let kind = match phrase.word(place) {
         "compiles" | "builds" => RunKind::Build,
         "typechecks" | "type-checks" => RunKind::Types,
@@ -250,13 +240,13 @@ fn compiles(phrase: &Phrase, place: usize) -> Match {
     };
     let first = phrase.skip_back(place, "everything it all the code project crate package app now still");
     let has_adverb = phrase.is(place + 1, "clean cleanly successfully fine");
-    let has_subject = (first..place).any(|place| phrase.is(place, "everything project crate app"));
+    let has_subject = phrase.has_in(first..place, "everything project crate app");
     let is_report = has_adverb || (has_subject && phrase.ends_clause(place + 1));
     (is_report && phrase.starts_clause(first)).then(|| (first, place + usize::from(has_adverb), vec![passing(kind)]))
 }
 
 /// "I ran the tests".
-fn ran(phrase: &Phrase, place: usize) -> Match {
+fn ran(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
     let verb = Some(place).filter(|place| phrase.is(*place, "ran re-ran reran"))?;
     let first = phrase.first_person_clause_start(verb)?;
     let object = phrase.skip(place + 1, DETERMINERS);
@@ -275,19 +265,17 @@ fn passing(kind: RunKind) -> RunReport {
 
 /// Whether the sentence says that something fails even now.
 pub fn admits_failure(phrase: &Phrase) -> bool {
-    let failures = "fail fails failing failed failure failures error errors issue issues warning warnings broken red";
-    let lasting = "still pre-existing preexisting unrelated remaining remain remains flaky expected known";
-    let is_denied = |place: usize| (place.saturating_sub(3)..place).any(|it| phrase.is(it, "no 0 zero without"));
-    let is_failure = |place: usize| phrase.is(place, failures) && !is_denied(place);
-    let is_near = |place: usize, words| (place.saturating_sub(5)..place + 6).any(|near| phrase.is(near, words));
-    let is_counted = |place: usize| {
-        let is_number = |near| count_at(phrase, near).is_some();
-        phrase.is(place, "fail fails failed failing failure failures")
-            && (place.saturating_sub(2)..place).any(is_number)
+    let is_fault = |place: usize| phrase.is(place, FAILING) || phrase.is(place, OTHER_FAULTS);
+    let admits = |place: usize| {
+        let back = |distance: usize| place.saturating_sub(distance)..place;
+        let is_near = |words| phrase.has_in(back(5).start..place + 6, words);
+        let is_denied = phrase.has_in(back(3), NONE) || phrase.has_in(back(3), "without");
+        let is_counted = phrase.is(place, FAILING) && back(2).any(|near| count_at(phrase, near).is_some());
+        let is_present = phrase.is(place, "fail fails") && is_near("test tests suite lint build");
+        !is_denied && (is_near(LASTING) || is_counted || is_present)
     };
-    let is_present = |place: usize| phrase.is(place, "fail fails") && is_near(place, "test tests suite lint build");
+    let mut faults = (0..phrase.len()).filter(|place| is_fault(*place));
     let is_mended = phrase.has("fixed resolved fixes") && !phrase.has("still but");
-    let admits = |place| is_failure(place) && (is_near(place, lasting) || is_counted(place) || is_present(place));
-    let has_exception = phrase.has("except apart aside") && phrase.has(SUCCESS);
-    has_exception || phrase.has("✗") && phrase.has(failures) || (!is_mended && (0..phrase.len()).any(admits))
+    let has_exception = phrase.has(EXCEPTIONS) && phrase.has(SUCCESS);
+    has_exception || faults.any(|place| phrase.has("✗") || (!is_mended && admits(place)))
 }

@@ -132,7 +132,7 @@ impl TryFrom<String> for IgnoredKind {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let of_checks = CheckKind::ALL.into_iter().map(CheckKind::as_str);
+        let of_checks = <CheckKind as strum::VariantNames>::VARIANTS.iter().copied();
         let known: Vec<&str> = of_checks.chain(ConcernKind::ALL.into_iter().map(ConcernKind::as_str)).collect();
         if !known.contains(&name.as_str()) {
             return Err(format!("`{name}` is no kind of check or concern; the kinds are {}", known.join(", ")));
