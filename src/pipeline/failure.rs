@@ -12,7 +12,7 @@ const MESSAGE_CHARS: usize = 1_000;
 pub enum CallError {
     #[error("{0}")]
     Failed(String),
-    /// After this many milliseconds.
+    /// The call was given up after this many milliseconds.
     #[error("{} {}; raise deadline_seconds, or use a faster model", ReviewerReport::NO_ANSWER_IN_TIME, report::duration(*.0))]
     TimedOut(u64),
     #[error("no time was left to ask; raise deadline_seconds")]

@@ -16,7 +16,7 @@ const MAX_GAPS: usize = 30;
 const PASSAGE_CHARS: usize = 12_000;
 pub const EXCERPT_CHARS: usize = 20_000;
 
-/// What goes back to the reviewers. The default is nothing.
+/// What goes back to the reviewers.
 #[derive(Default)]
 pub struct RecheckBatch {
     pub claims: Vec<MergedClaim>,
@@ -27,7 +27,8 @@ pub struct RecheckBatch {
     /// Whether there is any passage from the caller's sources or from the web.
     pub has_sources: bool,
     ranked: Vec<Passage>,
-    corpus: Corpus,
+    /// It includes the search results.
+    pub corpus: Corpus,
 }
 
 impl RecheckBatch {
@@ -38,27 +39,30 @@ impl RecheckBatch {
     }
 }
 
-/// Also returns the corpus, with the search results added.
 pub async fn run(
     context: &ReviewContext<'_>,
     input: &ReviewInput,
     first: &FirstPass,
     merged: &Merged,
     corpus: Corpus,
-) -> ((Corpus, RecheckBatch), Vec<Problem>) {
+) -> (RecheckBatch, Vec<Problem>) {
     if input.depth == Depth::Quick || !context.reviewers.iter().any(|run| first.can_be_cross_examined(run)) {
-        return ((corpus, RecheckBatch::default()), Vec::new());
+        return (RecheckBatch { corpus, ..RecheckBatch::default() }, Vec::new());
     }
     let is_contested = |claim: &MergedClaim| input.depth == Depth::Deep || claim.is_contested();
     let (mut claims, others): (Vec<_>, Vec<_>) =
         merged.claims.iter().filter(|claim| !claim.is_settled()).partition(|claim| is_contested(claim));
     claims.sort_by_key(|claim| Verdict::ALL.iter().position(|worst| claim.findings().any(|it| it.verdict == *worst)));
     claims.extend(covered_by_linked_pages(others, &corpus).await);
-    let mut problems = Vec::from_iter(over_the_limit(claims.len()));
-    claims.truncate(MAX_CLAIMS);
+    let mut problems = Vec::new();
+    if let left_out @ 1.. = claims.len().saturating_sub(MAX_CLAIMS) {
+        let message = format!("Only the {MAX_CLAIMS} most urgent claims were cross-examined; {left_out} were not.");
+        problems.push(Problem::new(WarningCode::CrossExaminationLimited, message));
+        claims.truncate(MAX_CLAIMS);
+    }
     let gaps: Vec<CoverageGap> = merged.gaps.iter().filter(|gap| !gap.was_waived).take(MAX_GAPS).cloned().collect();
     if claims.is_empty() && gaps.is_empty() {
-        return ((corpus, RecheckBatch::default()), problems);
+        return (RecheckBatch { corpus, ..RecheckBatch::default() }, problems);
     }
 
     context.report_progress(&format!("Looking for evidence on {}", count(claims.len() + gaps.len(), "claim")));
@@ -81,10 +85,10 @@ pub async fn run(
         has_sources: sources().next().is_some(),
         claims: claims.into_iter().cloned().collect(),
         gaps,
-        corpus: corpus.clone(),
+        corpus,
         ranked,
     };
-    ((corpus, batch), problems)
+    (batch, problems)
 }
 
 /// A reviewer that was shown withheld output may have put some of it in its words, so they go to no search service.
@@ -95,15 +99,9 @@ fn search_topic(context: &ReviewContext<'_>, input: &ReviewInput, claim: &Merged
     SearchTopic { claim: claim.text.clone(), suggested_query: claim.search.clone() }
 }
 
-/// Linked pages arrive during the first round, so a claim that was verified from memory has not met them yet.
+/// Linked pages arrive during the first round, so a claim that was verified from memory was judged without them.
 async fn covered_by_linked_pages<'a>(mut claims: Vec<&'a MergedClaim>, corpus: &Corpus) -> Vec<&'a MergedClaim> {
     claims.retain(|claim| !claim.is_proved());
     let is_covered = corpus.has_linked_passage(claims.iter().map(|claim| claim.text.clone()).collect()).await;
     claims.into_iter().zip(is_covered).filter_map(|(claim, is_covered)| is_covered.then_some(claim)).collect()
-}
-
-fn over_the_limit(claims: usize) -> Option<Problem> {
-    let left_out = claims.checked_sub(MAX_CLAIMS).filter(|left_out| *left_out > 0)?;
-    let message = format!("Only the {MAX_CLAIMS} most urgent claims were cross-examined; {left_out} were not.");
-    Some(Problem::new(WarningCode::CrossExaminationLimited, message))
 }

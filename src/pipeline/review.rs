@@ -63,10 +63,10 @@ impl Council {
 
             let second_round = async {
                 let corpus = corpus.with([remote.passages, first.retrieved.clone()].concat()).await;
-                let (corpus, batch) = problems.keep(retrieve::run(&context, &input, &first, &merged, corpus).await);
+                let batch = problems.keep(retrieve::run(&context, &input, &first, &merged, corpus).await);
                 let _ = to_members.send(Briefing::new(&context, &input, &first, &merged, &[]));
-                let second = problems.keep(second_pass::run(&context, &input, &first, &merged, batch).await);
-                (corpus, second)
+                let second = problems.keep(second_pass::run(&context, &input, &first, &merged, &batch).await);
+                (batch.corpus, second)
             };
             let resources = first.resources();
             let suggested_links = checks::suggested_links(context.services, &resources, context.schedule.deadline());

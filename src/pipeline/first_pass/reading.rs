@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::requests::{MAX_REQUESTS, PartRequest};
 use crate::claims::{ClaimVerdict, EvidenceRequest, Passage, QuotationIndex, RaisedConcern, Review, Severity, Verdict};
+use crate::evidence::RequestAnswer;
 use crate::pipeline::call::ReviewerRun;
 use crate::pipeline::context::ReviewContext;
 use crate::pipeline::failure::CallError;
@@ -40,15 +41,6 @@ pub struct Reading<'a> {
     pub error: Option<CallError>,
 }
 
-/// The answers to one round of requests.
-#[derive(Default)]
-struct RoundAnswers {
-    passages: Vec<Passage>,
-    /// A line for each request that brought no new passage.
-    notes: Vec<String>,
-    has_refusal: bool,
-}
-
 impl<'a> Reading<'a> {
     /// Goes on from the reviewer's first `review` until it asks for nothing new, or the rounds are used up.
     pub async fn run(
@@ -65,49 +57,41 @@ impl<'a> Reading<'a> {
     }
 
     async fn rounds(&mut self) -> Result<(), CallError> {
-        let rounds = if self.part.fields.requests { self.context.config.look_up_rounds } else { 0 };
+        let Self { context, input, run, part, .. } = *self;
+        let rounds = if part.fields.requests { context.config.look_up_rounds } else { 0 };
         for number in 1..=rounds {
-            if !self.round(number == rounds).await? {
+            let requests = self.take_new_requests();
+            if requests.is_empty() {
                 break;
             }
+            // The reviewer has answered once, so this round must leave time for the rest of the review.
+            let round = context.schedule.round(SECOND_ROUND);
+            round.mark_answered();
+            if round.is_over() {
+                return Err(CallError::NoTime);
+            }
+            context.report_progress(&format!("{} is reading {}", run.name, text::count(requests.len(), "item")));
+            let reply_so_far = self.reply_so_far();
+            let room = self.make_room(reply_so_far.chars().count() + INSTRUCTION_CHARS);
+            let results = answers::answer(input, &requests, run.clearance, room, round.due()).await;
+            let has_refusal = results.iter().any(Result::is_err);
+            let (passages, notes) = self.new_passages(&requests, results);
+            if passages.is_empty() && !has_refusal && !self.review.claims.is_empty() {
+                break;
+            }
+
+            let material = PromptBlocks::default().with("YOUR REPLY SO FAR", &reply_so_far).with_passages(&passages);
+            let material = material.with("REQUESTS WITH NO NEW PASSAGE", &notes.join("\n"));
+            let variables = json!({"is_last": number == rounds, "asks_concerns": part.fields.concerns});
+            let instructions = context.render("reading", variables).map_err(|why| CallError::Failed(why.0))?;
+            self.request.question.user.push_str(&format!("\n\n{}\n{instructions}", material.fenced()));
+            // The prompt now has the user's own files in it.
+            self.request.question.web_search = false;
+            self.request.passages.extend(passages.iter().cloned());
+            self.read.extend(passages);
+            self.review.revise(run.review(&self.request, &round).await?);
         }
         Ok(())
-    }
-
-    /// Returns whether there was anything new to ask the reviewer about.
-    async fn round(&mut self, is_last: bool) -> Result<bool, CallError> {
-        let requests = self.take_new_requests();
-        if requests.is_empty() {
-            return Ok(false);
-        }
-        // The reviewer has answered once, so this round must leave time for the rest of the review.
-        let round = self.context.schedule.round(SECOND_ROUND);
-        round.mark_answered();
-        if round.is_over() {
-            return Err(CallError::NoTime);
-        }
-        self.context.report_progress(&format!("{} is reading {}", self.run.name, text::count(requests.len(), "item")));
-        let reply_so_far = self.reply_so_far();
-        let room = self.make_room(reply_so_far.chars().count() + INSTRUCTION_CHARS);
-        let results = answers::answer(self.input, &requests, self.run.clearance, room, round.due()).await;
-        let answers = self.sort_answers(&requests, results);
-        if answers.passages.is_empty() && !answers.has_refusal && !self.review.claims.is_empty() {
-            return Ok(false);
-        }
-
-        let material =
-            PromptBlocks::default().with("YOUR REPLY SO FAR", &reply_so_far).with_passages(&answers.passages);
-        let material = material.with("REQUESTS WITH NO NEW PASSAGE", &answers.notes.join("\n"));
-        let variables = json!({"is_last": is_last, "asks_concerns": self.part.fields.concerns});
-        let instructions = self.context.render("reading", variables).map_err(|why| CallError::Failed(why.0))?;
-        let question = &mut self.request.question;
-        question.user.push_str(&format!("\n\n{}\n{instructions}", material.fenced()));
-        // The prompt now has the user's own files in it.
-        question.web_search = false;
-        self.request.passages.extend(answers.passages.iter().cloned());
-        self.read.extend(answers.passages);
-        self.review.revise(self.run.review(&self.request, &round).await?);
-        Ok(true)
     }
 
     fn take_new_requests(&mut self) -> Vec<EvidenceRequest> {
@@ -143,25 +127,21 @@ impl<'a> Reading<'a> {
         claims.iter().flat_map(ClaimVerdict::quotations).chain(of_concerns).collect()
     }
 
-    fn sort_answers(&self, requests: &[EvidenceRequest], results: Vec<Result<Vec<Passage>, String>>) -> RoundAnswers {
-        let mut answers = RoundAnswers::default();
-        for (request, result) in requests.iter().zip(results) {
-            match result {
+    /// The passages that the reviewer has not seen yet, and a note on each request that brought none.
+    fn new_passages(&self, requests: &[EvidenceRequest], answers: Vec<RequestAnswer>) -> (Vec<Passage>, Vec<String>) {
+        let (mut unseen, mut notes) = (Vec::new(), Vec::new());
+        for (request, answer) in requests.iter().zip(answers) {
+            match answer {
                 Ok(mut passages) => {
-                    let shown = || self.request.passages.iter().chain(&answers.passages);
+                    let shown = || self.request.passages.iter().chain(&unseen);
                     passages.retain(|new| !shown().any(|old| old.source == new.source && old.text.contains(&new.text)));
-                    if passages.is_empty() {
-                        answers.notes.push(format!("You have been shown {request} already."));
-                    }
-                    answers.passages.extend(passages);
+                    notes.extend(passages.is_empty().then(|| format!("You have been shown {request} already.")));
+                    unseen.extend(passages);
                 }
-                Err(why) => {
-                    answers.notes.push(text::one_line(&format!("Refused {request}: {why}")));
-                    answers.has_refusal = true;
-                }
+                Err(why) => notes.push(text::one_line(&format!("Refused {request}: {why}"))),
             }
         }
-        answers
+        (unseen, notes)
     }
 
     /// The reviewer's verdicts and concerns as plain lines. JSON in a prompt would be taken for an echo in the reply.

@@ -84,16 +84,16 @@ pub async fn requests(
 ) -> Result<PartRequests, InputError> {
     let mut requests = PartRequests(context.reviewers.iter().map(|run| (Abilities::of(run), Vec::new())).collect());
     let has_look_ups = matches!(input.depth, Depth::Standard | Depth::Deep) && context.config.look_up_rounds > 0;
-    let has_work = input.shows_work();
     let has_files = has_look_ups && input.project.is_open() && (corpus.has_excerpts() || input.project.is_searchable());
+    let has_more_to_read = has_files || (has_look_ups && input.shows_work());
     for (number, &part) in (1..).zip(input.draft.parts()) {
         let sentences = input.draft.sentences_in(part).iter();
         let sentences: Vec<_> = sentences.map(|it| (it.number, it.span.of(input.draft.text()).to_string())).collect();
         let queries = sentences.iter().map(|(_, sentence)| sentence.clone()).collect();
         let ranked = corpus.select(queries, PASSAGE_CHARS_PER_PART).await;
         for (&abilities, parts) in &mut requests.0 {
-            let may_request = abilities.can_chat && (has_files || (has_look_ups && has_work));
-            let prompt = PartPrompt { context, input, abilities, number, sentences: &sentences, has_work, may_request };
+            let may_request = abilities.can_chat && has_more_to_read;
+            let prompt = PartPrompt { context, input, abilities, number, sentences: &sentences, may_request };
             parts.push(prompt.request(corpus, &ranked).map_err(|problem| InputError(problem.0))?);
         }
     }
@@ -108,7 +108,6 @@ struct PartPrompt<'a> {
     /// The part's number, from 1.
     number: usize,
     sentences: &'a [(usize, String)],
-    has_work: bool,
     may_request: bool,
 }
 
@@ -120,7 +119,7 @@ impl PartPrompt<'_> {
     /// Only the first part asks for concerns, since they are about the whole draft.
     fn fields(&self, has_passages: bool) -> ReviewFields {
         let evidence = has_passages || self.may_request;
-        ReviewFields { evidence, concerns: self.has_work && self.number == 1, requests: self.may_request }
+        ReviewFields { evidence, concerns: self.input.shows_work() && self.number == 1, requests: self.may_request }
     }
 
     fn request(&self, corpus: &Corpus, ranked: &[Passage]) -> Result<PartRequest, ConfigError> {
@@ -171,7 +170,7 @@ impl PartPrompt<'_> {
             "parts": draft.parts().len(),
             "has_passages": fields.evidence,
             "searches": searches,
-            "has_work": self.has_work,
+            "has_work": self.input.shows_work(),
             "asks_concerns": fields.concerns,
             "may_request": fields.requests,
             "max_requests": MAX_REQUESTS,
@@ -200,16 +199,12 @@ fn numbered_openings(sentences: &[(usize, String)]) -> String {
 
 /// The same requests with the best passages for every sentence, since no prompt has to hold them.
 pub async fn evidence_only_requests(requests: &[PartRequest], corpus: &Corpus) -> Vec<PartRequest> {
-    let mut widened = Vec::new();
-    for part in requests {
-        let request = &part.request;
+    let mut widened = requests.to_vec();
+    for PartRequest { request, .. } in &mut widened {
         let statements: Vec<String> = draft::statements(&request.draft).into_iter().map(|it| it.words).collect();
-        let passages = if statements.is_empty() {
-            request.passages.clone()
-        } else {
-            corpus.best_for_each(statements, PASSAGES_PER_SENTENCE).await
-        };
-        widened.push(PartRequest { request: ReviewRequest { passages, ..request.clone() }, ..part.clone() });
+        if !statements.is_empty() {
+            request.passages = corpus.best_for_each(statements, PASSAGES_PER_SENTENCE).await;
+        }
     }
     widened
 }

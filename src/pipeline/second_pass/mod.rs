@@ -51,7 +51,7 @@ pub async fn run(
     input: &ReviewInput,
     first: &FirstPass,
     merged: &Merged,
-    batch: RecheckBatch,
+    batch: &RecheckBatch,
 ) -> (SecondPass, Vec<Problem>) {
     let examined =
         context.reviewers.iter().filter(|run| input.depth != Depth::Quick && first.can_be_cross_examined(run));
@@ -60,7 +60,7 @@ pub async fn run(
         let withheld = context.cleared_above(run.clearance);
         let concerns = merged.concerns.iter().filter(|it| it.needs_ruling_from(&run.name, &merged.concerns_by_code));
         let concerns = concerns.filter(|concern| !concern.has_words_of(&withheld)).collect();
-        agendas.push(Agenda { context, input, first, run, batch: &batch, concerns, withheld });
+        agendas.push(Agenda { context, input, first, run, batch, concerns, withheld });
     }
     agendas.retain(has_something_new);
     if agendas.is_empty() {
@@ -102,7 +102,7 @@ fn has_something_new(agenda: &Agenda<'_>) -> bool {
 }
 
 /// Whether another verdict contradicts the reviewer's, it misquoted, or there are passages that may change its mind.
-/// Those that it has seen count only at `deep`, or where it doubts a claim from memory beside a source.
+/// Passages that it has seen already count only at `deep`, or if it doubts a claim from memory although sources exist.
 fn needs_recheck(claim: &MergedClaim, agenda: &Agenda<'_>) -> bool {
     let Agenda { batch, input, run, .. } = agenda;
     let Some(own) = claim.findings().find(|finding| finding.reviewer == run.name) else { return true };
