@@ -10,7 +10,7 @@ use roxmltree::{Document, Node};
 
 use super::markup::{Break, MAX_REPEATED_CHARS, MAX_SPAN, Markup, TextStyle, grouped};
 use super::metadata::Metadata;
-use super::output::{Failure, MAX_DEPTH, Output};
+use super::output::{ItemWriter, MAX_DEPTH, ParseError};
 use crate::text::{self, is_among};
 
 const MAX_PART_BYTES: u64 = 50_000_000;
@@ -25,9 +25,9 @@ const SYMBOL_FONT: [(usize, &str); 4] = [
     (0xA2, "′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…"),
 ];
 
-type Runs = Vec<(TextStyle, String)>;
+type StyledRuns = Vec<(TextStyle, String)>;
 
-pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
+pub fn read(bytes: &[u8], output: &mut ItemWriter<'_>) -> Result<(), ParseError> {
     let properties = part(bytes, "docProps/core.xml")?.unwrap_or_default();
     output.describe(Document::parse(&properties).map(|it| metadata(&it)).unwrap_or_default());
     let styles = part(bytes, "word/styles.xml")?.unwrap_or_default();
@@ -43,12 +43,12 @@ pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
-fn unreadable() -> Failure {
-    Failure::Unreadable(UNREADABLE.into())
+fn unreadable() -> ParseError {
+    ParseError::Unreadable(UNREADABLE.into())
 }
 
-/// The first file of the archive whose name starts so. Word Online calls the body `document2.xml`.
-fn part(bytes: &[u8], name: &str) -> Result<Option<String>, Failure> {
+/// The first file of the archive whose name starts with `name`. Word Online calls the body `document2.xml`.
+fn part(bytes: &[u8], name: &str) -> Result<Option<String>, ParseError> {
     let archive = ZipArchive::from_slice(bytes).map_err(|_| unreadable())?;
     let mut entries = archive.entries();
     while let Some(entry) = entries.next_entry().map_err(|_| unreadable())? {
@@ -63,10 +63,10 @@ fn part(bytes: &[u8], name: &str) -> Result<Option<String>, Failure> {
             xml.extend(stored);
         }
         if xml.len() as u64 > MAX_PART_BYTES {
-            return Err(Failure::Limit(format!("it unpacks to over {} MB", MAX_PART_BYTES / 1_000_000)));
+            return Err(ParseError::Limit(format!("it unpacks to over {} MB", MAX_PART_BYTES / 1_000_000)));
         }
         let xml = text::decode(&xml).map_err(|_| unreadable())?;
-        return if is_too_deep(&xml) { Err(Failure::too_deep()) } else { Ok(Some(xml)) };
+        return if is_too_deep(&xml) { Err(ParseError::too_deep()) } else { Ok(Some(xml)) };
     }
     Ok(None)
 }
@@ -105,7 +105,7 @@ struct DocxReader {
 }
 
 impl DocxReader {
-    fn text(&self, xml: &str) -> Result<String, Failure> {
+    fn text(&self, xml: &str) -> Result<String, ParseError> {
         let document = Document::parse(xml).map_err(|_| unreadable())?;
         Ok(self.content(document.root_element()).finish())
     }
@@ -148,10 +148,8 @@ impl DocxReader {
                 let continues = merge.is_some_and(|merge| attribute(merge, "val") != Some("restart"));
                 let above = rows.last().and_then(|above| above.get(cells.len())).filter(|_| continues);
                 let text = above.cloned().unwrap_or_else(|| self.content(cell).into_line());
-                let (span, repeated) = (
-                    count(cell, &["tcPr", "gridSpan"]).unwrap_or(1),
-                    text::cut(&text, MAX_REPEATED_CHARS).into_owned(),
-                );
+                let span = count(cell, &["tcPr", "gridSpan"]).unwrap_or(1);
+                let repeated = text::cut(&text, MAX_REPEATED_CHARS).into_owned();
                 cells.push(if continues { repeated.clone() } else { text });
                 cells.extend(repeat_n(repeated, span.saturating_sub(1)));
             }
@@ -162,13 +160,13 @@ impl DocxReader {
 }
 
 fn line(parent: Node<'_, '_>) -> String {
-    let (mut runs, mut markup) = (Runs::new(), Markup::default());
+    let (mut runs, mut markup) = (StyledRuns::new(), Markup::default());
     collect_runs(parent, TextStyle::Plain, &mut runs);
     markup.runs(&runs);
     markup.finish()
 }
 
-fn collect_runs(parent: Node<'_, '_>, style: TextStyle, runs: &mut Runs) {
+fn collect_runs(parent: Node<'_, '_>, style: TextStyle, runs: &mut StyledRuns) {
     for node in parent.children() {
         let operand = |name| child(node, &[name]).map(|part| grouped(&line(part))).unwrap_or_default();
         match node.tag_name().name() {

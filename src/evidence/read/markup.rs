@@ -2,6 +2,8 @@
 
 use std::iter::repeat_n;
 
+use itertools::Itertools;
+
 use crate::text::is_among;
 
 /// A merged cell is repeated in at most this many columns or rows.
@@ -19,7 +21,7 @@ pub enum TextStyle {
     Struck,
 }
 
-/// What is owed before the next text. The larger of two wins.
+/// What must be written before the next text. If two are asked for, the larger is written.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Break {
     #[default]
@@ -45,7 +47,7 @@ impl Markup {
     }
 
     pub fn into_line(self) -> String {
-        self.text.split_whitespace().collect::<Vec<_>>().join(" ")
+        self.text.split_whitespace().join(" ")
     }
 
     pub fn separate(&mut self, by: Break) {
@@ -131,9 +133,8 @@ impl Markup {
             lines.push(row((0..columns).map(|column| column_name(head, column))));
             lines.push(row(repeat_n("---", columns)));
         }
-        lines.extend(
-            body.iter().filter(|cells| cells.iter().any(|cell| !cell.is_empty())).map(|cells| row(cells.iter())),
-        );
+        let filled = body.iter().filter(|cells| cells.iter().any(|cell| !cell.is_empty()));
+        lines.extend(filled.map(|cells| row(cells.iter())));
         self.block(&lines.join("\n"));
     }
 
@@ -152,9 +153,7 @@ pub fn grouped(term: &str) -> String {
 }
 
 fn column_name(head: &[Vec<String>], column: usize) -> String {
-    let mut names: Vec<&str> = head.iter().filter_map(|cells| cells.get(column)).map(String::as_str).collect();
-    names.dedup();
-    names.join(" ").trim().into()
+    head.iter().filter_map(|cells| cells.get(column)).dedup().join(" ").trim().into()
 }
 
 fn row(cells: impl Iterator<Item = impl AsRef<str>>) -> String {

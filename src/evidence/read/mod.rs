@@ -20,8 +20,9 @@ mod units;
 use encoding_rs::Encoding;
 
 use self::format::{DocumentFormat, is_html, meta_charset};
-use self::output::{Extract, Failure};
-use self::piece::{Piece, pieces};
+use self::output::{ParseError, ParsedItem};
+use self::piece::Piece;
+use self::split::pieces;
 use crate::claims::{Origin, Passage};
 use crate::draft::mask_secrets;
 use crate::text;
@@ -71,7 +72,7 @@ pub fn page(url: &str, bytes: &[u8], content_type: &str, origin: Origin, stop: &
     }
 }
 
-/// Makes a passage from outside like our own: clean, masked, and no longer than the others.
+/// Cleans and masks a passage that came from elsewhere, and splits it to the length of the others.
 pub fn normalize(whole: &Passage) -> Vec<Passage> {
     passages(whole, pieces(&text::clean(&whole.text), TextLayout::Prose))
 }
@@ -81,13 +82,17 @@ fn plain(whole: &Passage, content: &str) -> Result<Document, String> {
 }
 
 fn parsed(whole: &Passage, format: DocumentFormat, bytes: &[u8], stop: &Stop) -> Result<Document, String> {
-    let (Extract { metadata, pieces }, outcome) = isolation::parse(format, bytes, stop);
+    let (mut whole, mut pieces) = (whole.clone(), Vec::new());
+    let outcome = isolation::parse(format, bytes, stop, &mut |item| match item {
+        ParsedItem::Metadata(metadata) => (whole.title, whole.date) = (metadata.title, metadata.date),
+        ParsedItem::Piece(piece) => pieces.push(piece),
+    });
     let gap = match outcome {
         Ok(()) => None,
-        Err(Failure::Unreadable(why)) if pieces.is_empty() => return Err(why),
-        Err(Failure::Unreadable(why) | Failure::Limit(why)) => Some(why),
+        Err(ParseError::Unreadable(why)) if pieces.is_empty() => return Err(why),
+        Err(ParseError::Unreadable(why) | ParseError::Limit(why)) => Some(why),
     };
-    document(&Passage { title: metadata.title, date: metadata.date, ..whole.clone() }, pieces, gap)
+    document(&whole, pieces, gap)
 }
 
 fn document(whole: &Passage, pieces: Vec<Piece>, gap: Option<String>) -> Result<Document, String> {

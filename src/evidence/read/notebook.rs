@@ -4,16 +4,16 @@ use serde_json::Value;
 
 use super::html::fragment_text;
 use super::markup::{Break, Markup};
-use super::output::{Failure, Output};
+use super::output::{ItemWriter, ParseError};
 use super::units::TextLayout;
 use crate::text;
 
 const UNREADABLE: &str = "it is not a notebook in Jupyter's format 4; save it as text and pass that";
 
-pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
+pub fn read(bytes: &[u8], output: &mut ItemWriter<'_>) -> Result<(), ParseError> {
     let notebook = text::decode(bytes).ok().and_then(|json| serde_json::from_str::<Value>(&json).ok());
     let cells = notebook.as_ref().and_then(|notebook| notebook["cells"].as_array());
-    for (index, cell) in cells.ok_or(Failure::Unreadable(UNREADABLE.into()))?.iter().enumerate() {
+    for (index, cell) in cells.ok_or(ParseError::Unreadable(UNREADABLE.into()))?.iter().enumerate() {
         output.check_time()?;
         output.placed(&format!("cell {}", index + 1), &cell_text(cell), TextLayout::Prose)?;
     }

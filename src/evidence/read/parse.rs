@@ -1,11 +1,11 @@
 //! Runs the parser of a format.
 
 use super::format::DocumentFormat;
-use super::output::{Failure, Output};
+use super::output::{ItemWriter, ParseError};
 use super::{docx, html, notebook, pdf};
 
 /// HTML has been decoded to UTF-8 already, since the server's header may name its encoding.
-pub fn parse(format: DocumentFormat, bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
+pub fn parse(format: DocumentFormat, bytes: &[u8], output: &mut ItemWriter<'_>) -> Result<(), ParseError> {
     match format {
         DocumentFormat::Pdf => pdf::read(bytes, output),
         DocumentFormat::Docx => docx::read(bytes, output),

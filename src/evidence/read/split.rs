@@ -1,24 +1,24 @@
 //! Cuts a text into passages at its headings and paragraphs, and never inside a sentence.
 
-use super::units::{TextLayout, Unit, units};
-use crate::text::Span;
+use super::piece::{Piece, without_typesetting};
+use super::units::{TextLayout, TextUnit, units};
+use crate::draft::mask_secrets;
+use crate::text::{Span, cut};
 
 /// About a paragraph or a short function: enough to quote from, and small enough that a budget serves many claims.
 const MAX_CHARS: usize = 900;
+const MAX_LABEL_CHARS: usize = 600;
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct Slice<'a> {
-    pub lines_before: usize,
-    pub heading: &'a str,
-    /// The header of the table that the slice starts in.
-    pub table_header: &'a str,
-    pub text: &'a str,
+/// Masks and splits clean text.
+pub fn pieces(content: &str, layout: TextLayout) -> Vec<Piece> {
+    let content = if layout == TextLayout::Code { content.into() } else { without_typesetting(content) };
+    split(&mask_secrets(&content), layout)
 }
 
-/// Every word of the text is in exactly one slice.
-pub fn split(text: &str, layout: TextLayout) -> Vec<Slice<'_>> {
+/// Every word of the text is in exactly one piece.
+fn split(text: &str, layout: TextLayout) -> Vec<Piece> {
     let mut units = units(text, layout).peekable();
-    let (mut slices, mut held) = (Vec::new(), Vec::<Unit<'_>>::new());
+    let (mut pieces, mut held) = (Vec::new(), Vec::<TextUnit<'_>>::new());
     let (mut lines_before, mut counted_to) = (0, 0);
     loop {
         let mut chars: usize = held.iter().map(length).sum();
@@ -28,26 +28,26 @@ pub fn split(text: &str, layout: TextLayout) -> Vec<Slice<'_>> {
                 held.push(unit);
             }
         }
-        let Some(first) = held.first() else { return slices };
+        let Some(first) = held.first() else { return pieces };
         let taken = units_to_take(&held);
         let (start, end) = (Span::locate(first.text, text).start, Span::locate(held[taken - 1].text, text).end);
         lines_before += text[counted_to..start].matches('\n').count();
         counted_to = start;
         // Of headings that follow one another, the innermost says the most.
         let heading = held[..taken].iter().rfind(|unit| unit.opens_section).unwrap_or(first).heading;
-        slices.push(Slice {
+        pieces.push(Piece {
             lines_before,
-            heading,
-            table_header: first.table_header,
-            text: text[start..end].trim_end(),
+            heading: cut(heading, MAX_LABEL_CHARS).into(),
+            table_header: cut(first.table_header, MAX_LABEL_CHARS).into(),
+            text: text[start..end].trim_end().into(),
         });
         held.drain(..taken + held[taken..].iter().take_while(|unit| is_blank(unit)).count());
     }
 }
 
-/// Up to the next heading; failing that the last paragraph that fits; failing that the last unit that does.
+/// A piece ends at the next heading, or else with the last paragraph that fits, or else with the last unit that fits.
 /// A unit that is too long by itself is taken whole.
-fn units_to_take(units: &[Unit<'_>]) -> usize {
+fn units_to_take(units: &[TextUnit<'_>]) -> usize {
     let (mut chars, mut has_body, mut paragraph_end) = (0, false, None);
     for (index, unit) in units.iter().enumerate() {
         if unit.opens_section && has_body {
@@ -65,11 +65,11 @@ fn units_to_take(units: &[Unit<'_>]) -> usize {
     units.len()
 }
 
-fn length(unit: &Unit<'_>) -> usize {
+fn length(unit: &TextUnit<'_>) -> usize {
     unit.text.chars().count()
 }
 
-fn is_blank(unit: &Unit<'_>) -> bool {
+fn is_blank(unit: &TextUnit<'_>) -> bool {
     unit.text.trim().is_empty()
 }
 
@@ -81,8 +81,8 @@ mod tests {
     #[test]
     fn pieces_keep_their_heading_and_line() {
         let text = "\nIntro.\n\n# Guide\n## Limits\nTen.\n```\n# comment\n```\n\nCosts\n-----\nNone.\n";
-        let found: Vec<_> =
-            split(text, TextLayout::Prose).iter().map(|piece| (piece.lines_before, piece.heading)).collect();
+        let pieces = split(text, TextLayout::Prose);
+        let found: Vec<_> = pieces.iter().map(|piece| (piece.lines_before, &*piece.heading)).collect();
         assert_eq!(found, [(1, ""), (3, "Limits"), (10, "Costs")]);
     }
 
@@ -157,9 +157,11 @@ mod tests {
                 .collect();
             let pieces = split(&text, layout);
             let inked = |text: &str| text.split_whitespace().collect::<String>();
-            assert_eq!(pieces.iter().map(|piece| inked(piece.text)).collect::<String>(), inked(&text));
+            assert_eq!(pieces.iter().map(|piece| inked(&piece.text)).collect::<String>(), inked(&text));
+            let mut end = 0;
             for piece in pieces {
-                let start = piece.text.as_ptr() as usize - text.as_ptr() as usize;
+                let start = end + text[end..].find(&piece.text).unwrap();
+                end = start + piece.text.len();
                 assert_eq!(text[..start].matches('\n').count(), piece.lines_before);
                 assert!((1..=MAX_CHARS + MAX_SENTENCE_CHARS).contains(&piece.text.chars().count()));
             }

@@ -5,7 +5,7 @@ use crate::text::{self, Span, delimited, is_among, markdown, split_paragraph};
 
 /// A longer run of text is no sentence, and is cut at its lines or words.
 pub const MAX_SENTENCE_CHARS: usize = 2000;
-/// Short of a passage, so that a heading still fits in front.
+/// This is less than a passage holds, so that a heading still fits in front of a part.
 const PART_CHARS: usize = 675;
 /// A line of code with this many words is taken for prose, as in a docstring.
 const MIN_PROSE_WORDS: usize = 8;
@@ -36,7 +36,7 @@ impl TextLayout {
 }
 
 #[derive(Clone, Copy)]
-pub struct Unit<'a> {
+pub struct TextUnit<'a> {
     /// A slice of the text, with the white space that follows it.
     pub text: &'a str,
     /// The last heading, which may be this unit.
@@ -47,44 +47,30 @@ pub struct Unit<'a> {
 }
 
 /// Units that cover the text. A short paragraph stays one unit, which saves looking for its sentences.
-pub fn units(text: &str, layout: TextLayout) -> impl Iterator<Item = Unit<'_>> {
-    Blocks::new(text, layout).flat_map(|block| block.units(PART_CHARS))
+pub fn units(text: &str, layout: TextLayout) -> impl Iterator<Item = TextUnit<'_>> {
+    TextBlocks::new(text, layout, PART_CHARS).flatten()
 }
 
 /// Like [`units`], with every paragraph cut into its sentences.
-pub fn sentence_units(text: &str, layout: TextLayout) -> impl Iterator<Item = Unit<'_>> {
-    Blocks::new(text, layout).flat_map(|block| block.units(0))
+pub fn sentence_units(text: &str, layout: TextLayout) -> impl Iterator<Item = TextUnit<'_>> {
+    TextBlocks::new(text, layout, 0).flatten()
 }
 
-/// A paragraph, or a line that is whole by itself.
-struct TextBlock<'a> {
-    whole: Unit<'a>,
-    has_sentences: bool,
-}
-
-impl<'a> TextBlock<'a> {
-    fn units(self, max_whole_bytes: usize) -> Vec<Unit<'a>> {
-        let Self { whole, has_sentences } = self;
-        if whole.text.len() <= max_whole_bytes {
-            return vec![whole];
-        }
-        let parts = if has_sentences { sentences(whole.text) } else { vec![whole.text] };
-        parts.into_iter().flat_map(within_limit).map(|text| Unit { text, ..whole }).collect()
-    }
-}
-
-struct Blocks<'a> {
+/// Yields the units of each paragraph, and of each line that is whole by itself.
+struct TextBlocks<'a> {
     rest: &'a str,
     layout: TextLayout,
+    /// A block of up to this size stays one unit.
+    max_whole_bytes: usize,
     heading: &'a str,
     table_header: &'a str,
     in_fence: bool,
 }
 
-impl<'a> Iterator for Blocks<'a> {
-    type Item = TextBlock<'a>;
+impl<'a> Iterator for TextBlocks<'a> {
+    type Item = Vec<TextUnit<'a>>;
 
-    fn next(&mut self) -> Option<TextBlock<'a>> {
+    fn next(&mut self) -> Option<Vec<TextUnit<'a>>> {
         let line = self.rest.split_inclusive('\n').next()?;
         let after = &self.rest[line.len()..];
         let mut opens_section = false;
@@ -106,15 +92,19 @@ impl<'a> Iterator for Blocks<'a> {
         };
         let text;
         (text, self.rest) = self.rest.split_at(length);
-        let whole = Unit { text, heading: self.heading, opens_section, table_header: self.table_header };
-        Some(TextBlock { whole, has_sentences })
+        let whole = TextUnit { text, heading: self.heading, opens_section, table_header: self.table_header };
+        if length <= self.max_whole_bytes {
+            return Some(vec![whole]);
+        }
+        let parts = if has_sentences { sentences(text) } else { vec![text] };
+        Some(parts.into_iter().flat_map(within_limit).map(|text| TextUnit { text, ..whole }).collect())
     }
 }
 
-impl<'a> Blocks<'a> {
-    fn new(text: &'a str, layout: TextLayout) -> Self {
+impl<'a> TextBlocks<'a> {
+    fn new(text: &'a str, layout: TextLayout, max_whole_bytes: usize) -> Self {
         let table_header = if layout == TextLayout::Delimited { delimited::header(text) } else { "" };
-        Self { rest: text, layout, heading: "", table_header, in_fence: false }
+        Self { rest: text, layout, max_whole_bytes, heading: "", table_header, in_fence: false }
     }
 
     /// Follows fences and tables, and returns the line's title if it is a heading.
@@ -189,7 +179,7 @@ fn prose_heading<'a>(line: &'a str, after: &str) -> Option<&'a str> {
     (is_underlined && line.starts_with(char::is_alphanumeric)).then(|| line.trim())
 }
 
-/// The end of a block is the end of its heading.
+/// The heading that the line opens. It is empty if the line closes a block.
 fn code_heading(line: &str) -> Option<&str> {
     let line = line.trim_end();
     let opens = line.ends_with(['{', ':', '(']) || (line.starts_with('[') && line.ends_with(']'));

@@ -7,13 +7,14 @@ mod tree;
 
 use dom_query::{Document, NodeRef};
 use dom_smoothie::Readability;
+use encoding_rs::UTF_8;
 use memchr::memmem;
 use serde_json::Value;
 
 use self::render::{Renderer, WAS_HIDDEN};
 use self::tree::build;
 use super::metadata::Metadata;
-use super::output::{Failure, MAX_DEPTH, Output};
+use super::output::{ItemWriter, MAX_DEPTH, ParseError};
 use crate::text;
 
 /// The last two are the visual copy of a formula that is there as MathML too.
@@ -34,7 +35,7 @@ const DATES: [&str; 2] = [
 ];
 const MAX_TITLE_BYTES: usize = 1000;
 
-pub fn read(html: &str, output: &mut Output<'_>) -> Result<(), Failure> {
+pub fn read(html: &str, output: &mut ItemWriter<'_>) -> Result<(), ParseError> {
     let (page, outcome) = build(html, || output.check_time());
     let title = page.select("title:not(svg title)").first().text().to_string();
     output.describe(Metadata::new(&title, timestamps(&page)));
@@ -43,8 +44,8 @@ pub fn read(html: &str, output: &mut Output<'_>) -> Result<(), Failure> {
     let has_main = page.select(MAIN).exists();
     let mut renderer = Renderer::default();
     let whole = renderer.text(&if has_main { main_parts(&page) } else { page.select("body").nodes().to_vec() });
-    let outcome = outcome.and(if renderer.is_too_deep { Err(Failure::too_deep()) } else { Ok(()) });
-    // Guessing at the article drops tables and short sections, so the page's own word is taken where it gives one.
+    let outcome = outcome.and(if renderer.is_too_deep { Err(ParseError::too_deep()) } else { Ok(()) });
+    // Guessing at the article drops tables and short sections, so it is done only if the page marks no main part.
     let may_guess = !has_main && whole.len() >= MIN_BYTES_TO_REDUCE && outcome.is_ok();
     let article = may_guess.then(|| article(page)).flatten().filter(|article| article.len() * 3 > whole.len());
     output.titled(&title, &article.unwrap_or(whole))?;
@@ -61,7 +62,7 @@ pub fn fragment_text(html: &str) -> String {
 /// A page's title, found without parsing the rest.
 pub fn title(html: &[u8]) -> Option<String> {
     let start = memmem::find(html, b"<title").or_else(|| memmem::find(html, b"<TITLE"))?;
-    let element = String::from_utf8_lossy(&html[start..html.len().min(start + MAX_TITLE_BYTES)]);
+    let element = text::to_unicode(&html[start..html.len().min(start + MAX_TITLE_BYTES)], Some(UTF_8));
     Some(text::one_line(&Document::from(&*element).select("title").first().text()))
 }
 
@@ -91,7 +92,7 @@ fn main_parts(page: &Document) -> Vec<NodeRef<'_>> {
 }
 
 fn article(page: Document) -> Option<String> {
-    // The guess drops what is hidden.
+    // Readability drops hidden elements, so they are made visible first.
     page.select("[hidden]").set_attr(WAS_HIDDEN, "");
     page.select(SHOWN_LATER).remove_attrs(&["hidden", "aria-hidden", "style", "class"]);
     let article = Readability::with_document(page, None, None).ok()?.parse().ok()?;

@@ -3,7 +3,7 @@
 use dom_query::NodeRef;
 
 use super::math::formula;
-use super::table::Table;
+use super::table::HtmlTable;
 use crate::evidence::read::markup::{Break, Markup, TextStyle};
 use crate::evidence::read::output::MAX_DEPTH;
 use crate::text::is_among;
@@ -87,7 +87,7 @@ impl Renderer {
     }
 
     fn table(&mut self, node: NodeRef<'_>, markup: &mut Markup) {
-        let Some(table) = Table::of(node) else { return self.apart(node, Break::Paragraph, markup) };
+        let Some(table) = HtmlTable::of(node) else { return self.apart(node, Break::Paragraph, markup) };
         for caption in node.children_it(false).filter(|child| child.has_name("caption")) {
             self.node(caption, markup);
         }

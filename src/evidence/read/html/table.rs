@@ -11,9 +11,9 @@ const LAYOUT_SIGNS: &str = "table h1 h2 h3 h4 h5 h6";
 const MAX_NODES_IN_CELL: usize = 200;
 
 /// The cells of each row.
-pub struct Table<'a>(Vec<Vec<NodeRef<'a>>>);
+pub struct HtmlTable<'a>(Vec<Vec<NodeRef<'a>>>);
 
-impl<'a> Table<'a> {
+impl<'a> HtmlTable<'a> {
     /// `None` if the table only arranges the page.
     pub fn of(table: NodeRef<'a>) -> Option<Self> {
         let rows = table.children_it(false).flat_map(|section| section.element_children());

@@ -5,12 +5,12 @@ use html5ever::tendril::TendrilSink;
 use html5ever::tree_builder::TreeBuilderOpts;
 use html5ever::{ParseOpts, parse_document};
 
-use crate::evidence::read::output::{Failure, MAX_DEPTH};
+use crate::evidence::read::output::{MAX_DEPTH, ParseError};
 
 const CHUNK_BYTES: usize = 4096;
 
 /// The tree as far as it was built, and why it ends early if it does.
-pub fn build(mut html: &str, check_time: impl Fn() -> Result<(), Failure>) -> (Document, Result<(), Failure>) {
+pub fn build(mut html: &str, check_time: impl Fn() -> Result<(), ParseError>) -> (Document, Result<(), ParseError>) {
     let tree_builder = TreeBuilderOpts { scripting_enabled: false, ..TreeBuilderOpts::default() };
     let mut parser = parse_document(Document::default(), ParseOpts { tree_builder, ..ParseOpts::default() });
     let mut outcome = Ok(());
@@ -20,7 +20,7 @@ pub fn build(mut html: &str, check_time: impl Fn() -> Result<(), Failure>) -> (D
         parser.process(chunk.into());
         // The elements that are still open are the last child of one another.
         let mut open = std::iter::successors(Some(parser.tokenizer.sink.sink.root()), NodeRef::last_child);
-        outcome = if open.nth(MAX_DEPTH).is_some() { Err(Failure::too_deep()) } else { check_time() };
+        outcome = if open.nth(MAX_DEPTH).is_some() { Err(ParseError::too_deep()) } else { check_time() };
     }
     (parser.finish(), outcome)
 }

@@ -9,7 +9,7 @@ use futures::executor::block_on;
 
 use super::protocol::{MAX_MEMORY_BYTES, OUT_OF_MEMORY, ParserMessage, ParserRequest};
 use crate::blocking::detach;
-use crate::evidence::read::output::Output;
+use crate::evidence::read::output::ItemWriter;
 use crate::evidence::read::parse::parse;
 
 const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(10);
@@ -20,7 +20,7 @@ pub fn serve() -> ! {
     thread::spawn(exit_when_too_large);
     let finished = block_on(detach(move || {
         let mut receiver = |item| send(&ParserMessage::Item(item));
-        send(&ParserMessage::End(parse(request.format, &bytes, &mut Output::new(&mut receiver, None))));
+        send(&ParserMessage::End(parse(request.format, &bytes, &mut ItemWriter::new(&mut receiver, None))));
     }));
     exit(i32::from(finished.is_none()))
 }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::format::DocumentFormat;
-use super::output::{Extract, Failure, Output};
+use super::output::{ItemWriter, ParseError, ParsedItem};
 use super::stop::Stop;
 
 /// A program that calls [`isolate_parsers`].
@@ -30,13 +30,15 @@ pub fn isolate_parsers() {
     }
 }
 
-/// What was read, and why there is no more if the parser did not finish. Blocks.
-pub fn parse(format: DocumentFormat, bytes: &[u8], stop: &Stop) -> (Extract, Result<(), Failure>) {
-    let mut extract = Extract::default();
-    let mut receiver = |item| extract.add(item);
-    let outcome = match PROGRAM.get() {
-        Some(program) => parent::parse(program, format, bytes, stop, &mut receiver),
-        None => super::parse::parse(format, bytes, &mut Output::new(&mut receiver, Some(stop))),
-    };
-    (extract, outcome)
+/// Passes what is read to the receiver, and says why the parser did not finish. It blocks.
+pub fn parse(
+    format: DocumentFormat,
+    bytes: &[u8],
+    stop: &Stop,
+    receiver: &mut dyn FnMut(ParsedItem),
+) -> Result<(), ParseError> {
+    match PROGRAM.get() {
+        Some(program) => parent::parse(program, format, bytes, stop, receiver),
+        None => super::parse::parse(format, bytes, &mut ItemWriter::new(receiver, Some(stop))),
+    }
 }

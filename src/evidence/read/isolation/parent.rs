@@ -11,7 +11,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::protocol::{ARGUMENT, MAX_MEMORY_BYTES, OUT_OF_MEMORY, ParserMessage, ParserRequest};
 use crate::evidence::read::format::DocumentFormat;
-use crate::evidence::read::output::{Failure, Item};
+use crate::evidence::read::output::{ParseError, ParsedItem};
 use crate::evidence::read::stop::{Stop, TOO_SLOW};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
@@ -23,12 +23,12 @@ pub fn parse(
     format: DocumentFormat,
     bytes: &[u8],
     stop: &Stop,
-    receiver: &mut dyn FnMut(Item),
-) -> Result<(), Failure> {
+    receiver: &mut dyn FnMut(ParsedItem),
+) -> Result<(), ParseError> {
     let _slot = wait_for_slot(stop)?;
     let mut command = Command::new(program);
     command.arg(ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let child = command.spawn().map_err(|error| Failure::Limit(format!("its parser did not start ({error})")))?;
+    let child = command.spawn().map_err(|error| ParseError::Limit(format!("its parser did not start ({error})")))?;
     let (sender, messages) = mpsc::channel();
     thread::scope(|scope| {
         // Dropped before the scope ends, which frees the thread from the pipes.
@@ -44,18 +44,18 @@ pub fn parse(
                 Err(RecvTimeoutError::Disconnected) => return Err(child.cause_of_death()),
             }
         }
-        Err(Failure::Limit(TOO_SLOW.into()))
+        Err(ParseError::Limit(TOO_SLOW.into()))
     })
 }
 
-fn wait_for_slot(stop: &Stop) -> Result<SemaphorePermit<'static>, Failure> {
+fn wait_for_slot(stop: &Stop) -> Result<SemaphorePermit<'static>, ParseError> {
     while !stop.is_due() {
         match SLOTS.try_acquire() {
             Ok(slot) => return Ok(slot),
             Err(_) => thread::sleep(POLL_INTERVAL),
         }
     }
-    Err(Failure::Limit(TOO_SLOW.into()))
+    Err(ParseError::Limit(TOO_SLOW.into()))
 }
 
 fn exchange(
@@ -76,10 +76,10 @@ fn exchange(
 struct RunningParser(Child);
 
 impl RunningParser {
-    fn cause_of_death(&mut self) -> Failure {
+    fn cause_of_death(&mut self) -> ParseError {
         // A process that has exited keeps its status.
         let _ = self.0.kill();
-        Failure::Limit(match self.0.wait().ok().and_then(|status| status.code()) {
+        ParseError::Limit(match self.0.wait().ok().and_then(|status| status.code()) {
             Some(OUT_OF_MEMORY) => format!("it needs over {} MB of memory to read", MAX_MEMORY_BYTES / 1_000_000),
             _ => "its parser crashed; save it as text and pass that".into(),
         })
@@ -102,7 +102,7 @@ mod tests {
         let (stop, _guard) = Stop::before(tokio::time::Instant::now() + Duration::from_secs(600));
         for (program, expected) in [("/usr/bin/false", "crashed"), ("/absent/council", "did not start")] {
             let outcome = parse(Path::new(program), DocumentFormat::Pdf, &vec![0; 1_000_000], &stop, &mut drop);
-            assert!(matches!(&outcome, Err(Failure::Limit(why)) if why.contains(expected)), "{outcome:?}");
+            assert!(matches!(&outcome, Err(ParseError::Limit(why)) if why.contains(expected)), "{outcome:?}");
         }
     }
 }

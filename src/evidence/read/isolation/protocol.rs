@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::read::format::DocumentFormat;
-use crate::evidence::read::output::{Failure, Item};
+use crate::evidence::read::output::{ParseError, ParsedItem};
 
 /// The argument that makes the program a parser.
 pub const ARGUMENT: &str = "--parse-source";
@@ -20,6 +20,6 @@ pub struct ParserRequest {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ParserMessage {
-    Item(Item),
-    End(Result<(), Failure>),
+    Item(ParsedItem),
+    End(Result<(), ParseError>),
 }

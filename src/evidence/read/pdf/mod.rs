@@ -13,15 +13,15 @@ use unpdf::parser::backend::{PdfBackend, RawBackend};
 
 use self::lines::PdfLine;
 use self::page::SinglePage;
-use self::paragraphs::{Flow, Paragraph};
+use self::paragraphs::{LineJoiner, Paragraph};
 use super::metadata::Metadata;
-use super::output::{Failure, Output};
+use super::output::{ItemWriter, ParseError};
 use super::units::TextLayout;
 use crate::text;
 
 const DAMAGED: &str = "it is a damaged or unusual PDF; save it as text and pass that";
 
-pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
+pub fn read(bytes: &[u8], output: &mut ItemWriter<'_>) -> Result<(), ParseError> {
     let start = memchr::memmem::find(bytes, b"%PDF-").unwrap_or(0);
     let document = RawBackend::load_bytes(&bytes[start..]).map_err(|error| match error {
         unpdf::Error::Encrypted | unpdf::Error::InvalidPassword => unreadable("it is a PDF that needs a password"),
@@ -34,15 +34,15 @@ pub fn read(bytes: &[u8], output: &mut Output<'_>) -> Result<(), Failure> {
     let info = document.metadata();
     let dates = [info.mod_date, info.creation_date].into_iter().flatten();
     output.describe(Metadata::new(&info.title.unwrap_or_default(), dates));
-    let (mut flow, mut incomplete) = (Flow::default(), Vec::new());
+    let (mut joiner, mut incomplete) = (LineJoiner::default(), Vec::new());
     let mut cut_sentence: Option<Paragraph> = None;
     for (&number, &id) in &pages {
         output.check_time()?;
         let (lines, is_complete) = page_lines(&SinglePage::new(&document, number, id), number);
         incomplete.extend((!is_complete).then_some(number));
-        let mut paragraphs = flow.paragraphs(lines);
+        let mut paragraphs = joiner.paragraphs(lines);
         if let Some(mut start) = cut_sentence.take() {
-            let is_continued = flow.finish_sentence(&mut start, &mut paragraphs);
+            let is_continued = joiner.finish_sentence(&mut start, &mut paragraphs);
             let place = if is_continued { format!("pages {}-{number}", number - 1) } else { page(number - 1) };
             output.placed(&place, &start.text, TextLayout::Plain)?;
         }
@@ -76,6 +76,6 @@ fn page(number: u32) -> String {
     format!("page {number}")
 }
 
-fn unreadable(why: &str) -> Failure {
-    Failure::Unreadable(why.into())
+fn unreadable(why: &str) -> ParseError {
+    ParseError::Unreadable(why.into())
 }

@@ -13,7 +13,7 @@ use unpdf::parser::backend::{
 };
 
 use super::bitmap_fonts;
-use super::spacing::{self, Font};
+use super::spacing::{self, PdfFont};
 
 /// For a page's instructions, counting a form each time that it is drawn.
 const MAX_CONTENT_BYTES: usize = 6_000_000;
@@ -42,11 +42,11 @@ impl<'a> SinglePage<'a> {
         self.scales.get().filter(|_| scope.form.is_none())?.get(font).copied()
     }
 
-    fn font(&self, name: &[u8]) -> Font {
+    fn font(&self, name: &[u8]) -> PdfFont {
         let scope = ResourceScope::page(self.id);
         let space = self.glyph_advances(scope, name, b" ").and_then(|mut glyphs| glyphs.pop());
         let space_width = space.filter(|space| space.is_word_space && space.width > 0.0).map(|space| space.width);
-        Font { scale: self.scale(scope, name), space_width }
+        PdfFont { scale: self.scale(scope, name), space_width }
     }
 
     /// False once the budget is spent.
@@ -93,7 +93,7 @@ impl PdfBackend for SinglePage<'_> {
         let operations = self.document.decode_content(data)?;
         // The page's own content is decoded before that of any form.
         if self.scales.get().is_some() {
-            return Ok(spacing::normalize(operations, |_| Font::default()));
+            return Ok(spacing::normalize(operations, |_| PdfFont::default()));
         }
         self.scales.get_or_init(|| bitmap_fonts::scales(self.document, self.id, &operations));
         Ok(spacing::normalize(operations, |name| self.font(name)))

@@ -35,12 +35,12 @@ impl Paragraph {
 }
 
 #[derive(Default)]
-pub struct Flow {
+pub struct LineJoiner {
     /// The words that the document has spelt with a hyphen inside a line, in lower case.
     compounds: HashSet<String>,
 }
 
-impl Flow {
+impl LineJoiner {
     pub fn paragraphs(&mut self, lines: Vec<PdfLine>) -> Vec<Paragraph> {
         let hyphenated = lines.iter().flat_map(|line| line.text.split(' ')).filter(|word| word.contains('-'));
         self.compounds.extend(hyphenated.map(|word| word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase()));
@@ -144,7 +144,7 @@ mod tests {
         let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
         let mut random = fastrand::Rng::with_seed(19);
         for _ in 0..500 {
-            let (mut flow, mut cut_sentence) = (Flow::default(), None::<Paragraph>);
+            let (mut joiner, mut cut_sentence) = (LineJoiner::default(), None::<Paragraph>);
             let (mut written, mut read) = (0, 0);
             for _page in 0..3 {
                 let mut spans = Vec::new();
@@ -154,9 +154,9 @@ mod tests {
                 }
                 spans.dedup_by(|next, last| next.text == last.text);
                 written += spans.iter().map(|span| letters(&span.text)).sum::<usize>();
-                let mut paragraphs = flow.paragraphs(lines(spans));
+                let mut paragraphs = joiner.paragraphs(lines(spans));
                 if let Some(mut start) = cut_sentence.take() {
-                    flow.finish_sentence(&mut start, &mut paragraphs);
+                    joiner.finish_sentence(&mut start, &mut paragraphs);
                     read += letters(&start.text);
                 }
                 cut_sentence = take_unfinished_sentence(&mut paragraphs);

@@ -8,7 +8,7 @@ use super::lines::MIN_WORD_GAP;
 const MAX_SEPARATE_GLYPHS: usize = 3;
 
 #[derive(Clone, Copy, Default)]
-pub struct Font {
+pub struct PdfFont {
     /// Of a bitmap font: how many times larger it is than it says.
     pub scale: Option<f32>,
     /// In thousandths of the size, if the font has the one-byte space that word spacing applies to.
@@ -17,7 +17,7 @@ pub struct Font {
 
 #[derive(Clone, Copy, Default)]
 struct TextState {
-    font: Font,
+    font: PdfFont,
     size: f32,
     character_spacing: f32,
     word_spacing: f32,
@@ -30,7 +30,7 @@ impl TextState {
     }
 }
 
-pub fn normalize(operations: Vec<ContentOp>, font_named: impl Fn(&[u8]) -> Font) -> Vec<ContentOp> {
+pub fn normalize(operations: Vec<ContentOp>, font_named: impl Fn(&[u8]) -> PdfFont) -> Vec<ContentOp> {
     let (mut state, mut saved) = (TextState::default(), Vec::new());
     let mut rewritten = Vec::with_capacity(operations.len());
     for mut operation in operations {
@@ -152,7 +152,7 @@ mod tests {
                 };
                 operations.push(ContentOp::new(operator, operands));
             }
-            let font = Font { scale: random.bool().then_some(80.0), space_width: Some(250.0) };
+            let font = PdfFont { scale: random.bool().then_some(80.0), space_width: Some(250.0) };
             assert_eq!(letters(&normalize(operations.clone(), |_| font)), letters(&operations));
         }
     }
