@@ -61,7 +61,7 @@ impl ToolOutput {
 }
 
 /// A service that can be searched.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SearchService {
     Wikipedia,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::NaiveDateTime;
+use itertools::Itertools;
 
 use super::{Debate, Member, NamedVote, NonResponse, Opinion, Results};
 use crate::format::FORMAT;
@@ -53,11 +54,7 @@ impl Debate {
     }
 
     pub(crate) fn vote_counts(&self) -> BTreeMap<u8, usize> {
-        let mut counts = BTreeMap::new();
-        for vote in self.votes.values() {
-            *counts.entry(vote.voted_for_id).or_default() += 1;
-        }
-        counts
+        self.votes.values().counts_by(|vote| vote.voted_for_id).into_iter().collect()
     }
 
     pub(crate) fn named_votes(&self) -> Vec<NamedVote> {

@@ -1,7 +1,9 @@
 //! All the passages that one review has read.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::excerpts::{Excerpt, select_excerpts};
 use super::ranking::PassageIndex;
@@ -73,7 +75,7 @@ impl Corpus {
 
     /// The ranked passages that the excerpts about these spans do not repeat, and as many of those as fit the budget.
     pub fn add_excerpts(&self, mut ranked: Vec<Passage>, spans: &[Span], budget_chars: usize) -> Vec<Passage> {
-        // Of a file that the draft names, the excerpts have the better choice.
+        // For a file that the draft names, the excerpts are better chosen than the ranked passages.
         let has_excerpts =
             |passage: &Passage| self.excerpts.iter().any(|excerpt| excerpt.passage.source == passage.source);
         ranked.retain(|passage| passage.origin != Origin::Project || !has_excerpts(passage));
@@ -108,13 +110,8 @@ impl Corpus {
 
     /// The sources of the corpus and of these passages, the most trusted first.
     pub fn sources_with(&self, more: &[Passage]) -> Vec<String> {
-        let mut origins: BTreeMap<&str, Origin> = BTreeMap::new();
-        for passage in self.index.passages().iter().chain(self.excerpts.iter().map(|it| &it.passage)).chain(more) {
-            let origin = origins.entry(&passage.source).or_insert(passage.origin);
-            *origin = passage.origin.min(*origin);
-        }
-        let mut sources: Vec<_> = origins.into_iter().collect();
-        sources.sort_by_key(|(_, origin)| *origin);
-        sources.into_iter().map(|(source, _)| source.into()).collect()
+        let passages = self.index.passages().iter().chain(self.excerpts.iter().map(|it| &it.passage)).chain(more);
+        let by_origin = passages.map(|passage| (passage.origin, &passage.source)).dedup().sorted();
+        by_origin.map(|(_, source)| source).unique().cloned().collect()
     }
 }

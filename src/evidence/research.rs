@@ -1,16 +1,13 @@
 //! What is searched for, and what never is.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
-use futures::StreamExt;
 use futures::future::join_all;
-use futures::stream::FuturesUnordered;
+use itertools::Itertools;
 use tokio::time::Instant;
 
 use super::corpus::Corpus;
 use super::ranking::PassageIndex;
-use super::read;
 use super::search::Searcher;
 use crate::blocking::{sooner, until};
 use crate::claims::Passage;
@@ -18,7 +15,7 @@ use crate::config::Config;
 use crate::draft::references::paths_in;
 use crate::draft::{MASK, mask_secrets};
 use crate::net::Net;
-use crate::record::{Problem, WarningCode};
+use crate::record::Problem;
 use crate::report::SearchHealth;
 use crate::text;
 
@@ -39,11 +36,11 @@ pub struct WebSearch(Vec<Searcher>);
 
 impl WebSearch {
     pub fn new(config: &Config, net: &Net) -> Self {
-        Self(Searcher::configured(config, net))
+        Self(config.evidence.search.iter().unique().map(|name| Searcher::new(*name, config, net)).collect())
     }
 
     pub fn key_variables(&self) -> Vec<&'static str> {
-        self.0.iter().filter_map(Searcher::key_variable).collect()
+        self.0.iter().filter_map(|searcher| searcher.key_variable).collect()
     }
 
     /// Asks every service that may be reached about the first topics, but never about one that concerns the project.
@@ -63,12 +60,12 @@ impl WebSearch {
             return Default::default();
         };
         let language = text::language_of(draft);
-        let results = join_all(searchers.iter().map(|searcher| ask(searcher, &queries, language, deadline))).await;
+        let results = join_all(searchers.iter().map(|searcher| searcher.search(&queries, language, deadline))).await;
         let (passages, problems): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         (passages.concat(), problems.into_iter().flatten().collect())
     }
 
-    /// No search is spent on finding out.
+    /// Finds out whether each service would answer, without spending a search.
     pub async fn status(&self) -> Vec<SearchHealth> {
         join_all(self.0.iter().map(Searcher::status)).await
     }
@@ -85,8 +82,7 @@ fn queries(topics: &[SearchTopic], index: &PassageIndex) -> Vec<String> {
         let stays = is_private(&topic.claim) || is_private(&query) || index.is_covered_locally(&topic.claim);
         (!stays && !query.is_empty()).then(|| text::head(&query, MAX_QUERY_CHARS).to_string())
     };
-    let mut seen = HashSet::new();
-    topics.iter().filter_map(query).filter(|query| seen.insert(query.to_lowercase())).take(MAX_QUERIES).collect()
+    topics.iter().filter_map(query).unique_by(|query| query.to_lowercase()).take(MAX_QUERIES).collect()
 }
 
 /// Whether the text has a secret or a path in it, or speaks of the user's own project.
@@ -112,36 +108,6 @@ fn code_names(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && !"_:()".contains(c)).filter(move |word| {
         word.trim_matches('_').contains('_') || word.contains("::") || word.contains("()") || is_camel(word)
     })
-}
-
-/// Stops at the first failure: the other queries would meet the same.
-async fn ask(
-    searcher: &Searcher,
-    queries: &[String],
-    language: &str,
-    deadline: Instant,
-) -> (Vec<Passage>, Option<Problem>) {
-    let numbered = |(number, query)| async move { (number, searcher.search(query, language).await) };
-    let (admitted, over_limit) = searcher.admit(queries.len());
-    let mut pending: FuturesUnordered<_> =
-        queries[..admitted].iter().map(String::as_str).enumerate().map(numbered).collect();
-    let mut answers = Vec::new();
-    let failure = loop {
-        match until(deadline, pending.next()).await {
-            Some(Some((number, Ok(found)))) => answers.push((number, found)),
-            Some(Some((_, Err(why)))) => break Some(why),
-            Some(None) => break over_limit,
-            None => break Some("the time for searching ran out".into()),
-        }
-    };
-    answers.sort_by_key(|(number, _)| *number);
-    let problem = |why: String| {
-        let (title, lost, why) = (searcher.title(), queries.len() - answers.len(), why.trim_end_matches('.'));
-        let message =
-            format!("The search of {title} failed for {lost} of {}: {why}.", text::count(queries.len(), "claim"));
-        Problem::new(WarningCode::SearchFailed, message)
-    };
-    (answers.iter().flat_map(|(_, found)| found).flat_map(read::normalize).collect(), failure.map(problem))
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::future::{join_all, join3};
+use itertools::Itertools;
 use tokio::time::Instant;
 use url::Url;
 
@@ -29,12 +30,12 @@ const MAX_NAMED_FILES: usize = 20;
 
 /// The passages that were read, and the sources that were skipped.
 #[derive(Default)]
-struct Loaded {
+struct LoadedSource {
     passages: Vec<Passage>,
     problems: Vec<Problem>,
 }
 
-impl Loaded {
+impl LoadedSource {
     fn of(source: &str, result: Result<Document, String>) -> Self {
         match result {
             Ok(document) => {
@@ -78,9 +79,8 @@ impl Sources {
         let deadline = sooner(deadline, FILE_TIMEOUT);
         let (stop, _stops_the_parsers) = Stop::before(deadline);
         let reader = FileReader { project: project.clone(), spent: Arc::default(), deadline, stop };
-        let mut seen = HashSet::new();
         let locations = self.locations.iter().map(|location| location.trim().trim_matches(['"', '`', '<', '>']));
-        let locations = locations.filter(|location| !location.is_empty() && seen.insert(*location));
+        let locations = locations.filter(|location| !location.is_empty()).unique();
         let given: Vec<_> = locations.map(|location| read_location(location, reader.clone(), pages)).collect();
         let (given, context, mut named) =
             join3(join_all(given), read_context(&self.context, reader.clone()), read_named(named, reader)).await;
@@ -97,10 +97,10 @@ impl Sources {
     }
 }
 
-async fn read_location(location: &str, reader: FileReader, pages: &Pages) -> Loaded {
+async fn read_location(location: &str, reader: FileReader, pages: &Pages) -> LoadedSource {
     match Url::parse(location) {
         Ok(url) if url.scheme() != "file" && location.contains("://") => {
-            Loaded::of(&without_token(&url), read_page(pages, &url, sooner(reader.deadline, PAGE_TIMEOUT)).await)
+            LoadedSource::of(&without_token(&url), read_page(pages, &url, sooner(reader.deadline, PAGE_TIMEOUT)).await)
         }
         _ => {
             let name = location.to_string();
@@ -109,17 +109,17 @@ async fn read_location(location: &str, reader: FileReader, pages: &Pages) -> Loa
     }
 }
 
-async fn read_context(context: &str, reader: FileReader) -> Loaded {
+async fn read_context(context: &str, reader: FileReader) -> LoadedSource {
     if context.trim().is_empty() {
-        return Loaded::default();
+        return LoadedSource::default();
     }
     let whole = Passage::new("context", context, Origin::Given);
-    reader.run("context", move |_| Loaded { passages: read::normalize(&whole), problems: Vec::new() }).await
+    reader.run("context", move |_| LoadedSource { passages: read::normalize(&whole), problems: Vec::new() }).await
 }
 
-async fn read_named(paths: &[PathReference], reader: FileReader) -> Loaded {
+async fn read_named(paths: &[PathReference], reader: FileReader) -> LoadedSource {
     if paths.is_empty() || !reader.project.is_open() {
-        return Loaded::default();
+        return LoadedSource::default();
     }
     let paths = paths.to_vec();
     reader.run("the files that the draft names", move |reader| reader.named(&paths)).await
@@ -144,15 +144,15 @@ struct FileReader {
 }
 
 impl FileReader {
-    async fn run(self, source: &str, work: impl FnOnce(Self) -> Loaded + Send + 'static) -> Loaded {
-        let failed = |why: &str| Loaded::of(source, Err(why.into()));
+    async fn run(self, source: &str, work: impl FnOnce(Self) -> LoadedSource + Send + 'static) -> LoadedSource {
+        let failed = |why: &str| LoadedSource::of(source, Err(why.into()));
         match until(self.deadline, detach(move || work(self))).await {
             Some(loaded) => loaded.unwrap_or_else(|| failed("it could not be parsed")),
             None => failed(TOO_SLOW),
         }
     }
 
-    fn source(&self, source: &str) -> Loaded {
+    fn source(&self, source: &str) -> LoadedSource {
         let as_url =
             Url::parse(source).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
         let resolved = self.project.resolve_source(&as_url.unwrap_or_else(|| PathBuf::from(source))).or_else(|why| {
@@ -163,12 +163,12 @@ impl FileReader {
         });
         match resolved {
             Ok(folder) if folder.is_dir() => self.folder(source, &folder),
-            file => Loaded::of(source, file.and_then(|file| self.file(&file, Origin::Given))),
+            file => LoadedSource::of(source, file.and_then(|file| self.file(&file, Origin::Given))),
         }
     }
 
-    fn folder(&self, source: &str, folder: &Path) -> Loaded {
-        let (mut loaded, mut unread) = (Loaded::default(), Vec::new());
+    fn folder(&self, source: &str, folder: &Path) -> LoadedSource {
+        let (mut loaded, mut unread) = (LoadedSource::default(), Vec::new());
         for listed in self.project.walk(folder) {
             let path = match listed {
                 Ok(path) => path,
@@ -205,15 +205,13 @@ impl FileReader {
         loaded
     }
 
-    /// Nobody asked for these, so one that cannot be read is no warning.
-    fn named(&self, references: &[PathReference]) -> Loaded {
-        let mut seen = HashSet::new();
+    /// The caller did not ask for these files, so there is no warning if one cannot be read.
+    fn named(&self, references: &[PathReference]) -> LoadedSource {
         let in_time = references.iter().take_while(|_| Instant::now() + FOLDER_MARGIN < self.deadline);
-        let files = in_time.filter_map(|reference| self.project.locate(reference).into_file());
-        let files = files.filter(|path| seen.insert(path.clone()));
+        let files = in_time.filter_map(|reference| self.project.locate(reference).into_file()).unique();
         let documents = files.take(MAX_NAMED_FILES).flat_map(|path| self.file(&path, Origin::Project));
         let passages = documents.flat_map(|document| document.passages);
-        Loaded { passages: passages.collect(), problems: Vec::new() }
+        LoadedSource { passages: passages.collect(), problems: Vec::new() }
     }
 
     fn file(&self, path: &Path, origin: Origin) -> Result<Document, String> {

@@ -1,7 +1,9 @@
 //! Holds a review's passages, and picks those that bear on its claims.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
+
+use itertools::Itertools;
 
 use super::bm25::{Hit, Index};
 use super::excerpt::excerpt;
@@ -10,9 +12,9 @@ use crate::draft::references::{PathReference, paths_in};
 use crate::text::terms;
 
 const PASSAGES_PER_CLAIM: usize = 5;
-/// A heap of snippets distracts a model even where it fits the budget.
+/// More passages than this distract a model even if they fit the budget.
 const FEW_PASSAGES: usize = 12;
-/// No budget holds a passage for more claims than this, so beyond it an even sample is ranked.
+/// No budget has room for a passage on each of more claims than this. If there are more, an even sample is ranked.
 const MAX_CLAIMS: usize = 1000;
 /// A passage that scores under this share of the claim's best one only distracts.
 const MIN_SHARE_OF_BEST: f32 = 0.25;
@@ -41,9 +43,8 @@ impl PassageIndex {
 
     /// Up to `count` passages for each claim, in the order of their arrival.
     pub fn best_for_each(&self, claims: &[String], count: usize) -> Vec<Passage> {
-        let chosen: BTreeSet<usize> =
-            claims.iter().flat_map(|it| self.rank(it, count)).map(|hit| hit.passage).collect();
-        chosen.into_iter().map(|number| self.passages[number].clone()).collect()
+        let chosen = claims.iter().flat_map(|claim| self.rank(claim, count)).map(|hit| hit.passage);
+        chosen.sorted().dedup().map(|number| self.passages[number].clone()).collect()
     }
 
     /// Up to `count` passages that bear on the claim, best first.
@@ -57,7 +58,8 @@ impl PassageIndex {
         self.rank(claim, PASSAGES_PER_CLAIM).iter().any(|hit| self.passages[hit.passage].origin == origin)
     }
 
-    /// The caller's own passages if they are few and all fit. Then every claim's best passage, every claim's second, and so on.
+    /// Takes all the caller's own passages if they are few and fit. It then takes every claim's best passage, then
+    /// every claim's second best, and so on until the budget is spent.
     pub fn select(&self, claims: &[&str], budget: usize) -> Vec<Passage> {
         let given = || (0..self.passages.len()).filter(|number| self.passages[*number].origin == Origin::Given);
         let all_fit = given().try_fold(budget, |left, number| left.checked_sub(cost(&self.passages[number]))).is_some();
@@ -93,8 +95,7 @@ impl PassageIndex {
     /// Where the claims' best passages do not all fit, shorter forms that share the budget evenly.
     /// A passage stays whole if it serves several claims, or one that cites a line of it.
     fn excerpts<'a>(&self, firsts: impl Iterator<Item = (usize, &'a str)>, budget: usize) -> HashMap<usize, Passage> {
-        let mut served: HashMap<usize, Vec<&str>> = HashMap::new();
-        firsts.for_each(|(number, claim)| served.entry(number).or_default().push(claim));
+        let served = firsts.into_group_map();
         if served.keys().map(|number| cost(&self.passages[*number])).sum::<usize>() <= budget {
             return HashMap::new();
         }
@@ -110,10 +111,8 @@ impl PassageIndex {
     /// Whether a passage from this machine, and not from the web, holds most of the text's terms.
     pub fn is_covered_locally(&self, text: &str) -> bool {
         let query = terms(text);
-        self.index
-            .search(&query)
-            .iter()
-            .any(|hit| hit.shared * 2 > query.len() && !is_page(&self.passages[hit.passage]))
+        let is_local = |hit: &Hit| !self.passages[hit.passage].source.contains("://");
+        self.index.search(&query).iter().any(|hit| hit.shared * 2 > query.len() && is_local(hit))
     }
 
     fn rank(&self, claim: &str, count: usize) -> Vec<Hit> {
@@ -135,14 +134,8 @@ impl PassageIndex {
             b.score.total_cmp(&a.score).then_with(|| self.place(a.passage).cmp(&self.place(b.passage)))
         };
         // Copies of a text are dropped below, so more are kept than were asked for.
-        let kept = count.saturating_mul(8);
-        if kept < hits.len() {
-            hits.select_nth_unstable_by(kept, order);
-            hits.truncate(kept);
-        }
-        hits.sort_unstable_by(order);
-        let mut texts = HashSet::new();
-        hits.into_iter().filter(|hit| texts.insert(&self.passages[hit.passage].text)).take(count).collect()
+        let best_hits = hits.into_iter().k_smallest_by(count.saturating_mul(8), order);
+        best_hits.unique_by(|hit| &self.passages[hit.passage].text).take(count).collect()
     }
 
     /// An order that does not depend on which source answered first.
@@ -156,15 +149,8 @@ fn cost(passage: &Passage) -> usize {
 }
 
 fn indexed_fields(passage: &Passage) -> [&str; 4] {
-    [file_name(passage), &passage.heading, passage.missing_header().unwrap_or_default(), &passage.text]
-}
-
-fn is_page(passage: &Passage) -> bool {
-    passage.source.contains("://")
-}
-
-fn file_name(passage: &Passage) -> &str {
-    passage.source.rsplit('/').next().unwrap_or_default()
+    let file_name = passage.source.rsplit('/').next().unwrap_or_default();
+    [file_name, &passage.heading, passage.missing_header().unwrap_or_default(), &passage.text]
 }
 
 fn is_cited(passage: &Passage, path: &PathReference) -> bool {

@@ -1,32 +1,24 @@
 //! What every search service implements, and the helpers that they share.
 
 use async_trait::async_trait;
-use reqwest::header::HeaderValue;
+use itertools::Itertools;
+use reqwest::{Method, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use crate::claims::{Origin, Passage};
-use crate::evidence::web::{Api, ApiResponse, Service};
+use crate::evidence::web::Api;
 
 pub const RESULTS: usize = 5;
-/// As Perplexity, Tavily, SearXNG and Brave name it.
+/// The names that Perplexity, Tavily, SearXNG and Brave give to a result's date.
 const DATE_FIELDS: [&str; 5] = ["last_updated", "date", "published_date", "publishedDate", "page_age"];
+
+/// Some statuses of HTTP, and what the user should do when the service answers with one of them.
+pub type Advice = (&'static [u16], &'static str);
 
 /// One service's wire format.
 #[async_trait]
-pub trait Engine: Send + Sync {
-    fn service(&self) -> Service;
-
-    /// The variable that holds its key.
-    fn key_variable(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether it also answers without the key.
-    fn is_key_optional(&self) -> bool {
-        false
-    }
-
+pub trait SearchEngine: Send + Sync {
     /// How many of these searches its rate limit allows now, and why the others must be left out.
     fn admit(&self, searches: usize) -> (usize, Option<String>) {
         (searches, None)
@@ -52,19 +44,20 @@ impl Connection {
         self.key.as_ref().map_or("", ExposeSecret::expose_secret)
     }
 
-    /// The key as a header that is never logged.
-    pub fn key_header(&self) -> HeaderValue {
-        let mut value = HeaderValue::from_str(self.key()).unwrap_or(HeaderValue::from_static(""));
-        value.set_sensitive(true);
-        value
+    /// Sends a request to this path of the service, and returns the JSON of its reply.
+    pub async fn call(
+        &self,
+        method: Method,
+        path: &[&str],
+        advice: &[Advice],
+        complete: impl Fn(RequestBuilder) -> RequestBuilder,
+    ) -> Result<Value, String> {
+        let answer = self.api.send(method, self.api.url(path)?, complete).await?;
+        match advice.iter().find(|(statuses, _)| statuses.contains(&answer.status.as_u16())) {
+            Some((_, advice)) => answer.json().map_err(|error| format!("{error}; {advice}")),
+            None => answer.json(),
+        }
     }
-}
-
-/// The reply's JSON. An error with one of these statuses gets the advice added.
-pub fn json_or_advice(answer: &ApiResponse, statuses: &[u16], advice: &str) -> Result<Value, String> {
-    answer
-        .json()
-        .map_err(|error| if statuses.contains(&answer.status.as_u16()) { format!("{error}; {advice}") } else { error })
 }
 
 /// Reads a list of `{url, title, …}`, whose text is in the named fields, as strings or lists of them.
@@ -72,7 +65,7 @@ pub fn results(list: &Value, text_fields: &[&str]) -> Result<Vec<Passage>, Strin
     let result = |result: &Value| {
         let fields = text_fields.iter().map(|field| &result[field]);
         let texts = fields.flat_map(|field| field.as_array().map_or(std::slice::from_ref(field), Vec::as_slice));
-        let text = texts.filter_map(Value::as_str).collect::<Vec<_>>().join("\n\n");
+        let text = texts.filter_map(Value::as_str).join("\n\n");
         let url = result["url"].as_str().filter(|url| url.starts_with("http"))?;
         Some(Passage {
             heading: result["title"].as_str().unwrap_or_default().into(),

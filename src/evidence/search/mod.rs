@@ -7,58 +7,60 @@ mod searxng;
 mod tavily;
 mod wikipedia;
 
-use secrecy::ExposeSecret;
+use std::collections::BTreeMap;
 
-use self::engine::{Connection, Engine};
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use secrecy::ExposeSecret;
+use tokio::time::Instant;
+
+use self::engine::{Connection, SearchEngine};
+use self::wikipedia::Wikipedia;
+use super::read;
 use super::web::Api;
+use crate::blocking::until;
 use crate::claims::Passage;
 use crate::config::{Config, KeyProblem, SearchService};
 use crate::draft::{MASK, mask_secrets};
 use crate::net::Net;
+use crate::record::{Problem, WarningCode};
 use crate::report::SearchHealth;
 use crate::text;
 
 /// A configured search service.
 pub struct Searcher {
-    engine: Box<dyn Engine>,
+    engine: Box<dyn SearchEngine>,
     connection: Connection,
+    /// The variable that holds its key.
+    pub key_variable: Option<&'static str>,
     key_problem: Option<KeyProblem>,
 }
 
 impl Searcher {
-    pub fn configured(config: &Config, net: &Net) -> Vec<Self> {
-        let (named, endpoints) = (&config.evidence.search, &config.evidence.endpoints);
-        let distinct = named.iter().enumerate().filter(|(index, service)| !named[..*index].contains(service));
-        let searcher = |(_, service): (usize, &SearchService)| {
-            let (engine, endpoint): (Box<dyn Engine>, _) = match service {
-                SearchService::Wikipedia => (Box::new(wikipedia::Wikipedia::new(config)), &endpoints.wikipedia),
-                SearchService::Tavily => (Box::new(tavily::Tavily), &endpoints.tavily),
-                SearchService::Brave => (Box::new(brave::Brave), &endpoints.brave),
-                SearchService::Searxng => (Box::new(searxng::Searxng), &endpoints.searxng),
-                SearchService::Perplexity => (Box::new(perplexity::PerplexitySearch), &endpoints.perplexity),
-            };
-            let (key, key_problem) = match engine.key_variable().map(|variable| config.env.key(variable)).transpose() {
-                Ok(key) => (key, None),
-                Err(problem) if engine.is_key_optional() && !matches!(problem, KeyProblem::Stray { .. }) => {
-                    (None, None)
-                }
-                Err(problem) => (None, Some(problem)),
-            };
-            Self {
-                connection: Connection { api: Api::new(engine.service(), endpoint.as_deref(), net), key },
-                engine,
-                key_problem,
-            }
+    pub fn new(name: SearchService, config: &Config, net: &Net) -> Self {
+        use SearchService::{Brave, Perplexity, Searxng, Tavily};
+        let endpoints = &config.evidence.endpoints;
+        let (engine, service, endpoint): (Box<dyn SearchEngine>, _, _) = match name {
+            SearchService::Wikipedia => (Box::new(Wikipedia::new(config)), wikipedia::SERVICE, &endpoints.wikipedia),
+            Tavily => (Box::new(tavily::Tavily), tavily::SERVICE, &endpoints.tavily),
+            Brave => (Box::new(brave::Brave), brave::SERVICE, &endpoints.brave),
+            Searxng => (Box::new(searxng::Searxng), searxng::SERVICE, &endpoints.searxng),
+            Perplexity => (Box::new(perplexity::PerplexitySearch), perplexity::SERVICE, &endpoints.perplexity),
         };
-        distinct.map(searcher).collect()
-    }
-
-    pub fn title(&self) -> &'static str {
-        self.connection.api.service.title
-    }
-
-    pub fn key_variable(&self) -> Option<&'static str> {
-        self.engine.key_variable()
+        let key_variable = match name {
+            Tavily => Some("TAVILY_API_KEY"),
+            Brave => Some("BRAVE_API_KEY"),
+            Perplexity => Some("PERPLEXITY_API_KEY"),
+            SearchService::Wikipedia | Searxng => None,
+        };
+        let (key, key_problem) = match key_variable.map(|variable| config.env.key(variable)).transpose() {
+            Ok(key) => (key, None),
+            // Tavily also answers without a key.
+            Err(problem) if name == Tavily && !matches!(problem, KeyProblem::Stray { .. }) => (None, None),
+            Err(problem) => (None, Some(problem)),
+        };
+        let connection = Connection { api: Api::new(service, endpoint.as_deref(), net), key };
+        Self { engine, connection, key_variable, key_problem }
     }
 
     /// Whether offline mode forbids the service.
@@ -66,14 +68,36 @@ impl Searcher {
         self.connection.api.is_blocked_offline()
     }
 
-    /// How many of these searches may be made now, and why the others may not.
-    pub fn admit(&self, searches: usize) -> (usize, Option<String>) {
-        self.engine.admit(searches)
-    }
-
-    pub async fn search(&self, query: &str, language: &str) -> Result<Vec<Passage>, String> {
-        self.ready()?;
-        self.engine.search(&self.connection, query, language).await.map_err(|error| self.redacted(&error))
+    /// Stops at the first failure, since the other queries would fail in the same way.
+    pub async fn search(
+        &self,
+        queries: &[String],
+        language: &str,
+        deadline: Instant,
+    ) -> (Vec<Passage>, Option<Problem>) {
+        let numbered = |(number, query)| async move {
+            self.ready()?;
+            let found = self.engine.search(&self.connection, query, language).await;
+            found.map(|found| (number, found)).map_err(|error| self.redacted(&error))
+        };
+        let (admitted, over_limit) = self.engine.admit(queries.len());
+        let mut pending: FuturesUnordered<_> =
+            queries[..admitted].iter().map(String::as_str).enumerate().map(numbered).collect();
+        let mut answers = BTreeMap::new();
+        let failure = loop {
+            match until(deadline, pending.next()).await {
+                Some(Some(Ok((number, found)))) => drop(answers.insert(number, found)),
+                Some(Some(Err(why))) => break Some(why),
+                Some(None) => break over_limit,
+                None => break Some("the time for searching ran out".into()),
+            }
+        };
+        let problem = |why: String| {
+            let (title, lost) = (self.connection.api.service.title, queries.len() - answers.len());
+            let (all, why) = (text::count(queries.len(), "claim"), why.trim_end_matches('.'));
+            Problem::new(WarningCode::SearchFailed, format!("The search of {title} failed for {lost} of {all}: {why}."))
+        };
+        (answers.values().flatten().flat_map(read::normalize).collect(), failure.map(problem))
     }
 
     pub async fn status(&self) -> SearchHealth {
@@ -82,15 +106,10 @@ impl Searcher {
             Ok(()) if self.is_blocked_offline() => None,
             Ok(()) => self.engine.probe(&self.connection).await,
         };
+        let url = self.connection.api.url(&[]).ok();
         SearchHealth {
             name: self.connection.api.service.key.into(),
-            host: self
-                .connection
-                .api
-                .url(&[])
-                .ok()
-                .and_then(|url| url.host_str().map(String::from))
-                .unwrap_or_default(),
+            host: url.as_ref().and_then(|url| url.host_str()).unwrap_or_default().into(),
             online: result.as_ref().map(Result::is_ok),
             error: result.and_then(Result::err).map(|error| self.redacted(&error)),
         }

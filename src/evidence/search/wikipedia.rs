@@ -1,10 +1,11 @@
 //! Wikipedia, in the draft's language. Extracts are asked for as HTML, since their plain form writes 2^64 as 264.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use reqwest::Method;
 use reqwest::header::USER_AGENT;
 use serde_json::Value;
@@ -12,7 +13,7 @@ use tokio::sync::OnceCell;
 use tokio::time::{Instant, timeout};
 use url::Url;
 
-use super::engine::{Connection, Engine};
+use super::engine::{Connection, SearchEngine};
 use crate::blocking::detach;
 use crate::claims::{Origin, Passage};
 use crate::config::Config;
@@ -21,12 +22,16 @@ use crate::evidence::web::{Limits, MinuteAllowance, Service};
 use crate::text::is_stop_word;
 use crate::{net, text};
 
+/// Wikimedia allows three requests at once.
+const LIMITS: Limits = Limits::new(340, 20, 3);
+pub const SERVICE: Service =
+    Service { key: "wikipedia", title: "Wikipedia", base_url: "https://{lang}.wikipedia.org", limits: LIMITS };
 /// Wikimedia's limits for a minute. The contact must be the user's own: all who give the same one share its limit.
 const REQUESTS_WITH_CONTACT: usize = 200;
 const REQUESTS_WITHOUT_CONTACT: usize = 10;
 /// The claims of one review often lead to the same article, so a reply is reused for this long.
 const REPLY_LIFETIME: Duration = Duration::from_secs(60);
-/// The introductions are in hand by then, and are not put at risk for the rest of an article.
+/// The wait for a whole article is short, so that the introductions, which have come already, are not lost.
 const ARTICLE_TIMEOUT: Duration = Duration::from_millis(1200);
 const MAX_ARTICLE_CHARS: usize = 300_000;
 const MAX_INTRODUCTION_CHARS: usize = 20_000;
@@ -49,13 +54,7 @@ enum Counted {
 }
 
 #[async_trait]
-impl Engine for Wikipedia {
-    fn service(&self) -> Service {
-        // Wikimedia allows three requests at once.
-        let limits = Limits::new(340, 20, 3);
-        Service { key: "wikipedia", title: "Wikipedia", base_url: "https://{lang}.wikipedia.org", limits }
-    }
-
+impl SearchEngine for Wikipedia {
     /// Every claim gets its first request before any claim gets a second.
     fn admit(&self, searches: usize) -> (usize, Option<String>) {
         let admitted = self.allowance.take(searches);
@@ -70,7 +69,7 @@ impl Engine for Wikipedia {
             return Ok(Vec::new());
         }
         let mut found = self.introductions(connection, &words, language, Counted::Already).await?;
-        // A page must have every word, and the wrong word of a false claim is on none. Its names may still be.
+        // A page must have every word of the query, and a false claim may match none. Its names are then tried alone.
         let is_name = |word: &&str| word.starts_with(char::is_uppercase) && !is_stop_word(&word.to_lowercase());
         let names: Vec<&str> = words.iter().copied().filter(is_name).take(3).collect();
         if found.is_empty() && !names.is_empty() && names != words {
@@ -88,8 +87,7 @@ impl Engine for Wikipedia {
     }
 
     async fn probe(&self, connection: &Connection) -> Option<Result<(), String>> {
-        let result = self.ask(connection, "en", &[("meta", "siteinfo")], Counted::NotYet).await;
-        Some(result.map(drop))
+        Some(self.ask(connection, "en", &[("meta", "siteinfo")], Counted::NotYet).await.map(drop))
     }
 }
 
@@ -152,12 +150,11 @@ impl Wikipedia {
         let mut url = connection.api.url_in(language, &["w", "api.php"])?;
         let common = [("action", "query"), ("format", "json"), ("formatversion", "2")];
         url.query_pairs_mut().extend_pairs(common).extend_pairs(parameters);
-        let reply = self.shared_reply(&url);
-        reply.get_or_try_init(|| self.send(connection, url, counted)).await.cloned()
+        self.shared_reply(&url).get_or_try_init(|| self.send(connection, url, counted)).await.cloned()
     }
 
     fn shared_reply(&self, url: &Url) -> Arc<OnceCell<Value>> {
-        let mut replies = self.replies.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut replies = self.replies.lock();
         replies.retain(|_, (asked, _)| asked.elapsed() < REPLY_LIFETIME);
         replies.entry(url.clone()).or_insert_with(|| (Instant::now(), Arc::default())).1.clone()
     }

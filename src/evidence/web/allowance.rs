@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use chrono::Utc;
+use parking_lot::Mutex;
 
 const MINUTE_MILLIS: i64 = 60_000;
 
@@ -24,7 +24,7 @@ impl MinuteAllowance {
 
     /// Counts as many of the wanted requests as may be made now, and says how many that is.
     pub fn take(&self, wanted: usize) -> usize {
-        let mut times = self.times.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut times = self.times.lock();
         let file = self.file.as_deref().and_then(|path| open_locked(path).ok());
         if let Some(saved) = file.as_ref().and_then(|file| io::read_to_string(file).ok()) {
             *times = saved.lines().filter_map(|line| line.parse().ok()).collect();

@@ -1,8 +1,9 @@
 //! Calls a search service or a registry, within its rate limits.
 
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use encoding_rs::UTF_8;
+use parking_lot::Mutex;
 use reqwest::header::{LOCATION, RETRY_AFTER};
 use reqwest::{Method, RequestBuilder, StatusCode};
 use serde_json::Value;
@@ -43,6 +44,11 @@ pub struct Limits {
 impl Limits {
     pub const fn new(gap_millis: u64, burst: u32, concurrency: usize) -> Self {
         Self { gap: Duration::from_millis(gap_millis), burst, concurrency, timeout: Duration::from_millis(2500) }
+    }
+
+    /// The same limits for a service that takes longer to answer.
+    pub const fn slow(self) -> Self {
+        Self { timeout: Duration::from_millis(3500), ..self }
     }
 }
 
@@ -132,8 +138,7 @@ impl Api {
         let Limits { gap, burst, timeout: limit, .. } = self.service.limits;
         {
             let mut busy_until = self.busy_until.lock().await;
-            let outage = self.outage.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            if let Some((_, why)) = outage.filter(|(until, _)| began < *until) {
+            if let Some((_, why)) = self.outage.lock().clone().filter(|(until, _)| began < *until) {
                 return Err(why);
             }
             if let Some(turn) = busy_until.checked_sub(gap * (burst - 1)).filter(|turn| *turn > Instant::now()) {
@@ -147,7 +152,7 @@ impl Api {
             let retry_after = header(RETRY_AFTER).and_then(retry_after);
             let status = response.status();
             let moved_to = header(LOCATION).filter(|_| status.is_redirection()).map(String::from);
-            let body = String::from_utf8_lossy(&net::read_body(response, MAX_REPLY_BYTES).await?).into_owned();
+            let body = text::to_unicode(&net::read_body(response, MAX_REPLY_BYTES).await?, Some(UTF_8)).into_owned();
             Ok(ApiResponse { status, body, retry_after, moved_to })
         };
         let late = || NetError::Transport(format!("no answer came in {} seconds", limit.as_secs_f32()));
@@ -160,7 +165,7 @@ impl Api {
     }
 
     fn back_off(&self, pause: Duration, why: String) {
-        let mut outage = self.outage.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut outage = self.outage.lock();
         *outage = outage.take().max(Some((Instant::now() + pause, why)));
     }
 }
@@ -177,10 +182,7 @@ impl ApiResponse {
     pub fn json(&self) -> Result<Value, String> {
         let body = serde_json::from_str::<Value>(&self.body);
         if self.status.is_success() {
-            return body
-                .ok()
-                .filter(Value::is_object)
-                .ok_or_else(|| "its reply is not the JSON that was expected".into());
+            return body.ok().filter(Value::is_object).ok_or("its reply is not the JSON that was expected".into());
         }
         let body = body.unwrap_or_default();
         let places = ["/detail/error", "/error/message", "/error/detail", "/errors/0/detail", "/error", "/message"];

@@ -8,6 +8,6 @@ mod pages;
 
 pub use address::{is_local, without_token};
 pub use allowance::MinuteAllowance;
-pub use api::{Api, ApiResponse, Limits, Service};
+pub use api::{Api, Limits, Service};
 pub use body::Body;
 pub use pages::Pages;

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT, LOCATION};
 use reqwest::{Client, Method, RequestBuilder, Response};
@@ -17,7 +18,7 @@ use crate::config::Config;
 use crate::net::{self, Net, NetError};
 
 const MAX_REDIRECTS: usize = 6;
-/// For a name to resolve, and again for a connection. This is what having no network costs.
+/// A name has this long to resolve, and a connection as long again. It bounds the wait when there is no network.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 /// Some sites answer 404 to a client that does not ask for HTML.
 const WANTED: &str = "text/html, application/xhtml+xml, text/*;q=0.9, */*;q=0.8";
@@ -113,21 +114,16 @@ impl Pages {
         if !addresses.iter().all(|address| is_public(address.ip())) {
             return Err(refusal());
         }
-        let client = self.client().await?;
+        let client = self.client.get_or_try_init(|| self.build_client()).await?;
         let _held_while_connecting = self.checked.hold(host, addresses);
         send(client.get(url.clone())).await
     }
 
-    async fn client(&self) -> Result<&Client, String> {
-        let build = || async {
-            // With no pool, no connection is made after its request has let go of the checked addresses.
-            let builder = net::client_builder().dns_resolver(self.checked.clone()).pool_max_idle_per_host(0);
-            let built = detach(|| builder.connect_timeout(CONNECT_TIMEOUT).build())
-                .await
-                .ok_or("no HTTP client could be built")?;
-            built.map_err(|error| NetError::from(error).to_string())
-        };
-        self.client.get_or_try_init(build).await
+    async fn build_client(&self) -> Result<Client, String> {
+        // With no pool, no connection is made after its request has let go of the checked addresses.
+        let builder = net::client_builder().dns_resolver(self.checked.clone()).pool_max_idle_per_host(0);
+        let built = detach(|| builder.connect_timeout(CONNECT_TIMEOUT).build()).await;
+        built.ok_or("no HTTP client could be built")?.map_err(|error| NetError::from(error).to_string())
     }
 }
 
@@ -145,7 +141,7 @@ async fn resolve(name: &str) -> Result<Vec<SocketAddr>, String> {
 
 impl CheckedAddresses {
     fn hold(&self, host: &str, addresses: Vec<SocketAddr>) -> Arc<[SocketAddr]> {
-        let mut hosts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut hosts = self.0.lock();
         hosts.retain(|_, addresses| addresses.strong_count() > 0);
         let held = hosts.get(host).and_then(Weak::upgrade).unwrap_or_else(|| addresses.into());
         hosts.insert(host.into(), Arc::downgrade(&held));
@@ -155,7 +151,7 @@ impl CheckedAddresses {
 
 impl Resolve for CheckedAddresses {
     fn resolve(&self, name: Name) -> Resolving {
-        let held = self.0.lock().unwrap_or_else(PoisonError::into_inner).get(name.as_str()).and_then(Weak::upgrade);
+        let held = self.0.lock().get(name.as_str()).and_then(Weak::upgrade);
         Box::pin(async move {
             let addresses = match held {
                 Some(addresses) => addresses.to_vec(),
