@@ -55,7 +55,7 @@ impl FirstPass {
     /// An empty list of claims waives the whole part, unless another reviewer has found a claim there.
     pub fn waivers(&self, draft: &Draft) -> Waivers {
         let empty_parts = self.answers.iter().flat_map(|answer| &answer.empty_parts);
-        let empty_parts = empty_parts.filter(|part| self.verdicts().all(|verdict| verdict.span.overlap(**part) == 0));
+        let empty_parts = empty_parts.filter(|part| !self.verdicts().any(|verdict| verdict.span.overlaps(**part)));
         let in_empty_parts = empty_parts.flat_map(|part| draft.sentences_in(*part)).map(|sentence| sentence.number);
         let named = self.answers.iter().flat_map(|answer| answer.waived.iter().copied());
         Waivers { whole: named.chain(in_empty_parts).collect(), ..Waivers::default() }

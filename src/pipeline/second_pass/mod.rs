@@ -150,7 +150,7 @@ impl SecondPass {
         let mut anchored = anchoring::anchor(&input.draft, sentences, reviewer, claims, context.schedule).await;
         // A claim that the first pass has is not listed again, unless it is now doubted.
         let unchecked = || batch.gaps.iter().flat_map(|gap| &gap.unchecked);
-        anchored.verdicts.retain(|it| it.given.verdict.is_doubt() || unchecked().any(|span| span.overlap(it.span) > 0));
+        anchored.verdicts.retain(|it| it.given.verdict.is_doubt() || unchecked().any(|span| span.overlaps(it.span)));
         anchored.dropped.retain(|dropped| dropped.verdict.is_doubt());
         self.verdicts.extend(anchored.verdicts);
         self.waived.extend(anchored.masked);
