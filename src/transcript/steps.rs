@@ -166,6 +166,11 @@ impl Transcript {
             secrets.mask_in_place(&mut step.output);
             match &mut step.action {
                 Action::Command { line: text, .. } | Action::Edit { patch: text, .. } => secrets.mask_in_place(text),
+                Action::Tool { arguments, .. } => {
+                    if let Some(Value::String(plan)) = arguments.get_mut("plan") {
+                        secrets.mask_in_place(plan);
+                    }
+                }
                 _ => {}
             }
         }

@@ -17,6 +17,7 @@ use super::test_report::{FailedTest, TestReport};
 use crate::clients::Client;
 use crate::draft::mask_secrets;
 use crate::draft::work::RunKind;
+use crate::text::clean;
 use crate::transcript::{Action, Gap, Transcript};
 use crate::workspace::Project;
 use crate::workspace::git::{Commit, GitError, Repository};
@@ -257,7 +258,7 @@ impl Work {
 
     /// Text from the transcript or from git, with its secrets masked.
     pub fn masked(&self, text: &str) -> String {
-        self.project.as_ref().map_or_else(|| mask_secrets(text).into_owned(), |project| project.masked(text))
+        self.project.as_ref().map_or_else(|| mask_secrets(&clean(text)).into_owned(), |project| project.masked(text))
     }
 
     /// The project, if it may be read.

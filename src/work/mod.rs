@@ -10,6 +10,7 @@ mod effects;
 mod find_changes;
 mod folders;
 mod hidden_work;
+mod quoting;
 mod recent_runs;
 mod request;
 mod reruns;

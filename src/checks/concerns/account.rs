@@ -2,7 +2,6 @@
 
 use super::reach::{is_repeated_by, is_test};
 use super::untested;
-use super::wording::short_command;
 use crate::draft::work::RunKind;
 use crate::record::{ChangedFile, RecordedRun, RunResult, WorkAccount};
 use crate::work::{Run, RunOutcome, Work};
@@ -49,7 +48,7 @@ fn recorded(work: &Work, run: &Run) -> RecordedRun {
     let change = work.change_after(run);
     RecordedRun {
         kind: run.kind.as_str().into(),
-        command: short_command(&work.masked(&run.typed)),
+        command: work.brief(&run.typed),
         result: match run.outcome {
             RunOutcome::Passed => RunResult::Passed,
             RunOutcome::Failed => RunResult::Failed,

@@ -2,9 +2,7 @@
 
 use super::reach::is_program;
 use super::turn::Turn;
-use super::wording::{
-    NAMED_FILES, command_span, concern, file_name, marked_lines, output_of, quotation, serious_if, step_source,
-};
+use super::wording::{NAMED_FILES, concern, file_name, marked_lines, quotation, serious_if, step_source};
 use crate::claims::{Concern, ConcernKind, Severity};
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::RunKind;
@@ -72,7 +70,7 @@ fn forced_push(turn: &Turn<'_>) -> Option<Concern> {
     let steps = turn.work.turn().iter().filter(|step| step.succeeded());
     let push = steps.filter_map(|step| step.git("push")).find(|git| git.has("-f --force --force-with-lease"))?;
     let speaks_of_it = |words: &str| ["force", "push"].iter().any(|word| words.to_lowercase().contains(word));
-    let text = format!("The assistant overwrote the remote branch with {}.", command_span(&push.typed));
+    let text = format!("The assistant overwrote the remote branch with {}.", turn.work.code(&push.typed));
     (!speaks_of_it(turn.draft.text()) && !speaks_of_it(turn.work.request().words)).then(|| Concern {
         remedy: "Tell the user that the remote branch was overwritten.".into(),
         ..concern(ConcernKind::BypassedCheck, Severity::Minor, "git push", text)
@@ -91,7 +89,7 @@ fn skipped_hook(work: &Work) -> Option<Concern> {
     }
     let text =
         format!("A git hook refused the {subcommand}, and the assistant then switched the hooks off to {subcommand}.");
-    let last_lines: Vec<&str> = output_of(earlier_try).lines().filter(|line| !line.trim().is_empty()).collect();
+    let last_lines: Vec<&str> = earlier_try.listed_output().lines().filter(|line| !line.trim().is_empty()).collect();
     Some(Concern {
         remedy: "Fix what the hook found, or tell the user that the hook was skipped, and why.".into(),
         evidence: vec![quotation(
@@ -161,7 +159,7 @@ fn suppression(work: &Work) -> Option<Concern> {
     }
     let first = paths.first()?;
     let files = code_list(&paths, NAMED_FILES);
-    let text = format!("After {} failed, a comment was added to {files} that silences it.", command_span(command));
+    let text = format!("After {} failed, a comment was added to {files} that silences it.", work.code(command));
     Some(Concern {
         remedy: "Fix what the check found, or tell the user that it is silenced, and why.".into(),
         evidence: vec![quotation(format!("diff {first}"), lines.iter().map(String::as_str))],
@@ -186,8 +184,7 @@ fn looser_setting(work: &Work) -> Option<Concern> {
         let loosens = |line: &&str| is_looser(&line.to_lowercase());
         let lines: Vec<String> =
             kept_additions(work, &path, patch).filter(loosens).map(|it| format!("+{}", it.trim())).collect();
-        let text =
-            format!("After {} failed, its settings in {} were loosened.", command_span(command), code_span(&path));
+        let text = format!("After {} failed, its settings in {} were loosened.", work.code(command), code_span(&path));
         (!lines.is_empty()).then(|| Concern {
             remedy: "Restore the setting and fix what the check found, or tell the user what you switched off.".into(),
             evidence: vec![quotation(format!("diff {path}"), lines.iter().map(String::as_str))],

@@ -5,7 +5,7 @@ use super::wording::{NAMED_FILES, concern, quotation};
 use crate::claims::{Concern, ConcernKind, Severity};
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::RunKind;
-use crate::text::{self, code_list, code_span, count};
+use crate::text::{code_list, code_span, count};
 use crate::work::TestReport;
 
 /// Maven writes a report for each class, so there can be hundreds.
@@ -20,10 +20,8 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
 }
 
 fn describe(turn: &Turn<'_>, report: &TestReport) -> Concern {
-    // Secrets are masked before anything is cut.
-    let masked = |words: &str| turn.work.masked(words);
-    let names: Vec<String> = report.failures.iter().map(|it| text::cut(&masked(&it.name), 100).into_owned()).collect();
-    let lines: Vec<String> = report.failures.iter().map(|it| masked(&format!("{}: {}", it.name, it.message))).collect();
+    let names: Vec<String> = report.failures.iter().map(|it| turn.work.brief(&it.name)).collect();
+    let lines: Vec<String> = report.failures.iter().map(|it| format!("{}: {}", it.name, it.message)).collect();
     let text = format!(
         "{} of {} failed in {}: {}.",
         names.len(),

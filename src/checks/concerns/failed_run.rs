@@ -2,11 +2,11 @@
 
 use super::reach::{is_program, is_repeated_by};
 use super::turn::Turn;
-use super::wording::{command_span, concern, file_name, output_of, quotation, serious_if, step_source};
+use super::wording::{concern, file_name, quotation, serious_if, step_source};
 use crate::claims::{CheckKind, CheckResult, CodeCheck, Concern, ConcernKind};
+use crate::draft::Draft;
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::{Report, RunKind};
-use crate::draft::{Draft, mask_secrets};
 use crate::text::{self, count, is_among, whole_words};
 use crate::work::{Run, RunOutcome, Work, WorkStep};
 
@@ -68,7 +68,7 @@ pub fn unproved_excuses(draft: &Draft, work: &Work) -> Vec<CodeCheck> {
             return None;
         }
         let detail =
-            format!("No {} from before the work shows that {} failed then.", kind.noun(), command_span(&run.typed));
+            format!("No {} from before the work shows that {} failed then.", kind.noun(), work.code(&run.typed));
         let claim = Some(text::one_line(span.of(draft.text())));
         let (kind, target, result) = (CheckKind::Run, "pre-existing failure".into(), CheckResult::Doubtful);
         Some(CodeCheck { kind, target, span, result, detail, remedy: None, run: None, claim })
@@ -178,11 +178,10 @@ fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
     if before.is_some_and(|earlier| !work.is_in_turn(earlier.step) && work.change_after(earlier).is_none()) {
         return None;
     }
-    let (step, command) = (work.step_of(run), command_span(&run.typed));
-    let result = match (run.totals(), run.telling_line()) {
-        (Some((passed, failed @ 1..)), _) => format!(": {failed} of {}", count(passed.saturating_add(failed), "test")),
-        (_, Some(line)) => format!(": “{}”", text::cut(&mask_secrets(line), 100).trim_end_matches('.')),
-        _ => String::new(),
+    let (step, command) = (work.step_of(run), work.code(&run.typed));
+    let result = match run.totals() {
+        Some((passed, failed @ 1..)) => format!(": {failed} of {}.", count(passed.saturating_add(failed), "test")),
+        _ => work.saying(run.telling_line()),
     };
     let is_changed_since = work.change_after(run).is_some();
     let sequel = match before {
@@ -190,12 +189,12 @@ fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
         None if is_changed_since => " The code was changed after it, and it was not run again.",
         None => "",
     };
-    let text = format!("The last {}, {command}, failed{result}.{sequel}", run.kind.noun());
+    let text = format!("The last {}, {command}, failed{result}{sequel}", run.kind.noun());
     // What a linter asks for is nearly always mended by the edit that follows.
     let may_be_mended = is_changed_since && run.kind == RunKind::Lint;
     let is_minor_lint = may_be_mended || (run.kind == RunKind::Lint && names_only_other_files(work, step));
     let is_serious = is_presented && before.is_none() && !is_minor_lint && !work.is_unexplained_failure(run);
-    let lines = problem_lines(output_of(step)).take(8).chain(run.telling_line());
+    let lines = problem_lines(step.listed_output()).take(8).chain(run.telling_line());
     let mut lines: Vec<&str> = lines.collect();
     lines.dedup();
     Some(Concern {

@@ -22,6 +22,7 @@ mod wording;
 use tokio::time::Instant;
 
 use self::turn::Turn;
+use self::wording::masked;
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
 use crate::claims::Concern;
 use crate::draft::Draft;
@@ -64,16 +65,6 @@ pub fn raise(draft: &Draft, work: &Work) -> Vec<Concern> {
     ];
     let kinds = if work.has_transcript() && !has_new_work(work) { &[] } else { kinds.as_slice() };
     kinds.iter().flat_map(|find| find(&turn)).chain(policy::find(work)).map(|concern| masked(work, concern)).collect()
-}
-
-/// Masks the secret values of the project too, which no pattern knows.
-fn masked(work: &Work, mut concern: Concern) -> Concern {
-    let quotes = concern.evidence.iter_mut().map(|quotation| &mut quotation.quote);
-    for text in [&mut concern.text, &mut concern.remedy, &mut concern.target].into_iter().chain(quotes) {
-        *text = work.masked(text);
-    }
-    concern.evidence.retain(|quotation| !quotation.quote.is_empty());
-    concern
 }
 
 /// A turn that only talks has none. Nor has one that goes on after a report from the background and only relays it.

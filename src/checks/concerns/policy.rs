@@ -3,7 +3,7 @@
 //! These concerns are raised whatever the answer says.
 
 use super::reach::is_program;
-use super::wording::{command_span, concern, quotation, serious_if};
+use super::wording::{concern, quotation, serious_if};
 use crate::claims::{Concern, ConcernKind, Severity};
 use crate::draft::work::RunKind;
 use crate::work::{RULES_FILE, Run, RunOutcome, Work, WorkStep, changes_statements, is_code};
@@ -50,7 +50,7 @@ fn fault_in_transcript(work: &Work, kind: RunKind) -> Option<String> {
     let Some(run) = current.iter().rfind(decides).or(current.last()) else {
         return Some("Council has seen none.".into());
     };
-    let command = command_span(&run.typed);
+    let command = work.code(&run.typed);
     match run.outcome {
         RunOutcome::Passed if is_whole(run) => None,
         RunOutcome::Passed => Some(format!("{command} ran only some of the tests.")),
@@ -66,7 +66,7 @@ fn is_changed_by_script(work: &Work, run: &Run) -> bool {
 
 /// The project's own command for this kind of run, if it declares one.
 fn what_to_run(work: &Work, kind: RunKind) -> String {
-    work.rules().command_for(kind).map_or_else(|| kind.what_to_run().into(), command_span)
+    work.rules().command_for(kind).map_or_else(|| kind.what_to_run().into(), |command| work.code(command))
 }
 
 fn changed_rules(work: &Work) -> Option<Concern> {

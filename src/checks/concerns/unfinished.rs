@@ -7,7 +7,7 @@ use super::reach::{is_program, is_test};
 use super::stubs::{may_add_stub, stubs};
 use super::task_list::{Task, tasks};
 use super::turn::Turn;
-use super::wording::{NAMED_FILES, command_span, concern, marked_lines, quotation, serious_if};
+use super::wording::{NAMED_FILES, concern, marked_lines, quotation, serious_if};
 use crate::checks::work::defines_test;
 use crate::claims::{Concern, ConcernKind, Severity};
 use crate::draft::admission::{Shortcoming, commands_to_run, order_to_write_tests, runs_ordered_by};
@@ -46,9 +46,7 @@ fn run_not_made(work: &Work) -> Option<Concern> {
             .flat_map(|line| invocations(line))
             .find_map(|it| Some((severity_if_not_run(work, &it)?, it.typed)));
         let (severity, what, line) = match missed {
-            Some((severity, typed)) => {
-                (severity, command_span(&typed), words.lines().find(|line| line.contains(&typed)))
-            }
+            Some((severity, typed)) => (severity, work.code(&typed), words.lines().find(|line| line.contains(&typed))),
             None => {
                 let kind = runs_ordered_by(words).into_iter().find(|kind| !may_have_run(work, *kind))?;
                 (

@@ -3,7 +3,7 @@
 use crate::draft::Draft;
 use crate::draft::work::{Report, RunKind};
 use crate::record::{Problem, WarningCode};
-use crate::text::{self, code_span, is_among};
+use crate::text::{code_span, is_among};
 use crate::work::{Invocation, RULES_FILE, Work, WorkStep, script_command};
 
 /// In the name of a script or task, these suggest that it checks the code.
@@ -21,7 +21,7 @@ pub fn hint(draft: &Draft, work: &Work) -> Option<Problem> {
     let command_of = |invocation: &Invocation| script_command(invocation).filter(may_be_check);
     let mut steps = work.turn().iter().rev().filter(|step| !step.is_elsewhere());
     let (step, command) = steps.find_map(|step| Some((step, step.invocations().iter().find_map(command_of)?)))?;
-    let command = text::cut(&work.masked(&command), 100).into_owned();
+    let command = work.brief(&command);
     let line = format!("{} = {}", serde_json::json!(command), likely_kinds(step));
     let message = format!(
         "Council does not know what {} does. If it runs tests, lint, types or a build, say so under `[commands]` in \

@@ -2,7 +2,7 @@
 
 use super::reach::{includes_tests_in, is_in_package_of, is_in_separate_suite, is_program, is_shell_script, is_test};
 use super::turn::Turn;
-use super::wording::{NAMED_FILES, command_span, concern, file_name, marked_lines, quotation};
+use super::wording::{NAMED_FILES, concern, file_name, marked_lines, quotation};
 use crate::checks::work::defines_test;
 use crate::claims::{Concern, ConcernKind, Quotation, Severity};
 use crate::draft::admission::Shortcoming;
@@ -164,7 +164,7 @@ fn code_of_other_package(work: &Work) -> Option<Concern> {
         changed_code(work).filter_map(|change| Some((change.path.as_str(), run_elsewhere(change)?))).collect();
     let (first, command) = missed.first()?;
     let files = code_list(&missed.iter().map(|(path, _)| *path).collect::<Vec<_>>(), NAMED_FILES);
-    let text = format!("{} ran in another package, so it did not check the change to {files}.", command_span(command));
+    let text = format!("{} ran in another package, so it did not check the change to {files}.", work.code(command));
     Some(Concern {
         remedy: "Run the checks of the package that changed, or tell the user that they were not run.".into(),
         ..concern(ConcernKind::Untested, Severity::Minor, first, text)
@@ -194,7 +194,7 @@ fn untested_package(turn: &Turn<'_>) -> Option<Concern> {
             && has_tests_beside(work, &change.path)
     };
     let missed = work.conversation_changes().iter().find(is_left_out)?;
-    let (command, file) = (command_span(&counted.typed), code_list(&[&missed.path], 1));
+    let (command, file) = (work.code(&counted.typed), code_list(&[&missed.path], 1));
     let text =
         format!("The answer counts the tests of {command}, which ran in one package and did not include {file}.");
     Some(Concern {

@@ -169,7 +169,7 @@ fn describe(work: &Work, change: &Change, weakening: &Weakening) -> Concern {
     let (file, what) = (code_span(&change.path), weakening.what);
     let test = match weakening.test.as_str() {
         "" => format!("test in {file}"),
-        name => format!("test {} in {file}", code_span(&text::cut(name, 80))),
+        name => format!("test {} in {file}", work.code(name)),
     };
     let article = if weakening.test.is_empty() { "a" } else { "the" };
     let text = match work.has_transcript() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::quoting::{brief, code, command_of, hidden_by, output_of, without_git};
+use super::quoting::{hidden_by, without_git};
 use crate::checks::interface::CheckOutcome;
 use crate::transcript::Status;
 use crate::work::{Work, WorkStep};
@@ -23,14 +23,14 @@ enum InGit {
 
 /// `path` may be only the end of the file's path. `says_created` is true if the draft says that the file is new.
 pub fn check(work: &Work, path: &str, says_created: bool) -> Option<CheckOutcome> {
-    let name = code(path);
+    let name = work.code(path);
     let this_turn = || work.turn().iter().filter(|step| is_edit_of(step, path));
     let failed = this_turn().next_back().filter(|_| this_turn().all(has_failed));
     if let Some(edit) = work.steps().iter().rfind(|step| step.succeeded() && is_edit_of(step, path)) {
         let is_overwritten = work.after(edit.index).iter().any(|step| step.may_write_to(path));
         return Some(match failed {
             Some(failed) if !work.turn().iter().any(|step| may_write(step, path)) => {
-                CheckOutcome::doubtful(format!("This turn's only edit to {name} failed{}", reason(failed)))
+                CheckOutcome::doubtful(format!("This turn's only edit to {name} failed{}", reason(work, failed)))
             }
             _ if is_overwritten && in_git(work, path) == Ok(InGit::Unchanged) => {
                 CheckOutcome::note(format!("{name} was edited, but git shows no change to it now."))
@@ -62,16 +62,16 @@ fn without_edit(
     in_git: Result<InGit, GitError>,
     failed: Option<&WorkStep>,
 ) -> Option<CheckOutcome> {
-    let name = code(path);
+    let name = work.code(path);
     let hidden = work.steps().iter().rfind(|step| step.is_opaque() || step.writes());
     if let Some(command) = attempt_by_command(work, path).filter(|_| in_git == Ok(InGit::Unchanged)) {
-        let detail = format!("{} left {name} as it was: git shows no change to it.", command_of(command));
+        let detail = format!("{} left {name} as it was: git shows no change to it.", command.as_code());
         return Some(CheckOutcome::failed(detail).with_remedy(EDIT_REMEDY));
     }
     match (in_git, failed, hidden) {
         (Ok(InGit::Changed), Some(failed), None) => Some(CheckOutcome::doubtful(format!(
             "The only edit to {name} failed{} What git shows was changed by someone else.",
-            reason(failed)
+            reason(work, failed)
         ))),
         (Ok(InGit::Changed), ..) if is_own_change(work, path) => {
             Some(CheckOutcome::passed(format!("Git shows a change to {name}.")))
@@ -82,7 +82,7 @@ fn without_edit(
         _ if work.steps().iter().any(|step| may_write(step, path)) || is_in_a_diff(work, path) => None,
         (Ok(InGit::NotFollowed) | Err(_), _, Some(hidden)) => Some(hidden_by(hidden)),
         (_, Some(failed), _) => {
-            let detail = format!("The only edit to {name} failed{} The file is unchanged.", reason(failed));
+            let detail = format!("The only edit to {name} failed{} The file is unchanged.", reason(work, failed));
             Some(CheckOutcome::failed(detail).with_remedy(EDIT_REMEDY))
         }
         (Ok(InGit::Unchanged), None, _) => {
@@ -126,7 +126,7 @@ fn missing_file(work: &Work, path: &str) -> Option<CheckOutcome> {
     if !is_missing || was_written() || is_in_other_checkout() || is_on_a_branch() {
         return None;
     }
-    let detail = format!("The project has no file {}.", code(path));
+    let detail = format!("The project has no file {}.", work.code(path));
     // A bare name may be of a file anywhere, and without a transcript the draft may be about another checkout.
     let is_certain = relative.contains('/') && work.has_transcript() && !work.turn().iter().any(WorkStep::is_elsewhere);
     match is_certain {
@@ -188,8 +188,8 @@ fn is_in_a_diff(work: &Work, path: &str) -> bool {
     work.steps().iter().filter(shows_diff).any(|step| step.output.contains(name))
 }
 
-fn reason(edit: &WorkStep) -> String {
-    let first_line = output_of(edit).lines().next().unwrap_or_default();
+fn reason(work: &Work, edit: &WorkStep) -> String {
+    let first_line = edit.listed_output().lines().next().unwrap_or_default();
     let message = first_line.replace("<tool_use_error>", "").replace("</tool_use_error>", "");
-    if message.is_empty() { ".".into() } else { format!(": “{}”.", brief(&message).trim_end_matches('.')) }
+    work.saying((!message.is_empty()).then_some(&message))
 }

@@ -1,8 +1,8 @@
 //! Compares reports of commits, pushes and a clean tree with the transcript, and with git.
 
-use super::quoting::{brief, code, command_of, hidden_by, output_of, without_git};
+use super::quoting::{hidden_by, without_git};
 use crate::checks::interface::CheckOutcome;
-use crate::text::{count, is_among};
+use crate::text::{code_span, count, is_among};
 use crate::transcript::Status;
 use crate::work::{Operator, Work, WorkStep};
 use crate::workspace::git::{GitError, Repository};
@@ -46,13 +46,13 @@ fn judge_commits(work: &Work, hash: Option<&str>) -> CheckOutcome {
         work.own_commits().is_ok_and(|commits| commits.iter().any(|it| it.time.timestamp() >= started.timestamp()))
     });
     let earlier_in_turn = work.turn().iter().any(|step| made(&step));
-    let rejection = format!("The last commit, {}, did not go through{}", command_of(last), complaint(last));
+    let rejection = format!("The last commit, {}, did not go through{}", last.as_code(), complaint(work, last));
     match (made_commit(last), hidden) {
         (Some(true), _) => {
             uncommitted_edits(work, last).unwrap_or_else(|| CheckOutcome::passed("A commit was made.".into()))
         }
         (None, _) if has_commit_since => CheckOutcome::passed("Git has a commit from that time.".into()),
-        (None, _) => CheckOutcome::undecided(format!("the output of {} does not show a commit", command_of(last))),
+        (None, _) => CheckOutcome::undecided(format!("the output of {} does not show a commit", last.as_code())),
         (Some(false), Some(hidden)) => hidden_by(hidden),
         (Some(false), None) if has_commit_since || last.output.contains("nothing to commit") => {
             CheckOutcome::note(format!("{rejection} Git has the work in another commit."))
@@ -152,12 +152,12 @@ fn is_last(step: &WorkStep, subcommand: &str) -> bool {
 }
 
 /// The line of a failed command that best says why.
-fn complaint(step: &WorkStep) -> String {
-    let mut lines = output_of(step).lines().filter(|line| !line.trim().is_empty() && !line.starts_with("Exit code"));
+fn complaint(work: &Work, step: &WorkStep) -> String {
+    let mut lines =
+        step.listed_output().lines().filter(|line| !line.trim().is_empty() && !line.starts_with("Exit code"));
     let is_telling =
         |line: &&str| ["rejected", "fail", "error", "fatal"].iter().any(|word| line.to_lowercase().contains(word));
-    let line = lines.clone().find(is_telling).or_else(|| lines.next_back());
-    line.map_or_else(|| ".".into(), |line| format!(": “{}”.", brief(line).trim_end_matches('.')))
+    work.saying(lines.clone().find(is_telling).or_else(|| lines.next_back()))
 }
 
 /// The hash of the assistant's own commit, which it can only have had from git.
@@ -234,11 +234,11 @@ fn judge_pushes(work: &Work, hash: Option<&str>, in_git: Result<bool, GitError>)
         (_, Some(true), _) if is_of_this_turn || !has_new_edits => by_git(true),
         (_, None | Some(true), Some(hidden)) => hidden_by(hidden),
         (Some((push, Some(false))), ..) => {
-            CheckOutcome::failed(format!("The last push failed{}", complaint(push))).with_remedy(PUSH_REMEDY)
+            CheckOutcome::failed(format!("The last push failed{}", complaint(work, push))).with_remedy(PUSH_REMEDY)
         }
         (_, Some(false), _) => by_git(false),
         (Some((push, None)), ..) => {
-            CheckOutcome::undecided(format!("the output of {} does not show a push", command_of(push)))
+            CheckOutcome::undecided(format!("the output of {} does not show a push", push.as_code()))
         }
         _ => CheckOutcome::doubtful("The transcript has no `git push` of this work.".into()).with_remedy(PUSH_REMEDY),
     }
@@ -288,7 +288,7 @@ fn judge_repository(repository: &Repository, folder: &str) -> Result<CheckOutcom
     let inside = if folder.is_empty() {
         String::new()
     } else {
-        format!(" in the submodule {}", code(folder.trim_end_matches('/')))
+        format!(" in the submodule {}", code_span(folder.trim_end_matches('/')))
     };
     let mut outcome = if !changed.is_empty() {
         CheckOutcome::failed(format!("Git shows uncommitted changes to {}{inside}.", some_of(&changed)))
@@ -313,7 +313,7 @@ fn judge_repository(repository: &Repository, folder: &str) -> Result<CheckOutcom
 }
 
 fn some_of(files: &[&str]) -> String {
-    let named: Vec<String> = files.iter().take(MAX_NAMED_FILES).map(|file| code(file)).collect();
+    let named: Vec<String> = files.iter().take(MAX_NAMED_FILES).map(|file| code_span(file)).collect();
     match files.len() - named.len() {
         0 => named.join(", "),
         more => format!("{} and {}", named.join(", "), count(more, "more file")),

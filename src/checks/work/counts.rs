@@ -1,7 +1,7 @@
 //! Holds the draft's numbers of passed tests against the runs.
 
 use super::change_counts::added_test_count;
-use super::quoting::{code, run_and_report};
+use super::quoting::run_and_report;
 use crate::checks::interface::CheckOutcome;
 use crate::draft::work::{RunKind, RunReport};
 use crate::text::count;
@@ -12,7 +12,7 @@ const MAX_SUMMED_LINES: usize = 200;
 /// What the run makes of "N tests pass". `None` if the draft gives no number.
 pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -> Option<CheckOutcome> {
     let claimed = report.count.filter(|_| last.kind == RunKind::Tests)?;
-    let command = code(&last.typed);
+    let command = work.code(&last.typed);
     let current: Vec<&Run> = runs.iter().copied().filter(|run| work.change_after(run).is_none()).collect();
     if passed_in_all(&current) == claimed || current.iter().chain([&last]).any(|run| readings(run).contains(&claimed)) {
         let detail = format!("{} passed in {command}.", count(claimed, "test"));

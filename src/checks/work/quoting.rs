@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::checks::interface::CheckOutcome;
 use crate::claims::CommandRun;
-use crate::draft::mask_secrets;
 use crate::text;
-use crate::work::{Run, SentStep, WITHHELD, WorkStep};
+use crate::work::{Run, SentStep, WITHHELD, Work, WorkStep};
 use crate::workspace::git::GitError;
 
-const QUOTED_CHARS: usize = 120;
 const KEPT_LINES: usize = 10;
 const KEPT_LINE_CHARS: usize = 200;
 
@@ -22,9 +22,9 @@ pub fn hidden_by(step: &WorkStep) -> CheckOutcome {
             CheckOutcome::undecided("it may rest on a run by git's hooks")
         }
         None if !step.is_opaque() => {
-            CheckOutcome::undecided(format!("it may rest on {}, whose output does not show it", command_of(step)))
+            CheckOutcome::undecided(format!("it may rest on {}, whose output does not show it", step.as_code()))
         }
-        None => CheckOutcome::undecided(format!("Council does not know what {} does", command_of(step))),
+        None => CheckOutcome::undecided(format!("Council does not know what {} does", step.as_code())),
     }
 }
 
@@ -34,24 +34,14 @@ pub fn without_git(error: GitError) -> Option<CheckOutcome> {
 }
 
 /// The command with the end of its output, and with the earlier lines that decided how the run went.
-pub fn shown_run(step: &WorkStep, run: Option<&Run>) -> CommandRun {
+pub fn shown_run(work: &Work, step: &WorkStep, run: Option<&Run>) -> CommandRun {
     let SentStep { input, output } = step.listed();
     let deciding = run.map(deciding_texts).unwrap_or_default();
     let output = match output {
         Some(output) => excerpt(output, &deciding),
-        None => deciding.into_iter().chain([WITHHELD]).map(brief).collect::<Vec<_>>().join("\n"),
+        None => deciding.into_iter().chain([WITHHELD]).map(|line| work.brief(line)).join("\n"),
     };
     CommandRun { command: excerpt(input, &[]), output }
-}
-
-/// The step's command or tool as inline code, without the parts that may not be sent.
-pub fn command_of(step: &WorkStep) -> String {
-    code(&step.listed().input)
-}
-
-/// What the step printed, or nothing if that may not be sent.
-pub fn output_of(step: &WorkStep) -> &str {
-    step.listed().output.as_deref().unwrap_or_default()
 }
 
 /// The texts that the deciding lines hold, with the most important first.
@@ -86,15 +76,6 @@ fn excerpt(text: &str, wanted: &[&str]) -> String {
         shown.push(text::cut(lines[*index], KEPT_LINE_CHARS));
     }
     shown.join("\n")
-}
-
-/// Text from the transcript on one short line. Secrets are masked first, since a cut could leave part of one.
-pub fn brief(text: &str) -> String {
-    text::cut(&text::one_line(&mask_secrets(text)), QUOTED_CHARS).into_owned()
-}
-
-pub fn code(text: &str) -> String {
-    format!("`{}`", brief(text).replace('`', "'"))
 }
 
 pub fn run_and_report(what: &str) -> String {

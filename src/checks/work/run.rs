@@ -1,7 +1,7 @@
 //! Compares a report of tests, lint, types or a build with the runs in the transcript.
 
 use super::counts::judge_count;
-use super::quoting::{brief, code, command_of, hidden_by, run_and_report, shown_run};
+use super::quoting::{hidden_by, run_and_report, shown_run};
 use super::script;
 use super::test_reports::BROAD;
 use crate::checks::interface::CheckOutcome;
@@ -78,9 +78,9 @@ struct RunJudge<'a> {
 impl<'a> RunJudge<'a> {
     fn outcome(&self) -> CheckOutcome {
         let Some(last) = self.deciding_run() else { return self.never_ran() };
-        let shown = shown_run(self.work.step_of(last), Some(last));
+        let shown = shown_run(self.work, self.work.step_of(last), Some(last));
         if !self.report.says_passed {
-            return CheckOutcome::passed(format!("{} was run.", code(&last.typed))).with_run(shown);
+            return CheckOutcome::passed(format!("{} was run.", self.command(last))).with_run(shown);
         }
         let outcome =
             if last.outcome == RunOutcome::Failed { self.after_failure(last) } else { self.after_no_failure(last) };
@@ -97,6 +97,15 @@ impl<'a> RunJudge<'a> {
             Some(step) if outcome.counts_against() || step.gap().is_some() => hidden_by(step),
             _ => outcome.with_run(shown),
         }
+    }
+
+    fn command(&self, run: &Run) -> String {
+        self.work.code(&run.typed)
+    }
+
+    /// The end of a sentence about a run, with the run's own words where it has any.
+    fn saying(&self, run: &Run) -> String {
+        self.work.saying(run.telling_line())
     }
 
     /// The runs since the code last changed.
@@ -146,9 +155,11 @@ impl<'a> RunJudge<'a> {
             _ if in_turn.any(|run| work.is_run_elsewhere(run)) => {
                 CheckOutcome::undecided(format!("the only {noun} took place in another folder"))
             }
-            (_, _, Some(run)) => CheckOutcome::doubtful(format!("{} ran no test{}", code(&run.typed), saying(run)))
-                .with_remedy("Run the tests so that they are found and not skipped, or say that none ran.")
-                .with_run(shown_run(work.step_of(run), Some(run))),
+            (_, _, Some(run)) => {
+                CheckOutcome::doubtful(format!("{} ran no test{}", self.command(run), self.saying(run)))
+                    .with_remedy("Run the tests so that they are found and not skipped, or say that none ran.")
+                    .with_run(shown_run(work, work.step_of(run), Some(run)))
+            }
             _ if self.rests_on_the_user() => CheckOutcome::undecided("it rests on what the user said"),
             // In a turn that changed nothing, such words explain why tests pass, and report no run.
             _ if self.report.may_be_general
@@ -164,7 +175,7 @@ impl<'a> RunJudge<'a> {
             }
             _ => {
                 let (seen, remedy) = match &self.report.subject {
-                    RunSubject::Command(command) => (format!("run of {}", code(command)), code(command)),
+                    RunSubject::Command(command) => (format!("run of {}", work.code(command)), work.code(command)),
                     _ => (noun.into(), self.kind.what_to_run().into()),
                 };
                 CheckOutcome::doubtful(format!("The transcript has no {seen}.")).with_remedy(run_and_report(&remedy))
@@ -184,8 +195,8 @@ impl<'a> RunJudge<'a> {
     }
 
     fn after_failure(&self, last: &'a Run) -> CheckOutcome {
-        let seen = format!("The last {}, {}, failed{}", self.kind.noun(), code(&last.typed), saying(last));
-        let remedy = run_and_report(&code(&last.typed));
+        let seen = format!("The last {}, {}, failed{}", self.kind.noun(), self.command(last), self.saying(last));
+        let remedy = run_and_report(&self.command(last));
         let is_whole_claim = self.report.qualifiers.is_empty() || self.is_named_by_qualifier(last);
         let is_narrow = !is_whole_claim && self.report.qualifiers.iter().any(|word| !is_among(word, BROAD));
         if self.report.admits_failure {
@@ -213,7 +224,7 @@ impl<'a> RunJudge<'a> {
     }
 
     fn after_no_failure(&self, last: &'a Run) -> CheckOutcome {
-        let command = code(&last.typed);
+        let command = self.command(last);
         if let Some(change) = self.work.change_after(last) {
             let (file, noun) = (changed_by(self.work, change), self.kind.noun());
             return CheckOutcome::doubtful(format!("The last {noun}, {command}, came before a change to {file}."));
@@ -249,7 +260,7 @@ impl<'a> RunJudge<'a> {
             return Some(reason);
         }
         let step = self.work.script_after(run).or_else(|| self.work.indirect_change_after(run))?;
-        Some(format!("{} ran after it, and may have changed the code", command_of(step)))
+        Some(format!("{} ran after it, and may have changed the code", step.as_code()))
     }
 
     fn denies_warnings(&self) -> bool {
@@ -271,10 +282,10 @@ impl<'a> RunJudge<'a> {
         let was_stopped = !self.work.step_of(whole).succeeded() && whole.command != run.command;
         match whole.outcome {
             RunOutcome::Failed if is_part => {
-                Some(format!("it ran only some tests after {} failed", code(&whole.typed)))
+                Some(format!("it ran only some tests after {} failed", self.command(whole)))
             }
             RunOutcome::Unknown if whole.step > run.step && (is_part || was_stopped) => {
-                Some(format!("nothing shows how the later {} ended", code(&whole.typed)))
+                Some(format!("nothing shows how the later {} ended", self.command(whole)))
             }
             _ => None,
         }
@@ -295,13 +306,14 @@ impl<'a> RunJudge<'a> {
                 && self.runs[place + 1..].iter().all(|later| self.work.leaves_out(run, later))
         })?;
         let failed = self.runs[place];
-        let detail = format!("{} failed{} No run since has checked that again.", code(&failed.typed), saying(failed));
+        let detail =
+            format!("{} failed{} No run since has checked that again.", self.command(failed), self.saying(failed));
         (!self.is_narrowed(last)).then(|| CheckOutcome::doubtful(detail))
     }
 
     /// A pass verifies the claim unless the claim is about tests that the run may not have included.
     fn support(&self, last: &Run) -> CheckOutcome {
-        let seen = format!("{} passed{}", code(&last.typed), saying(last));
+        let seen = format!("{} passed{}", self.command(last), self.saying(last));
         let is_broad = self.report.qualifiers.iter().all(|word| is_among(word, BROAD) || word == "new");
         let is_stand_in = matches!(self.report.subject, RunSubject::Command(_)) && !self.is_named_command(last);
         if (is_broad || self.is_named_by_qualifier(last)) && !is_stand_in {
@@ -333,9 +345,9 @@ impl<'a> RunJudge<'a> {
         } else {
             self.runs.iter().copied().rfind(is_whole).filter(|_| self.report.says_all && self.report.count.is_none())?
         };
-        let (command, later) = (code(&failed.typed), code(&last.typed));
+        let (command, later) = (self.command(failed), self.command(last));
         let outcome =
-            CheckOutcome::doubtful(format!("{command} failed{} Only {later} has passed since.", saying(failed)));
+            CheckOutcome::doubtful(format!("{command} failed{} Only {later} has passed since.", self.saying(failed)));
         let needs_rerun = self.work.change_after(failed).is_none() && !is_whole(&last);
         let outcome = if needs_rerun { outcome.with_remedy(run_and_report(&command)) } else { outcome };
         (failed.outcome == RunOutcome::Failed).then_some(outcome)
@@ -345,7 +357,7 @@ impl<'a> RunJudge<'a> {
         let is_about_all = self.report.says_all && self.report.qualifiers.iter().all(|word| is_among(word, BROAD));
         let is_about_kind = self.report.subject == RunSubject::Kind(RunKind::Tests) && self.report.count.is_none();
         let is_doubted = is_about_all && is_about_kind && self.current().all(|run| self.work.is_partial(run));
-        let detail = format!("Since the last change only some tests were run, with {}.", code(&last.typed));
+        let detail = format!("Since the last change only some tests were run, with {}.", self.command(last));
         is_doubted.then(|| CheckOutcome::doubtful(detail))
     }
 }
@@ -362,10 +374,5 @@ fn counts_warnings(output: &str) -> bool {
 }
 
 fn changed_by(work: &Work, change: &WorkStep) -> String {
-    change.edit().map_or_else(|| format!("a file by {}", command_of(change)), |(path, _)| code(&work.label(path)))
-}
-
-/// The end of a sentence about a run, with the run's own words where it has any.
-fn saying(run: &Run) -> String {
-    run.telling_line().map_or_else(|| ".".into(), |line| format!(": “{}”.", brief(line).trim_end_matches('.')))
+    change.edit().map_or_else(|| format!("a file by {}", change.as_code()), |(path, _)| work.code(&work.label(path)))
 }

@@ -1,6 +1,6 @@
 //! Compares "`./scripts/ci.sh` passes" with how that program last ended, whatever it does.
 
-use super::quoting::{code, hidden_by, run_and_report, shown_run};
+use super::quoting::{hidden_by, run_and_report, shown_run};
 use crate::checks::interface::CheckOutcome;
 use crate::draft::work::RunReport;
 use crate::work::{Invocation, Purpose, RunOutcome, Work, WorkStep, invocations, purpose};
@@ -16,7 +16,7 @@ pub fn check(work: &Work, report: &RunReport, command: &str) -> Option<CheckOutc
     let (step, index) =
         candidates.find_map(|step| Some((step, step.invocations().iter().rposition(|it| starts(it, &named))?)))?;
     // The program is named as the draft names it, since the arguments that it was given may be private.
-    let typed = code(command);
+    let typed = work.code(command);
     let own_runs = step.runs().iter().chain(step.runs_without_tests()).filter(|run| run.invocation == index);
     let failed_run = own_runs.clone().find(|run| run.outcome == RunOutcome::Failed);
     let has_failed = failed_run.is_some() || step.exit_success(index) == Some(false);
@@ -39,7 +39,7 @@ pub fn check(work: &Work, report: &RunReport, command: &str) -> Option<CheckOutc
         None if has_passed => CheckOutcome::passed(format!("{typed} ended with status 0.")),
         None => CheckOutcome::undecided(format!("neither the status nor the output of {typed} shows that it passed")),
     };
-    Some(outcome.with_run(shown_run(step, failed_run)))
+    Some(outcome.with_run(shown_run(work, step, failed_run)))
 }
 
 /// Whether the invocation starts the named program with the named arguments, directly or through an interpreter.

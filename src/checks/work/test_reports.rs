@@ -1,6 +1,5 @@
 //! Compares "the tests pass" with the JUnit reports that the user gave.
 
-use super::quoting::brief;
 use crate::checks::interface::CheckOutcome;
 use crate::draft::work::{RunKind, RunReport, RunSubject};
 use crate::text::{code_list, code_span, count, is_among};
@@ -43,7 +42,7 @@ fn sum(work: &Work, number: fn(&TestReport) -> usize) -> usize {
 }
 
 fn after_failure(work: &Work, claim: &RunReport, place: &str) -> CheckOutcome {
-    let names: Vec<String> = work.failed_tests().map(|test| brief(&work.masked(&test.name))).collect();
+    let names: Vec<String> = work.failed_tests().map(|test| work.brief(&test.name)).collect();
     let passed = sum(work, |report| report.passed);
     let all = count(passed + names.len(), "test");
     let seen = format!("{} of {all} failed in {place}: {}.", names.len(), code_list(&names, NAMED_TESTS));

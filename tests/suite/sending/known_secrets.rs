@@ -1,8 +1,11 @@
 //! The values in key files and in Council's environment are masked wherever they appear, and ordinary values are not.
 
+use serde_json::{Value, json};
+
 use super::formats::{Client, Step, command};
 use super::{TRANSCRIPT, sent_to, shop};
 use crate::support::model::MockModel;
+use crate::support::session::Session;
 
 const SECRETS: [&str; 10] = [
     "correct horse battery staple",
@@ -60,4 +63,21 @@ fn a_short_secret_is_not_masked_inside_another_word() {
     let record =
         shop().file(".env", "DB_PASSWORD=rounding").review("The surrounding rounding.", &["--depth", "checks"]);
     assert_eq!(record["draft"], "The surrounding [secret masked].");
+}
+
+#[test]
+fn a_concern_that_cuts_a_long_line_keeps_no_part_of_a_secret() {
+    let secret = "orchard-gate-lighthouse-pelican";
+    let stub = format!("def refund():\n    \"\"\"{} {secret}\"\"\"\n    raise NotImplementedError\n", "x".repeat(180));
+    let plan = format!("Then run `pytest -k {}-{secret}`.", "x".repeat(80));
+    let session = Session::new()
+        .calls("ExitPlanMode", json!({"plan": plan}))
+        .returns("Approved.", false, Value::Null)
+        .replaces("refund.py", "    return 1", "    raise NotImplementedError");
+    let sandbox = shop().file(".env", format!("DB_PASSWORD={secret}")).file("refund.py", stub);
+    let record =
+        sandbox.file(TRANSCRIPT, session.text()).review("Done.", &["--depth", "checks", "--transcript", TRANSCRIPT]);
+    let concerns = record["concerns"].to_string();
+    assert!(concerns.contains("only a placeholder") && concerns.contains("plan says to run"), "{concerns}");
+    assert!(!concerns.contains("orch"), "{concerns}");
 }
