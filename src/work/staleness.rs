@@ -82,7 +82,7 @@ impl Work {
             let changes = step
                 .runs()
                 .iter()
-                .any(|later| later.invocation >= start && later.kind != run.kind && has_fixed_code(later))
+                .any(|later| later.invocation >= start && later.kind != run.kind && may_have_fixed_code(later))
                 || (step.succeeded() && step.invocations().iter().skip(start).any(changes_dependencies))
                 || writes_code_by_tool(step);
             changes && !step.is_elsewhere()
@@ -126,11 +126,15 @@ impl Work {
     }
 }
 
-fn has_fixed_code(run: &Run) -> bool {
-    let says_so = |line: &str| {
-        [" fixed", "Fixed ", " corrected"].iter().any(|it| line.contains(it)) && !line.contains("(0 fixed")
-    };
-    run.kind == RunKind::Lint && run.summaries.iter().any(|summary| says_so(&summary.line))
+/// ESLint and others print nothing about what `--fix` has rewritten, so it counts unless the linter says otherwise.
+fn may_have_fixed_code(run: &Run) -> bool {
+    let has = |line: &str, signs: &[&str]| signs.iter().any(|sign| line.contains(sign));
+    let mut lines = run.summaries.iter().map(|summary| summary.line.as_str());
+    let says_so =
+        lines.clone().any(|line| has(line, &[" fixed", "Fixed ", " corrected"]) && !line.contains("(0 fixed"));
+    let denies_it = lines.any(|line| has(line, &["(0 fixed", "All checks passed!", "No fixes applied"]));
+    let is_told_to_fix = run.command.split(' ').any(|word| word == "--fix" || word.ends_with(":fix"));
+    run.kind == RunKind::Lint && (says_so || (is_told_to_fix && !denies_it))
 }
 
 /// An install that names no package brings what the project already declares, and a global one brings a tool.

@@ -156,6 +156,9 @@ fn a_pass_verifies_no_more_than_it_shows() {
         (CLAIM, "note", edited().runs("npx jest", "Tests:       9 skipped, 1 passed, 10 total")),
         (CLAIM, "note", passed().runs("ruff check --fix", "Found 3 errors (3 fixed, 0 remaining).")),
         (CLAIM, "passed", passed().runs("ruff check --fix", "All checks passed!")),
+        (CLAIM, "note", passed().runs("npx eslint --fix .", "")),
+        (CLAIM, "note", passed().runs("npm run lint:fix", "> eslint --fix .")),
+        (CLAIM, "passed", passed().runs("npx eslint .", "")),
         (CLAIM, "note", passed().runs("npm install react@19", "added 3 packages")),
         (CLAIM, "note", written.returns("Written.", false, Value::Null)),
         (
