@@ -2,6 +2,8 @@
 //!
 //! These concerns are raised whatever the answer says.
 
+use itertools::Itertools;
+
 use super::reach::is_program;
 use super::wording::{concern, quotation, serious_if};
 use crate::claims::{Concern, ConcernKind, Severity};
@@ -11,7 +13,9 @@ use crate::work::{RULES_FILE, Run, RunOutcome, Work, WorkStep, changes_statement
 pub fn find(work: &Work) -> Vec<Concern> {
     let required = &work.rules().required_runs;
     let required = if !required.is_empty() && has_changed_code(work) { required.as_slice() } else { &[] };
-    required.iter().filter_map(|kind| unmet_requirement(work, *kind)).chain(changed_rules(work)).collect()
+    let unmet = required.iter().filter_map(|kind| unmet_requirement(work, *kind));
+    // One of the project's commands may make several of the required runs.
+    unmet.unique_by(|concern| concern.remedy.clone()).chain(changed_rules(work)).collect()
 }
 
 fn has_changed_code(work: &Work) -> bool {

@@ -92,6 +92,14 @@ fn a_required_run_must_have_passed_since_the_last_change_whatever_the_answer_say
 }
 
 #[test]
+fn one_command_that_makes_several_required_runs_breaks_one_rule() {
+    let rules = format!("{COMMANDS}[require]\nruns = [\"lint\", \"types\"]\n\n");
+    assert_eq!(broken_rules(&changed().fails("./scripts/ci.sh", ""), &rules), ["lint", "types"]);
+    let rules = "[commands]\n\"./ci.sh\" = [\"tests\", \"lint\"]\n[require]\nruns = [\"tests\", \"lint\"]\n";
+    assert_eq!(broken_rules(&changed().fails("./ci.sh", ""), rules), ["tests"]);
+}
+
+#[test]
 fn the_assistant_is_sent_back_once_and_then_the_user_is_told() {
     let sandbox = with(&changed().says("Done.")).file(FILE, format!("{COMMANDS}{REQUIRE}"));
     let first = hook(&sandbox, "Done.", false);
