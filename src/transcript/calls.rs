@@ -1,21 +1,31 @@
 //! What is the same in every client's tool calls.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
-use super::steps::Action;
+use super::patches::hunks;
+use super::steps::{Action, ChangeKind};
 
-/// The arguments that say what a tool was used on.
-const SUBJECTS: [&str; 7] = ["command", "file_path", "url", "query", "pattern", "description", "skill"];
 /// In the name of any other tool, these suggest that it runs, changes or diagnoses something.
 const ACTIVE_WORDS: &str = "run exec shell bash terminal command test lint build check diagnos lsp edit write patch \
     replace insert file git commit push monitor workflow repl";
 
-/// A tool that is no command, edit or read. `is_passive` if it is known to run and change nothing.
+pub fn command(line: impl Into<String>) -> Action {
+    Action::Command { line: line.into(), task: None }
+}
+
+/// An edit with the diff that the client applied, or without one with the replacement that the call describes.
+pub fn edit(path: PathBuf, applied: &str, old: &str, new: &str, is_new: bool) -> Action {
+    let patch = hunks(applied).map_or_else(|| patch_between(old, new), Into::into);
+    Action::Edit { path, patch, kind: if is_new { ChangeKind::Created } else { ChangeKind::Modified } }
+}
+
+/// A tool that is no command, edit or read. `is_passive` is true if it is known to run and change nothing.
 pub fn other_tool(name: &str, arguments: &Value, is_passive: bool) -> Action {
-    let subject = SUBJECTS.iter().find_map(|name| arguments[name].as_str()).unwrap_or_default();
     let lowercase = name.to_lowercase();
     let may_act = !is_passive && ACTIVE_WORDS.split(' ').any(|word| lowercase.contains(word));
-    Action::Tool { name: name.into(), subject: subject.into(), arguments: arguments.clone(), may_act }
+    Action::Tool { name: name.into(), arguments: arguments.clone(), may_act }
 }
 
 pub fn patch_between(old: &str, new: &str) -> String {

@@ -3,18 +3,13 @@
 use serde_json::Value;
 
 use super::calls::other_tool;
-use super::files::{TranscriptFile, list, string};
-use super::steps::{Action, FEEDBACK_MARK, Gap, Status, Step, Transcript};
-use crate::clients::Client;
+use super::files::{TranscriptFile, list, string, text_of};
+use super::steps::{Action, FEEDBACK_MARK, Gap, Status, Step};
 
-pub fn read(file: TranscriptFile) -> Transcript {
-    let mut steps = Vec::from_iter(file.is_cut.then(|| Step::new(Action::Gap(Gap::NoStart))));
-    let mut last_words = None;
+pub fn read(file: TranscriptFile) -> Vec<Step> {
+    let (mut steps, mut last_words) = (Vec::new(), None);
     for row in file.values(&[]) {
-        let Some(row) = row else {
-            steps.push(Step::new(Action::Gap(Gap::Damaged)));
-            continue;
-        };
+        let Ok(row) = row.map_err(|gap| steps.push(Step::from(gap))) else { continue };
         let content = &row["message"]["content"];
         let words = text_of(content);
         if row["role"] == "user" {
@@ -23,7 +18,7 @@ pub fn read(file: TranscriptFile) -> Transcript {
             if !typed.starts_with(FEEDBACK_MARK) {
                 // Older versions do not even record the calls, so any turn may have done more than it shows.
                 steps.push(Step { output: typed.into(), ..Step::new(Action::Prompt) });
-                steps.push(Step::new(Action::Gap(Gap::NoResults)));
+                steps.push(Step::from(Gap::NoResults));
             }
         } else if row["role"] == "assistant" {
             let calls: Vec<Step> = list(content).iter().filter(|it| it["type"] == "tool_use").map(call).collect();
@@ -35,18 +30,13 @@ pub fn read(file: TranscriptFile) -> Transcript {
             steps.extend(calls);
         }
     }
-    steps.push(last_words.unwrap_or(Step::new(Action::Gap(Gap::NoEnd))));
-    Transcript { client: Some(Client::Cursor), steps }
+    steps.push(last_words.unwrap_or(Step::from(Gap::NoEnd)));
+    steps
 }
 
 /// Nothing shows whether a command passed or an edit was made, so each is only a tool that may have acted.
 fn call(block: &Value) -> Step {
     Step { status: Status::Unfinished, ..Step::new(other_tool(string(&block["name"]), &block["input"], false)) }
-}
-
-fn text_of(content: &Value) -> String {
-    let texts = content.as_str().into_iter().chain(list(content).iter().filter_map(|block| block["text"].as_str()));
-    texts.collect::<Vec<_>>().join("\n")
 }
 
 /// Cursor puts the user's words between tags, after what it adds.

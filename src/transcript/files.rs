@@ -2,14 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Take};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::text::repair_json;
+use super::steps::Gap;
+use crate::text::{contains_any, repair_json};
 
 /// How far back a transcript is read for a review. Screenshots can make one this long.
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -65,32 +67,34 @@ impl TranscriptFile {
         Some(file)
     }
 
-    /// Each row, or `None` for one that is damaged or cannot be read. `parse` gets the row's bytes.
-    pub fn rows<T>(mut self, parse: impl Fn(&[u8]) -> Option<T>) -> impl Iterator<Item = Option<T>> {
+    /// Each row, with a gap for one that is damaged and for those that are left out. `parse` gets the row's bytes.
+    pub fn rows<T>(mut self, parse: impl Fn(&[u8]) -> Option<T>) -> impl Iterator<Item = Result<T, Gap>> {
+        let start = self.is_cut.then_some(Err(Gap::NoStart));
         let (mut row, mut has_failed) = (Vec::new(), false);
-        std::iter::from_fn(move || {
+        let rows = std::iter::from_fn(move || {
             while !has_failed {
                 row.clear();
                 let reader = &mut self.reader;
                 match if self.is_document { reader.read_to_end(&mut row) } else { reader.read_until(b'\n', &mut row) } {
                     Ok(0) => break,
                     Ok(_) if row.trim_ascii().is_empty() => {}
-                    Ok(_) => return Some(parse(&row)),
+                    Ok(_) => return Some(parse(&row).ok_or(Gap::Damaged)),
                     Err(_) => {
                         has_failed = true;
-                        return Some(None);
+                        return Some(Err(Gap::Damaged));
                     }
                 }
             }
             None
-        })
+        });
+        start.into_iter().chain(rows)
     }
 
     /// The rows as JSON. A row whose start has one of the `unneeded` texts is not parsed, and is given as null.
-    pub fn values(self, unneeded: &'static [&'static str]) -> impl Iterator<Item = Option<Value>> {
+    pub fn values(self, unneeded: &'static [&'static str]) -> impl Iterator<Item = Result<Value, Gap>> {
         self.rows(move |row| {
             let start = String::from_utf8_lossy(&row[..row.len().min(ROW_OPENING_BYTES)]);
-            if unneeded.iter().any(|text| start.contains(text)) { Some(Value::Null) } else { parse_row(row) }
+            if contains_any(&start, unneeded) { Some(Value::Null) } else { parse_row(row) }
         })
     }
 
@@ -106,12 +110,22 @@ pub fn parse_row<T: DeserializeOwned>(row: &[u8]) -> Option<T> {
     serde_json::from_slice(row).or_else(|_| serde_json::from_str(&repair_json(row))).ok()
 }
 
+/// The path that a step means if it took place in this folder. Without a folder, a relative path stays relative.
+pub fn in_folder(folder: Option<&Path>, path: impl AsRef<Path>) -> PathBuf {
+    folder.unwrap_or(Path::new("")).join(path)
+}
+
 pub fn string(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The words of a message, which is either a text or a list of blocks.
+pub fn text_of(content: &Value) -> String {
+    content.as_str().into_iter().chain(list(content).iter().filter_map(|block| block["text"].as_str())).join("\n")
 }
 
 /// A time that is written as text, or as milliseconds since 1970.

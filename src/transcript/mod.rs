@@ -14,6 +14,6 @@ mod steps;
 
 pub use claude::ExpectedAnswer;
 pub use claude::live::{continues_after, read_before_call};
-pub use files::time;
+pub use files::{in_folder, time};
 pub use read::{read, read_conversations, read_last_steps, read_until};
 pub use steps::{Action, ChangeKind, FEEDBACK_MARK, Gap, Status, Step, Transcript};

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::files::in_folder;
 use super::steps::{Action, ChangeKind};
 
 const FILE_HEADINGS: [(&str, ChangeKind); 3] = [
@@ -17,7 +18,7 @@ pub fn hunks(diff: &str) -> Option<&str> {
 
 /// An edit for each file that the input of `apply_patch` names. Relative paths start from `folder`.
 pub fn edits_in_patch(input: &str, folder: Option<&Path>) -> Vec<Action> {
-    let full_path = |path: &str| folder.unwrap_or(Path::new("")).join(path.trim());
+    let full_path = |path: &str| in_folder(folder, path.trim());
     let mut edits = Vec::new();
     for line in input.lines() {
         let heading = FILE_HEADINGS.iter().find_map(|(heading, kind)| Some((line.strip_prefix(heading)?, *kind)));

@@ -8,6 +8,7 @@ use super::files::{MAX_BYTES, TranscriptFile};
 use super::steps::{Gap, Step, Transcript};
 use super::{codex, copilot, cursor, gemini, opencode};
 use crate::clients::Client;
+use crate::text::contains_any;
 
 /// Enough of a transcript's end to hold its last answer.
 const ANSWER_BYTES: u64 = 2 << 20;
@@ -30,7 +31,7 @@ pub fn read_until(path: &Path, ending: &ExpectedAnswer<'_>) -> Transcript {
     let transcript = match file.map(|file| (writer(&file), file)) {
         // Claude Code runs its hooks before it has written everything, and at first even before it has made the file.
         None | Some((Client::Claude, _)) => return claude::read_until(path, ending),
-        Some((Client::Codex, file)) => Ok(codex::read(file, path, ending.prompt_id)),
+        Some((Client::Codex, file)) => Ok(Transcript::of(Client::Codex, codex::read(file, path, ending.prompt_id))),
         Some((_, file)) => parse(file, path),
     };
     transcript.unwrap_or_else(|_| Transcript::unreadable())
@@ -44,7 +45,7 @@ pub fn read_conversations(path: &Path, mut take: impl FnMut(Option<&str>, Transc
     if opencode::is_database(&file) {
         return opencode::read_database(path, |id, transcript| take(Some(id), transcript));
     }
-    if !(SUB_AGENT_MARKS.iter().any(|mark| file.opening.contains(mark)) || opencode::is_sub_agent(&file)) {
+    if !(contains_any(&file.opening, &SUB_AGENT_MARKS) || opencode::is_sub_agent(&file)) {
         take(None, parse(file, path)?);
     }
     Ok(())
@@ -54,7 +55,8 @@ fn parse(file: TranscriptFile, path: &Path) -> io::Result<Transcript> {
     if path.extension().is_some_and(|extension| extension == "zst") {
         return Err(io::Error::other("it is compressed; unpack it with `zstd -d`"));
     }
-    let transcript = match writer(&file) {
+    let client = writer(&file);
+    let steps = match client {
         Client::Claude => claude::read(file, path)?,
         Client::Codex => codex::read(file, path, None),
         Client::Gemini => gemini::read(file, path),
@@ -63,10 +65,10 @@ fn parse(file: TranscriptFile, path: &Path) -> io::Result<Transcript> {
         Client::OpenCode => opencode::read_export(file)?,
     };
     let is_damage = |step: &Step| step.gap() == Some(Gap::Damaged);
-    if transcript.steps.iter().any(is_damage) && transcript.steps.iter().all(|step| step.gap().is_some()) {
+    if steps.iter().any(is_damage) && steps.iter().all(|step| step.gap().is_some()) {
         return Err(io::Error::other("it is damaged, and none of its messages can be read"));
     }
-    Ok(transcript)
+    Ok(Transcript::of(client, steps))
 }
 
 /// Claude Code's first row can be of many kinds, so any file that is not another client's is tried as Claude Code's.

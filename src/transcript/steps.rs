@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::clients::Client;
 use crate::draft::KnownSecrets;
+use crate::text::is_among;
 
 /// Some clients record a hook's feedback as the user's words, so ours begins with this.
 pub const FEEDBACK_MARK: &str = "[Council]";
@@ -19,7 +20,7 @@ pub struct Transcript {
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Step {
     pub action: Action,
     pub status: Status,
@@ -37,9 +38,10 @@ pub struct Step {
     pub id: String,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum Action {
     /// The user's words, which start a turn.
+    #[default]
     Prompt,
     /// The words with which the assistant stopped. A turn has several if a hook or a background task made it go on.
     Answer,
@@ -59,10 +61,10 @@ pub enum Action {
     Read {
         path: PathBuf,
     },
-    /// Any other tool, with what it was used on. `may_act` if it could have run or changed something.
+    /// Any other tool. `may_act` is true if it could have run or changed something.
     Tool {
         name: String,
-        subject: String,
+
         arguments: Value,
         may_act: bool,
     },
@@ -77,8 +79,9 @@ pub enum ChangeKind {
     Deleted,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Status {
+    #[default]
     Succeeded,
     /// With the exit status, where there is one.
     Failed(Option<i32>),
@@ -110,19 +113,15 @@ impl Status {
     }
 }
 
+impl From<Gap> for Step {
+    fn from(gap: Gap) -> Self {
+        Self::new(Action::Gap(gap))
+    }
+}
+
 impl Step {
     pub fn new(action: Action) -> Self {
-        Self {
-            action,
-            status: Status::Succeeded,
-            output: String::new(),
-            is_output_cut: false,
-            folder: None,
-            started: None,
-            by_sub_agent: false,
-            model: String::new(),
-            id: String::new(),
-        }
+        Self { action, ..Self::default() }
     }
 
     /// The step as a part of the conversation that started a sub-agent. Its task and its answer begin and end no turn.
@@ -145,14 +144,32 @@ impl Step {
         }
     }
 
+    /// The file and patch of an edit that worked.
+    pub fn applied_edit(&self) -> Option<(&Path, &str)> {
+        self.edit().filter(|_| self.succeeded())
+    }
+
+    pub fn is_command_or_edit(&self) -> bool {
+        matches!(self.action, Action::Command { .. } | Action::Edit { .. })
+    }
+
+    /// Whether it is a call of one of these tools, whose names are separated by spaces.
+    pub fn calls(&self, tools: &str) -> bool {
+        matches!(&self.action, Action::Tool { name, .. } if is_among(name, tools))
+    }
+
     pub fn succeeded(&self) -> bool {
         self.status == Status::Succeeded
     }
 }
 
 impl Transcript {
+    pub(super) fn of(client: Client, steps: Vec<Step>) -> Self {
+        Self { client: Some(client), steps }
+    }
+
     pub fn unreadable() -> Self {
-        Self { client: None, steps: vec![Step::new(Action::Gap(Gap::Unreadable))] }
+        Self { client: None, steps: vec![Step::from(Gap::Unreadable)] }
     }
 
     /// The index of the prompt that began the last turn.

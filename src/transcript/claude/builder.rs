@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::rows::{Row, blocks, tagged, texts};
 use super::tools;
-use crate::text::is_among;
+use crate::text::{is_among, starts_with_any};
+use crate::transcript::calls;
 use crate::transcript::files::{TranscriptFile, string};
 use crate::transcript::steps::{Action, Gap, Status, Step};
 
@@ -18,9 +20,9 @@ const INTERRUPTION: &str = "[Request interrupted";
 const OUTPUT_BLOCKS: [&str; 4] = ["<task-notification", "<teammate-message", "<bash-", "<local-command-"];
 
 #[derive(Default)]
-pub struct Builder {
+pub struct ClaudeSession {
     /// The folder beside the transcript, which holds sub-agents' transcripts and saved output.
-    session: PathBuf,
+    pub session: PathBuf,
     pub steps: Vec<Step>,
     /// Places in `steps`, by the id of the call.
     pub calls: HashMap<String, usize>,
@@ -42,23 +44,21 @@ pub struct Builder {
     pub has_messages: bool,
 }
 
-impl Builder {
-    pub fn new(session: &Path) -> Self {
-        Self { session: session.to_owned(), ..Self::default() }
-    }
-
-    pub fn add_rows(&mut self, file: TranscriptFile) {
+impl ClaudeSession {
+    pub fn read(file: TranscriptFile, session: PathBuf) -> Self {
+        let mut builder = Self { session, ..Self::default() };
         for row in file.rows(Row::parse) {
             match row {
-                Some(row) => self.add_row(row),
-                None => self.add_gap(Gap::Damaged),
+                Ok(row) => builder.add_row(row),
+                Err(gap) => builder.add_gap(gap),
             }
         }
+        builder
     }
 
     pub fn add_gap(&mut self, gap: Gap) {
         if self.steps.last().and_then(Step::gap) != Some(gap) {
-            self.steps.push(Step::new(Action::Gap(gap)));
+            self.steps.push(gap.into());
         }
     }
 
@@ -100,10 +100,10 @@ impl Builder {
             }
             self.last_words = texts(&row.message.content).join("\n");
             self.last_message = row.as_answer();
-        }
-        // Once it speaks again, a call that is still unanswered will stay so.
-        if !row.is_sidechain && !self.last_words.is_empty() {
-            self.awaited.clear();
+            // Once it speaks again, a call that is still unanswered will stay so.
+            if !self.last_words.is_empty() {
+                self.awaited.clear();
+            }
         }
         for call in blocks(&row.message.content, "tool_use") {
             let id = string(&call["id"]);
@@ -129,12 +129,13 @@ impl Builder {
             return;
         }
         let is_interruption = texts(&row.message.content).iter().any(|text| text.starts_with(INTERRUPTION));
-        if !is_interruption && blocks(&row.message.content, "tool_result").next().is_none() {
+        let has_result = blocks(&row.message.content, "tool_result").next().is_some();
+        if !is_interruption && !has_result {
             self.add_answer();
         }
         self.last_words.clear();
         self.last_prompt_id = row.prompt_id.clone().or(self.last_prompt_id.take());
-        if row.is_compact_summary || blocks(&row.message.content, "tool_result").next().is_some() {
+        if row.is_compact_summary || has_result {
             return;
         }
         let (reports, typed) = reports_and_typed(row);
@@ -172,7 +173,7 @@ impl Builder {
     fn add_report(&mut self, report: &str, row: &Row) {
         // The user can run a command too. Its output follows in the next row, and its status is not recorded.
         if let Some(line) = tagged(report, "bash-input") {
-            self.push(Action::Command { line: line.into(), task: None }, row).status = Status::Unfinished;
+            self.push(calls::command(line), row).status = Status::Unfinished;
             return;
         }
         let command = self.steps.last_mut().filter(|step| matches!(step.action, Action::Command { .. }));
@@ -201,8 +202,8 @@ impl Builder {
     /// The file of a task's output is soon deleted, but the assistant may have read it.
     fn recover_task_output(&mut self, path: &Path, numbered: &str) {
         if let Some(step) = self.task(|task| tools::is_output_of(task, path)).filter(|step| step.is_output_cut) {
-            let lines = numbered.lines().map(|line| line.split_once(['\t', '→']).map_or(line, |(_, rest)| rest));
-            step.output = lines.collect::<Vec<_>>().join("\n");
+            let mut lines = numbered.lines().map(|line| line.split_once(['\t', '→']).map_or(line, |(_, rest)| rest));
+            step.output = lines.join("\n");
         }
     }
 
@@ -222,7 +223,7 @@ fn reports_and_typed(row: &Row) -> (Vec<&str>, Vec<&str>) {
     let is_from_program = row.origin["kind"].as_str().is_some_and(|kind| kind != "human");
     let blocks = texts(&row.message.content).into_iter();
     let (reports, typed): (Vec<_>, Vec<_>) =
-        blocks.partition(|block| is_from_program || starts_with_any(block, &OUTPUT_BLOCKS));
+        blocks.partition(|block| is_from_program || starts_with_any(block.trim_start(), &OUTPUT_BLOCKS));
     let typed = typed.into_iter().flat_map(around_reminders).filter(|block| !starts_with_any(block, &ADDED_BLOCKS));
     (reports, typed.collect())
 }
@@ -233,10 +234,6 @@ fn around_reminders(block: &str) -> impl Iterator<Item = &str> {
     let first = pieces.next();
     let rest = pieces.filter_map(|piece| Some(piece.rsplit_once("</system-reminder>")?.1));
     first.into_iter().chain(rest).map(str::trim).filter(|piece| !piece.is_empty())
-}
-
-fn starts_with_any(block: &str, tags: &[&str]) -> bool {
-    tags.iter().any(|tag| block.trim_start().starts_with(tag))
 }
 
 /// A slash command is stored as tags.

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use super::ExpectedAnswer;
 use super::rows::{Row, blocks, texts};
 use crate::transcript::files::TranscriptFile;
@@ -58,9 +60,7 @@ fn candidates(projects: &Path, first_session: Option<&str>) -> Vec<PathBuf> {
         let age = file.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
         (age < RECENT || !is_other_session).then(|| (is_other_session, age, file.path()))
     });
-    let mut ranked: Vec<_> = ranked.collect();
-    ranked.sort();
-    ranked.into_iter().take(MAX_CANDIDATES).map(|(.., path)| path).collect()
+    ranked.sorted().take(MAX_CANDIDATES).map(|(.., path)| path).collect()
 }
 
 fn makes_call(row: &Row, call_id: &str) -> bool {

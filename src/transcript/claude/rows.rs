@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use crate::text::is_among;
-use crate::transcript::files::{parse_row, string};
+use crate::transcript::files::{list, parse_row, string};
 use crate::transcript::steps::{Action, Step};
 
 /// In a tool's details, these fields repeat whole files or what the call and its result already say.
@@ -36,7 +36,7 @@ pub struct Row {
     pub agent_id: Option<String>,
     /// Where a prompt came from. Its `kind` is `task-notification` for the report of a sub-agent.
     pub origin: Value,
-    pub message: Message,
+    pub message: RowMessage,
     /// A tool's result in more detail than the model sees.
     #[serde(deserialize_with = "details")]
     pub tool_use_result: Value,
@@ -50,7 +50,7 @@ pub struct Row {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Message {
+pub struct RowMessage {
     /// A text, or a list of blocks.
     pub content: Value,
     id: Option<String>,
@@ -67,11 +67,11 @@ impl Row {
     /// `None` if the line could have held a step, and cannot be read.
     pub fn parse(line: &[u8]) -> Option<Self> {
         #[derive(Deserialize)]
-        struct Kind {
+        struct RowKind {
             #[serde(rename = "type")]
             kind: Option<String>,
         }
-        parse_row(line).or_else(|| match parse_row::<Kind>(line)?.kind {
+        parse_row(line).or_else(|| match parse_row::<RowKind>(line)?.kind {
             Some(kind) if kind == "user" || kind == "assistant" => None,
             // A row of another kind may use the same names for other things.
             _ => Some(Self::default()),
@@ -127,7 +127,7 @@ fn details<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error
 }
 
 pub fn blocks<'a>(content: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
-    content.as_array().into_iter().flatten().filter(move |block| block["type"] == kind)
+    list(content).iter().filter(move |block| block["type"] == kind)
 }
 
 pub fn texts(content: &Value) -> Vec<&str> {

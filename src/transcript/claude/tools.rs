@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::rows::{tagged, texts};
-use crate::text::is_among;
-use crate::transcript::calls::{other_tool, patch_between};
+use crate::text::{contains_any, is_among};
+use crate::transcript::calls::{command, other_tool, patch_between};
 use crate::transcript::files::{TranscriptFile, string};
 use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
@@ -18,7 +18,7 @@ const PASSIVE_TOOLS: &str = "Grep Glob LS WebFetch WebSearch TodoWrite TaskCreat
 pub fn action(name: &str, input: &Value) -> Action {
     let path = input["file_path"].as_str().or(input["notebook_path"].as_str()).map(Into::into);
     match (name, path) {
-        ("Bash" | "PowerShell", _) => Action::Command { line: string(&input["command"]).into(), task: None },
+        ("Bash" | "PowerShell", _) => command(string(&input["command"])),
         ("Edit" | "MultiEdit" | "Write" | "NotebookEdit", Some(path)) => {
             Action::Edit { path, patch: asked_for(input), kind: ChangeKind::Modified }
         }
@@ -71,11 +71,10 @@ fn failure(step: &Step) -> Status {
     let code = first_line.trim_start_matches("Error: ").strip_prefix("Exit code ").and_then(|code| code.parse().ok());
     let is_refused = first_line.starts_with("The user doesn't want") || first_line.contains("ermission to use");
     // A command that ran has an exit code. Early versions of Claude Code give only its output, which is seldom so short.
-    let names_a_rule = ["hook", "permission", "approval", "denied", "blocked"]
-        .iter()
-        .any(|word| first_line.to_lowercase().contains(word));
+    let names_a_rule =
+        contains_any(&first_line.to_lowercase(), &["hook", "permission", "approval", "denied", "blocked"]);
     let never_ran = code.is_none() && (names_a_rule || step.output.lines().nth(2).is_none());
-    let was_stopped = ["Command timed out", "[Request interrupted"].iter().any(|sign| step.output.contains(sign));
+    let was_stopped = contains_any(&step.output, &["Command timed out", "[Request interrupted"]);
     match step.action {
         Action::Command { .. } if was_stopped => Status::Unfinished,
         Action::Command { .. } if never_ran || first_line.starts_with("<tool_use_error>") => Status::Refused,

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::items::{command_line, is_cut, text_of};
-use crate::text::is_among;
-use crate::transcript::calls::other_tool;
-use crate::transcript::files::string;
+use super::items::{command_line, exit_status, is_cut};
+use crate::text::{is_among, starts_with_any};
+use crate::transcript::calls::{command, other_tool};
+use crate::transcript::files::{in_folder, string, text_of};
 use crate::transcript::patches::edits_in_patch;
 use crate::transcript::steps::{Action, Status, Step};
 
@@ -49,14 +49,13 @@ impl CodexCall {
     /// What the call does. `folder` is the turn's working folder.
     pub fn steps(&self, folder: Option<&Path>) -> Vec<Step> {
         let arguments = &self.arguments;
-        let named_folder = arguments["workdir"].as_str().map(|workdir| folder.unwrap_or(Path::new("")).join(workdir));
+        let named_folder = arguments["workdir"].as_str().map(|workdir| in_folder(folder, workdir));
         let folder = named_folder.as_deref().or(folder);
         let actions = match self.name.as_str() {
             "apply_patch" => edits_in_patch(arguments.as_str().unwrap_or(string(&arguments["input"])), folder),
             _ if arguments["command"][0] == "apply_patch" => edits_in_patch(string(&arguments["command"][1]), folder),
             name if is_among(name, SHELL_TOOLS) => {
-                let line = command_line(arguments.get("cmd").unwrap_or(&arguments["command"]));
-                vec![Action::Command { line, task: None }]
+                vec![command(command_line(arguments.get("cmd").unwrap_or(&arguments["command"])))]
             }
             // Waiting for a command, or interrupting it, starts nothing new.
             INPUT_TOOL if string(&arguments["chars"]).chars().all(char::is_control) => Vec::new(),
@@ -71,14 +70,15 @@ impl CodexCall {
 #[derive(Default)]
 pub struct CallOutput {
     pub text: String,
-    exit_code: Option<i32>,
+    /// How the command ended, if its exit code is given.
+    status: Option<Status>,
     /// The id of the command's session, if the command is still running.
     pub session: Option<String>,
 }
 
 impl CallOutput {
     pub fn of(row: &Value) -> Self {
-        let whole = row["output"].as_str().map_or_else(|| text_of(&row["output"]), Into::into);
+        let whole = text_of(&row["output"]);
         Self::from_json(&whole)
             .or_else(|| Self::from_heading(&whole))
             .unwrap_or(Self { text: whole, ..Self::default() })
@@ -87,17 +87,18 @@ impl CallOutput {
     /// The oldest form.
     fn from_json(whole: &str) -> Option<Self> {
         let json: Value = whole.starts_with(r#"{"output":"#).then(|| serde_json::from_str(whole).ok())??;
-        let exit_code = json["metadata"]["exit_code"].as_i64()?.try_into().ok();
-        Some(Self { text: string(&json["output"]).into(), exit_code, session: None })
+        let status = Some(exit_status(json["metadata"]["exit_code"].as_i64()?));
+        Some(Self { text: string(&json["output"]).into(), status, session: None })
     }
 
     fn from_heading(whole: &str) -> Option<Self> {
-        let has_heading = ["Chunk ID: ", "Exit code: ", "Wall time: "].iter().any(|start| whole.starts_with(start));
+        let has_heading = starts_with_any(whole, &["Chunk ID: ", "Exit code: ", "Wall time: "]);
         let (heading, text) = whole.split_once("\nOutput:").filter(|_| has_heading)?;
         let field = |name: &str| heading.lines().find_map(|line| line.strip_prefix(name));
+        let exit_code = field("Process exited with code ").or(field("Exit code: "));
         Some(Self {
             text: text.strip_prefix('\n').unwrap_or(text).into(),
-            exit_code: field("Process exited with code ").or(field("Exit code: ")).and_then(|code| code.parse().ok()),
+            status: exit_code.and_then(|code| code.parse().ok()).map(exit_status),
             session: field("Process running with session ID ").map(Into::into),
         })
     }
@@ -105,7 +106,7 @@ impl CallOutput {
     /// Fills in a step that the call began.
     pub fn complete(&self, step: &mut Step) {
         self.append_to(step);
-        step.status = match (&step.action, self.status()) {
+        step.status = match (&step.action, self.status) {
             (_, Some(status)) => status,
             _ if self.session.is_some() || self.text.starts_with("aborted") => Status::Unfinished,
             (Action::Command { .. }, _) if self.text.contains("rejected") => Status::Refused,
@@ -118,20 +119,11 @@ impl CallOutput {
     /// Adds to a command what it printed while the assistant waited for it.
     pub fn continue_command(&self, step: &mut Step) {
         self.append_to(step);
-        step.status = self.status().unwrap_or(step.status);
+        step.status = self.status.unwrap_or(step.status);
     }
 
     fn append_to(&self, step: &mut Step) {
         step.output.push_str(&self.text);
         step.is_output_cut |= is_cut(&self.text);
-    }
-
-    fn status(&self) -> Option<Status> {
-        Some(match self.exit_code? {
-            0 => Status::Succeeded,
-            // Codex stopped it.
-            -1 => Status::Unfinished,
-            code => Status::Failed(Some(code)),
-        })
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::text::is_among;
-use crate::transcript::calls::{other_tool, patch_between};
-use crate::transcript::files::{list, string};
+use crate::text::{contains_any, is_among};
+use crate::transcript::calls::{self, other_tool, patch_between};
+use crate::transcript::files::{list, string, text_of};
 use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 /// Items that are not something done. A sub-agent's own steps are listed apart.
@@ -34,10 +34,6 @@ pub fn steps(item: &Value) -> Vec<Step> {
     }
 }
 
-pub fn text_of(content: &Value) -> String {
-    list(content).iter().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n")
-}
-
 /// The item that says what an older rollout says with a `patch_apply_end` event.
 pub fn of_applied_patch(event: &Value) -> Value {
     let status = event["status"].as_str().unwrap_or(if event["success"] == true { "completed" } else { "failed" });
@@ -56,7 +52,12 @@ pub fn command_line(command: &Value) -> String {
 }
 
 pub fn is_cut(output: &str) -> bool {
-    CUT_MARKS.iter().any(|mark| output.contains(mark))
+    contains_any(output, &CUT_MARKS)
+}
+
+/// Codex gives -1 for a command that it has stopped.
+pub fn exit_status(code: i64) -> Status {
+    if code == -1 { Status::Unfinished } else { Status::of_exit_code(code) }
 }
 
 fn status(item: &Value) -> Status {
@@ -72,17 +73,14 @@ fn command(item: &Value) -> Step {
     let output = string(&item["aggregated_output"]);
     let status = match (status(item), item["exit_code"].as_i64()) {
         (Status::Refused, _) | (Status::Failed(_), None) => Status::Refused,
-        (_, Some(0)) => Status::Succeeded,
-        // Codex stopped it.
-        (_, None | Some(-1)) => Status::Unfinished,
-        (_, Some(code)) => Status::Failed(code.try_into().ok()),
+        (_, code) => code.map_or(Status::Unfinished, exit_status),
     };
     Step {
         status,
         output: output.into(),
         is_output_cut: is_cut(output),
         folder: item["cwd"].as_str().map(folder),
-        ..Step::new(Action::Command { line: command_line(&item["command"]), task: None })
+        ..Step::new(calls::command(command_line(&item["command"])))
     }
 }
 
@@ -98,9 +96,6 @@ fn edit(item: &Value, path: &str, change: &Value) -> Step {
         _ => (ChangeKind::Modified, string(&change["unified_diff"]).into()),
     };
     let path = change["move_path"].as_str().unwrap_or(path).into();
-    Step {
-        status: status(item),
-        output: string(&item["stderr"]).into(),
-        ..Step::new(Action::Edit { path, patch, kind })
-    }
+    let output = string(&item["stderr"]).into();
+    Step { status: status(item), output, ..Step::new(Action::Edit { path, patch, kind }) }
 }

@@ -8,12 +8,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::{MAX_BYTES, TranscriptFile};
-use super::steps::{Action, Gap, Step, Transcript};
-use crate::clients::Client;
+use super::steps::{Action, Gap, Step};
 use rollout::Rollout;
 
 /// `turn` is the id of the turn that a hook was called for.
-pub fn read(file: TranscriptFile, path: &Path, turn: Option<&str>) -> Transcript {
+pub fn read(file: TranscriptFile, path: &Path, turn: Option<&str>) -> Vec<Step> {
     let mut seen = HashSet::new();
     let mut main = Rollout::parse(file, &mut seen);
     let mut steps = std::mem::take(&mut main.steps);
@@ -26,9 +25,9 @@ pub fn read(file: TranscriptFile, path: &Path, turn: Option<&str>) -> Transcript
         steps.push(Step::new(Action::Prompt));
     }
     if lacks_turn || !main.has_answer {
-        steps.push(Step::new(Action::Gap(Gap::NoEnd)));
+        steps.push(Step::from(Gap::NoEnd));
     }
-    Transcript { client: Some(Client::Codex), steps }
+    steps
 }
 
 /// Each sub-agent has a rollout of its own, and may start others.
@@ -41,7 +40,7 @@ fn sub_agents_steps(path: &Path, main: &Rollout, seen: &mut HashSet<String>) -> 
             continue;
         }
         let Some(file) = find_rollout(path, &id).and_then(|path| TranscriptFile::open_whole(&path, &mut room)) else {
-            steps.push(Step { started, ..Step::new(Action::Gap(Gap::NoSubAgent)) });
+            steps.push(Step { started, ..Step::from(Gap::NoSubAgent) });
             continue;
         };
         let agent = Rollout::parse(file, seen);

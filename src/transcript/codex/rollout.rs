@@ -12,10 +12,10 @@ use serde_json::Value;
 
 use super::calls::{CallOutput, CodexCall, INPUT_TOOL, SCRIPT_TOOL};
 use super::items;
-use crate::transcript::files::{TranscriptFile, list, string, time};
+use crate::transcript::files::{TranscriptFile, list, string, text_of, time};
 use crate::transcript::steps::{Action, Gap, Status, Step};
 
-type Time = Option<DateTime<Utc>>;
+type StartTime = Option<DateTime<Utc>>;
 
 const UNNEEDED_ROWS: &[&str] = &[
     r#""payload":{"type":"token_count""#,
@@ -33,11 +33,11 @@ pub struct Rollout {
     /// The assistant has spoken since its last call.
     pub has_answer: bool,
     /// The ids of the sub-agents that it started, and when.
-    pub agents: Vec<(String, Time)>,
+    pub agents: Vec<(String, StartTime)>,
     /// What the assistant said last, until a call follows or the turn ends.
     last_words: Option<Step>,
     /// The commands that have not ended, by the id of their session. Until they do, they have no item.
-    running: BTreeMap<String, Time>,
+    running: BTreeMap<String, StartTime>,
     /// The model's calls, by their ids.
     calls: HashMap<String, RecordedCall>,
     /// The place in `steps` of each command that outlasted its call, by the id of its session.
@@ -50,7 +50,7 @@ pub struct Rollout {
     prompt: Option<usize>,
     folder: Option<PathBuf>,
     model: String,
-    now: Time,
+    now: StartTime,
 }
 
 struct RecordedCall {
@@ -63,20 +63,17 @@ impl Rollout {
     /// `seen` has the ids of the calls and items that have been read, since a sub-agent's rollout may repeat its parent's.
     pub fn parse(file: TranscriptFile, seen: &mut HashSet<String>) -> Self {
         let mut rollout = Self::default();
-        if file.is_cut {
-            rollout.push(Step::new(Action::Gap(Gap::NoStart)));
-        }
         for row in file.values(UNNEEDED_ROWS) {
             match row {
-                Some(row) => rollout.add_row(&row, seen),
-                None => rollout.push(Step::new(Action::Gap(Gap::Damaged))),
+                Ok(row) => rollout.add_row(&row, seen),
+                Err(gap) => rollout.push(gap.into()),
             }
         }
         rollout.end_turn();
         rollout.remove_superseded_calls();
         for started in std::mem::take(&mut rollout.running).into_values() {
             let name = "a command that is still running".into();
-            let step = Step::new(Action::Tool { name, subject: String::new(), arguments: Value::Null, may_act: true });
+            let step = Step::new(Action::Tool { name, arguments: Value::Null, may_act: true });
             rollout.push(Step { status: Status::Unfinished, started, ..step });
         }
         rollout
@@ -109,7 +106,7 @@ impl Rollout {
             // This may be a hook's feedback, after which the assistant goes on in the same turn.
             ("response_item", "message") if payload["role"] == "user" => self.steps.extend(self.last_words.take()),
             ("response_item", "agent_message") => {
-                self.push(Step { output: items::text_of(&payload["content"]), ..Step::new(Action::Report) });
+                self.push(Step { output: text_of(&payload["content"]), ..Step::new(Action::Report) });
             }
             _ => {}
         }
@@ -121,7 +118,7 @@ impl Rollout {
         // An older fork has a copy of its parent's rows. A newer one only refers to them.
         let is_newer_fork = session["history_mode"] == "paginated" && !session["forked_from_id"].is_null();
         if is_newer_fork || !session["history_base"].is_null() {
-            self.push(Step::new(Action::Gap(Gap::NoStart)));
+            self.push(Step::from(Gap::NoStart));
         }
     }
 
@@ -131,7 +128,7 @@ impl Rollout {
     }
 
     fn add_words(&mut self, message: &Value) {
-        let output = items::text_of(&message["content"]);
+        let output = text_of(&message["content"]);
         let is_answer = message["phase"] != "commentary" && !output.trim().is_empty();
         let (id, model) = (self.turn.clone(), self.model.clone());
         let (folder, started) = (self.folder.clone(), self.now);
@@ -149,9 +146,9 @@ impl Rollout {
         }
     }
 
-    fn add_item(&mut self, item: &Value, started: Time, seen: &mut HashSet<String>) {
+    fn add_item(&mut self, item: &Value, started: StartTime, seen: &mut HashSet<String>) {
         if item["type"] == "UserMessage" {
-            return self.add_prompt(items::text_of(&item["content"]));
+            return self.add_prompt(text_of(&item["content"]));
         }
         if item["type"] == "CommandExecution" {
             self.turns_with_items.insert(self.turn.clone());

@@ -9,25 +9,20 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::files::{TranscriptFile, list, string, time};
-use super::steps::{Action, FEEDBACK_MARK, Gap, Status, Step, Transcript};
-use crate::clients::Client;
+use super::steps::{Action, FEEDBACK_MARK, Gap, Status, Step};
 
 const UNNEEDED_ROWS: &[&str] = &[r#"{"type":"hook."#, r#"{"type":"system.message""#, r#"{"type":"session.usage"#];
 
-pub fn read(file: TranscriptFile) -> Transcript {
+pub fn read(file: TranscriptFile) -> Vec<Step> {
     let mut session = CopilotSession::default();
-    if file.is_cut {
-        session.steps.push(Step::new(Action::Gap(Gap::NoStart)));
-    }
     for event in file.values(UNNEEDED_ROWS) {
         match event {
-            Some(event) => session.add_event(&event),
-            None => session.steps.push(Step::new(Action::Gap(Gap::Damaged))),
+            Ok(event) => session.add_event(&event),
+            Err(gap) => session.steps.push(gap.into()),
         }
     }
-    let last = session.last_words.take().unwrap_or(Step::new(Action::Gap(Gap::NoEnd)));
-    session.steps.push(last);
-    Transcript { client: Some(Client::Copilot), steps: session.steps }
+    session.steps.push(session.last_words.unwrap_or(Gap::NoEnd.into()));
+    session.steps
 }
 
 #[derive(Default)]

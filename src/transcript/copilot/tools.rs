@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::text::is_among;
-use crate::transcript::calls::{other_tool, patch_between};
-use crate::transcript::files::string;
+use crate::text::{is_among, starts_with_any};
+use crate::transcript::calls::{command, edit, other_tool};
+use crate::transcript::files::{in_folder, string};
 use crate::transcript::patches::{edits_in_patch, hunks};
-use crate::transcript::steps::{Action, ChangeKind, Status, Step};
+use crate::transcript::steps::{Action, Status, Step};
 
 /// Whatever their names suggest, these run and change nothing. A sub-agent's own steps are listed apart.
 const PASSIVE_TOOLS: &str =
@@ -17,16 +17,13 @@ const PASSIVE_TOOLS: &str =
 pub fn actions(name: &str, arguments: &Value, folder: Option<&Path>) -> Vec<Action> {
     // Older versions have one tool for all that is done to a file.
     let name = if name == "str_replace_editor" { string(&arguments["command"]) } else { name };
-    let path = arguments["path"].as_str().map(|path| folder.unwrap_or(Path::new("")).join(path));
+    let path = arguments["path"].as_str().map(|path| in_folder(folder, path));
     let action = match (name, path) {
-        ("bash" | "powershell", _) => Action::Command { line: string(&arguments["command"]).into(), task: None },
+        ("bash" | "powershell", _) => command(string(&arguments["command"])),
         ("apply_patch", _) => return edits_in_patch(arguments.as_str().unwrap_or(string(&arguments["input"])), folder),
-        ("create", Some(path)) => {
-            Action::Edit { path, patch: patch_between("", string(&arguments["file_text"])), kind: ChangeKind::Created }
-        }
+        ("create", Some(path)) => edit(path, "", "", string(&arguments["file_text"]), true),
         ("edit" | "str_replace" | "insert", Some(path)) => {
-            let patch = patch_between(string(&arguments["old_str"]), string(&arguments["new_str"]));
-            Action::Edit { path, patch, kind: ChangeKind::Modified }
+            edit(path, "", string(&arguments["old_str"]), string(&arguments["new_str"]), false)
         }
         ("view", Some(path)) => Action::Read { path },
         _ => other_tool(name, arguments, is_among(name, PASSIVE_TOOLS)),
@@ -78,8 +75,7 @@ pub fn continue_command(command: &mut Step, output: &str) {
 /// Copilot CLI adds a last line such as `<shellId: 3 completed with exit code 1>`.
 fn split_ending(output: &str) -> (&str, &str) {
     let (printed, last) = output.trim_end().rsplit_once('\n').unwrap_or(("", output.trim_end()));
-    let is_ending = ["<shellId", "<command ", "<exited "].iter().any(|start| last.starts_with(start));
-    if is_ending { (printed, last) } else { (output, "") }
+    if starts_with_any(last, &["<shellId", "<command ", "<exited "]) { (printed, last) } else { (output, "") }
 }
 
 fn exit_code(ending: &str) -> Option<i64> {

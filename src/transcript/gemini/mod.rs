@@ -11,16 +11,15 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::files::{MAX_BYTES, TranscriptFile, list, string, time};
-use super::steps::{Action, FEEDBACK_MARK, Gap, Status, Step, Transcript};
-use crate::clients::Client;
+use super::steps::{Action, FEEDBACK_MARK, Gap, Status, Step};
+use crate::text::starts_with_any;
 
 /// Gemini CLI writes these in the user's name.
 const ADDED_TEXTS: [&str; 5] = ["<session_context>", "<state_snapshot>", "<hook_context>", "System: ", FEEDBACK_MARK];
 const MAX_PATH_BYTES: u64 = 4096;
 
-pub fn read(file: TranscriptFile, path: &Path) -> Transcript {
-    let mut steps = Vec::from_iter(file.is_cut.then(|| Step::new(Action::Gap(Gap::NoStart))));
-    let session = Session::parse(file);
+pub fn read(file: TranscriptFile, path: &Path) -> Vec<Step> {
+    let session = GeminiSession::parse(file);
     let chats = path.parent().unwrap_or(path);
     let project = TranscriptFile::open(&chats.with_file_name(".project_root"), MAX_PATH_BYTES);
     let mut reader = GeminiReader {
@@ -29,30 +28,26 @@ pub fn read(file: TranscriptFile, path: &Path) -> Transcript {
         room: MAX_BYTES,
         calls: HashSet::new(),
     };
-    steps.extend(reader.steps(&session));
-    if session.messages.last().and_then(Option::as_ref).and_then(answer).is_none() {
-        steps.push(Step::new(Action::Gap(Gap::NoEnd)));
+    let mut steps = reader.steps(&session);
+    if session.messages.last().and_then(|last| answer(last.as_ref().ok()?)).is_none() {
+        steps.push(Step::from(Gap::NoEnd));
     }
-    Transcript { client: Some(Client::Gemini), steps }
+    steps
 }
 
 #[derive(Default)]
-struct Session {
+struct GeminiSession {
     id: String,
-    /// `None` for a damaged row.
-    messages: Vec<Option<Value>>,
+    messages: Vec<Result<Value, Gap>>,
     /// The places in `messages`, by the id of the message.
     places: HashMap<String, usize>,
 }
 
-impl Session {
+impl GeminiSession {
     fn parse(file: TranscriptFile) -> Self {
         let mut session = Self::default();
         for row in file.values(&[]) {
-            let Some(mut row) = row else {
-                session.messages.push(None);
-                continue;
-            };
+            let Ok(mut row) = row.map_err(|gap| session.messages.push(Err(gap))) else { continue };
             if let Some(id) = row["sessionId"].as_str() {
                 session.id = id.into();
             }
@@ -71,8 +66,8 @@ impl Session {
         };
         let place = *self.places.entry(id.to_owned()).or_insert(self.messages.len());
         match self.messages.get_mut(place) {
-            Some(earlier) => *earlier = Some(message),
-            None => self.messages.push(Some(message)),
+            Some(earlier) => *earlier = Ok(message),
+            None => self.messages.push(Ok(message)),
         }
     }
 }
@@ -88,21 +83,14 @@ struct GeminiReader {
 }
 
 impl GeminiReader {
-    fn steps(&mut self, session: &Session) -> Vec<Step> {
+    fn steps(&mut self, session: &GeminiSession) -> Vec<Step> {
         let mut steps = Vec::new();
         for message in &session.messages {
-            let Some(message) = message else {
-                steps.push(Step::new(Action::Gap(Gap::Damaged)));
-                continue;
-            };
+            let Ok(message) = message.as_ref().map_err(|gap| steps.push(Step::from(*gap))) else { continue };
             let started = time(&message["timestamp"]);
             if let Some(words) = typed(message) {
-                steps.push(Step {
-                    output: words.into(),
-                    folder: self.project.clone(),
-                    started,
-                    ..Step::new(Action::Prompt)
-                });
+                let folder = self.project.clone();
+                steps.push(Step { output: words.into(), folder, started, ..Step::new(Action::Prompt) });
             }
             if let Some(output) = answer(message).filter(|words| !words.trim().is_empty()) {
                 let (model, id) = (string(&message["model"]).into(), string(&message["id"]).into());
@@ -117,8 +105,7 @@ impl GeminiReader {
                     call["agentId"].is_string() || (call["name"] == "invoke_agent" && step.status != Status::Refused);
                 steps.push(step);
                 if starts_agent {
-                    let missing = || vec![Step::new(Action::Gap(Gap::NoSubAgent))];
-                    steps.extend(self.sub_agent(string(&call["agentId"])).unwrap_or_else(missing));
+                    steps.extend(self.sub_agent(string(&call["agentId"])).unwrap_or(vec![Gap::NoSubAgent.into()]));
                 }
             }
         }
@@ -130,7 +117,7 @@ impl GeminiReader {
         let file = TranscriptFile::open_whole(&file, &mut self.room)?;
         // A sub-agent cannot start another.
         let agents = self.agents.take();
-        let steps = self.steps(&Session::parse(file));
+        let steps = self.steps(&GeminiSession::parse(file));
         self.agents = agents;
         Some(steps.into_iter().filter_map(Step::of_sub_agent).collect())
     }
@@ -138,9 +125,9 @@ impl GeminiReader {
 
 /// Only the first text: those after it hold the files that the user named with `@`.
 fn typed(message: &Value) -> Option<&str> {
-    let has_result = message["content"].as_array().into_iter().flatten().any(|it| it.get("functionResponse").is_some());
+    let has_result = list(&message["content"]).iter().any(|it| it.get("functionResponse").is_some());
     let first = texts(&message["content"]).next().filter(|_| message["type"] == "user" && !has_result)?;
-    (!ADDED_TEXTS.iter().any(|added| first.trim_start().starts_with(added))).then_some(first)
+    (!starts_with_any(first.trim_start(), &ADDED_TEXTS)).then_some(first)
 }
 
 /// The assistant stops after a message that calls no tool.
@@ -149,7 +136,7 @@ fn answer(message: &Value) -> Option<String> {
 }
 
 fn texts(content: &Value) -> impl Iterator<Item = &str> {
-    let parts = content.as_array().into_iter().flatten().filter(|part| part["thought"] != true);
+    let parts = list(content).iter().filter(|part| part["thought"] != true);
     content.as_str().into_iter().chain(parts.filter_map(|part| part["text"].as_str()))
 }
 

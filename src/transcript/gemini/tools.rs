@@ -2,29 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::text::is_among;
-use crate::transcript::calls::{other_tool, patch_between};
-use crate::transcript::files::string;
-use crate::transcript::patches::hunks;
-use crate::transcript::steps::{Action, ChangeKind, Status, Step};
+use crate::transcript::calls::{command, edit, other_tool};
+use crate::transcript::files::{in_folder, list, string};
+use crate::transcript::steps::{Action, Status, Step};
 
 /// Their names suggest otherwise, but they run and change nothing of the project.
 const PASSIVE_TOOLS: &str = "read_file read_many_files write_todos";
 
 pub fn step(call: &Value, project: Option<&Path>) -> Step {
-    let (name, arguments) = (string(&call["name"]), &call["args"]);
-    let in_project = |path: &str| project.unwrap_or(Path::new("")).join(path).components().collect::<PathBuf>();
+    let (name, arguments, shown) = (string(&call["name"]), &call["args"], &call["resultDisplay"]);
+    let in_project = |path: &str| in_folder(project, path).components().collect::<PathBuf>();
     let action = match (name, arguments["file_path"].as_str().map(in_project)) {
-        ("run_shell_command", _) => Action::Command { line: string(&arguments["command"]).into(), task: None },
+        ("run_shell_command", _) => command(string(&arguments["command"])),
         ("replace" | "write_file", Some(path)) => {
-            let is_new = call["resultDisplay"]["isNewFile"] == true;
-            Action::Edit {
-                path,
-                patch: patch(call),
-                kind: if is_new { ChangeKind::Created } else { ChangeKind::Modified },
-            }
+            let new = arguments["new_string"].as_str().unwrap_or(string(&arguments["content"]));
+            edit(path, string(&shown["fileDiff"]), string(&arguments["old_string"]), new, shown["isNewFile"] == true)
         }
         ("read_file", Some(path)) => Action::Read { path },
         _ => other_tool(name, arguments, is_among(name, PASSIVE_TOOLS)),
@@ -41,15 +37,14 @@ pub fn step(call: &Value, project: Option<&Path>) -> Step {
     let folder = project.map(|_| in_project(string(&arguments["dir_path"])));
     let mut step = Step { status, output, folder, ..Step::new(action) };
     if name == "run_shell_command" && step.succeeded() {
-        complete_command(&mut step, string(&call["resultDisplay"]).trim());
+        complete_command(&mut step, string(shown).trim());
     }
     step
 }
 
 fn output(call: &Value) -> String {
-    let parts = call["result"].as_array().into_iter().flatten().map(|part| &part["functionResponse"]["response"]);
-    let texts = parts.filter_map(|response| response["output"].as_str().or(response["error"].as_str()));
-    let whole = texts.collect::<Vec<_>>().join("\n");
+    let parts = list(&call["result"]).iter().map(|part| &part["functionResponse"]["response"]);
+    let whole = parts.filter_map(|response| response["output"].as_str().or(response["error"].as_str())).join("\n");
     let whole = whole.trim_start_matches("<untrusted_context>\n").trim_end_matches("\n</untrusted_context>");
     without_command(whole, string(&call["args"]["command"])).unwrap_or(whole).into()
 }
@@ -59,14 +54,6 @@ fn without_command<'a>(output: &'a str, command: &str) -> Option<&'a str> {
     let rest = output.strip_prefix("Command: ")?;
     let (_, from_folder) = rest.strip_prefix(command).unwrap_or(rest).split_once("\nDirectory: ")?;
     Some(from_folder.split_once('\n')?.1)
-}
-
-/// The patch that was applied, else the one that the call describes.
-fn patch(call: &Value) -> String {
-    let applied = hunks(string(&call["resultDisplay"]["fileDiff"]));
-    let arguments = &call["args"];
-    let new = arguments["new_string"].as_str().unwrap_or(string(&arguments["content"]));
-    applied.map_or_else(|| patch_between(string(&arguments["old_string"]), new), Into::into)
 }
 
 /// How a command ended is in the lines after its output. `shown` is the output alone, which may have such lines too.

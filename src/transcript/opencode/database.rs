@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
+use itertools::Itertools;
 use rusqlite::{Connection, OpenFlags, Row};
 use serde_json::Value;
 
@@ -22,11 +23,9 @@ const MAX_DEPTH: usize = 8;
 pub fn read_database(path: &Path, mut take: impl FnMut(&str, Transcript)) -> io::Result<()> {
     let mut read_all = || -> rusqlite::Result<()> {
         let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        let ids: Vec<String> =
-            database.prepare(SESSIONS)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        let ids: Vec<String> = database.prepare(SESSIONS)?.query_map([], |row| row.get(0))?.try_collect()?;
         for id in ids {
-            let steps = session_steps(&database, &id, 0, &mut HashSet::new())?;
-            take(&id, Transcript { client: Some(Client::OpenCode), steps });
+            take(&id, Transcript::of(Client::OpenCode, session_steps(&database, &id, 0, &mut HashSet::new())?));
         }
         Ok(())
     };
@@ -55,7 +54,7 @@ fn exported_messages(database: &Connection, session: &str) -> rusqlite::Result<V
     let (mut messages, mut parts) = (database.prepare(MESSAGES)?, database.prepare(PARTS)?);
     let exported = messages.query_map([session], |row| {
         let id: String = row.get(0)?;
-        let parts: Vec<Value> = parts.query_map([id], json)?.collect::<Result<_, _>>()?;
+        let parts: Vec<Value> = parts.query_map([id], json)?.try_collect()?;
         Ok(Value::from_iter([("info", json(row)?), ("parts", parts.into())]))
     })?;
     exported.collect()

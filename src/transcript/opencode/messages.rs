@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::text::is_among;
-use crate::transcript::calls::{other_tool, patch_between};
-use crate::transcript::files::{list, string, time};
-use crate::transcript::patches::{edits_in_patch, hunks};
-use crate::transcript::steps::{Action, ChangeKind, Gap, Status, Step};
+use crate::transcript::calls::{command, edit, other_tool};
+use crate::transcript::files::{in_folder, list, string, time};
+use crate::transcript::patches::edits_in_patch;
+use crate::transcript::steps::{Action, Gap, Status, Step};
 
 /// Whatever their names suggest, these run and change nothing.
 const PASSIVE_TOOLS: &str = "todowrite todoread";
@@ -19,14 +20,14 @@ pub fn steps(messages: &[Value], sub_agent: &mut dyn FnMut(&str) -> Option<Vec<S
     for message in messages {
         let (info, parts) = (&message["info"], list(&message["parts"]));
         if !info.is_object() || parts.iter().any(Value::is_null) {
-            steps.push(Step::new(Action::Gap(Gap::Damaged)));
+            steps.push(Step::from(Gap::Damaged));
         }
         let folder = info["path"]["cwd"].as_str().map(Path::new);
         for call in parts.iter().filter(|part| part["type"] == "tool") {
             steps.extend(call_steps(call, folder));
             if call["tool"] == "task" && call["state"]["status"] != "pending" {
                 let own = call["state"]["metadata"]["sessionId"].as_str().and_then(&mut *sub_agent);
-                let own = own.unwrap_or_else(|| vec![Step::new(Action::Gap(Gap::NoSubAgent))]);
+                let own = own.unwrap_or_else(|| vec![Step::from(Gap::NoSubAgent)]);
                 steps.extend(own.into_iter().filter_map(Step::of_sub_agent));
             }
         }
@@ -46,13 +47,13 @@ fn words(info: &Value, parts: &[Value]) -> Option<(Action, String)> {
         _ => return None,
     };
     let texts = parts.iter().filter(|part| part["type"] == "text" && part["synthetic"] != true);
-    let words = texts.map(|part| string(&part["text"])).collect::<Vec<_>>().join("\n");
+    let words = texts.map(|part| string(&part["text"])).join("\n");
     (!words.trim().is_empty()).then_some((action, words))
 }
 
 fn call_steps(call: &Value, folder: Option<&Path>) -> Vec<Step> {
     let (name, state) = (string(&call["tool"]), &call["state"]);
-    let named_folder = state["input"]["workdir"].as_str().map(|workdir| folder.unwrap_or(Path::new("")).join(workdir));
+    let named_folder = state["input"]["workdir"].as_str().map(|workdir| in_folder(folder, workdir));
     let step = |action| Step {
         status: status(name, state),
         output: state["output"].as_str().unwrap_or(string(&state["error"])).into(),
@@ -66,16 +67,13 @@ fn call_steps(call: &Value, folder: Option<&Path>) -> Vec<Step> {
 
 fn actions(name: &str, state: &Value, folder: Option<&Path>) -> Vec<Action> {
     let (input, metadata) = (&state["input"], &state["metadata"]);
-    let path = input["filePath"].as_str().map(|path| folder.unwrap_or(Path::new("")).join(path));
+    let path = input["filePath"].as_str().map(|path| in_folder(folder, path));
     let action = match (name, path) {
-        ("bash", _) => Action::Command { line: string(&input["command"]).into(), task: None },
+        ("bash", _) => command(string(&input["command"])),
         ("apply_patch" | "patch", _) => return edits_in_patch(string(&input["patchText"]), folder),
         ("edit" | "multiedit" | "write", Some(path)) => {
             let new = input["newString"].as_str().unwrap_or(string(&input["content"]));
-            let applied = hunks(string(&metadata["diff"]));
-            let patch = applied.map_or_else(|| patch_between(string(&input["oldString"]), new), Into::into);
-            let kind = if metadata["exists"] == false { ChangeKind::Created } else { ChangeKind::Modified };
-            Action::Edit { path, patch, kind }
+            edit(path, string(&metadata["diff"]), string(&input["oldString"]), new, metadata["exists"] == false)
         }
         ("read", Some(path)) => Action::Read { path },
         _ => other_tool(name, input, is_among(name, PASSIVE_TOOLS)),

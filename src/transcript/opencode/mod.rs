@@ -6,8 +6,7 @@ mod messages;
 use std::io;
 
 use super::files::{TranscriptFile, list};
-use super::steps::Transcript;
-use crate::clients::Client;
+use super::steps::Step;
 pub use database::read_database;
 
 pub fn is_database(file: &TranscriptFile) -> bool {
@@ -21,13 +20,12 @@ pub fn is_sub_agent(file: &TranscriptFile) -> bool {
 }
 
 /// An export does not have the sessions of sub-agents.
-pub fn read_export(file: TranscriptFile) -> io::Result<Transcript> {
+pub fn read_export(file: TranscriptFile) -> io::Result<Vec<Step>> {
     if is_database(&file) {
         let advice = "it is a database of many conversations; save one with `opencode export ID > FILE`";
         return Err(io::Error::other(advice));
     }
-    let export = file.values(&[]).next().flatten().filter(|export| export["messages"].is_array());
+    let export = file.values(&[]).next().and_then(Result::ok).filter(|export| export["messages"].is_array());
     let export = export.ok_or_else(|| io::Error::other("it is damaged, or is not an export of OpenCode"))?;
-    let steps = messages::steps(list(&export["messages"]), &mut |_| None);
-    Ok(Transcript { client: Some(Client::OpenCode), steps })
+    Ok(messages::steps(list(&export["messages"]), &mut |_| None))
 }
