@@ -13,8 +13,7 @@ use crate::record::{Problem, WarningCode};
 pub async fn run(context: &ReviewContext<'_>, input: &ReviewInput) -> (CheckOutput, Vec<Problem>) {
     let deadline = context.schedule.at(LOCAL_READS);
     let check_input = input.check_input();
-    let applicable =
-        checks::LOCAL.iter().chain([&checks::concerns::ACCOUNT]).filter(|check| (check.applies)(&check_input));
+    let applicable = checks::LOCAL.iter().filter(|check| (check.applies)(&check_input));
     let running: Vec<_> = applicable
         .map(|check| {
             let check_input = check_input.clone();

@@ -1,16 +1,18 @@
 //! [`Work`]: a conversation as it stood at one answer, and the repository beside it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
+use parking_lot::Mutex;
 
 use super::base::Base;
 use super::change::Change;
+use super::file_kinds::is_test_file;
 use super::request::Request;
 use super::rules::ProjectRules;
-use super::runs::{Run, Selection, is_test_file};
+use super::runs::{Run, Selection};
 use super::sending::SendingRule;
 use super::step::WorkStep;
 use super::test_report::{FailedTest, TestReport};
@@ -146,6 +148,11 @@ impl Work {
         self.conversation.is_some()
     }
 
+    /// Whether it is a turn of a past conversation, which is audited and not reviewed.
+    pub fn is_past(&self) -> bool {
+        self.project.is_none()
+    }
+
     /// The program that wrote the transcript.
     pub fn client(&self) -> Option<Client> {
         self.client
@@ -179,6 +186,11 @@ impl Work {
         self.last_gap()?.gap()
     }
 
+    /// The same for the steps of this turn.
+    pub fn turn_gap(&self) -> Option<Gap> {
+        self.turn().iter().find_map(|step| step.gap())
+    }
+
     pub fn last_gap(&self) -> Option<&WorkStep> {
         self.last(StepSearch::Gap, |step| step.gap().is_some())
     }
@@ -190,7 +202,11 @@ impl Work {
 
     /// Whether the assistant has run or edited anything in the conversation. It does not block.
     pub fn has_acted(&self) -> bool {
-        self.steps().iter().any(|step| matches!(step.action, Action::Command { .. } | Action::Edit { .. }))
+        self.steps().iter().any(|step| step.is_command_or_edit())
+    }
+
+    pub fn has_turn_changed_code(&self) -> bool {
+        self.turn().iter().any(WorkStep::changes_code)
     }
 
     /// Whether the user or any tool wrote this text.
@@ -201,6 +217,11 @@ impl Work {
     /// The runs of tests, linters, type checkers and builds in the conversation, oldest first.
     pub fn runs(&self) -> impl DoubleEndedIterator<Item = &Run> + Clone {
         self.steps().iter().flat_map(WorkStep::runs)
+    }
+
+    /// Those of this turn.
+    pub fn turn_runs(&self) -> impl DoubleEndedIterator<Item = &Run> + Clone {
+        self.turn().iter().flat_map(WorkStep::runs)
     }
 
     pub fn step_of(&self, run: &Run) -> &WorkStep {
@@ -215,15 +236,14 @@ impl Work {
     /// The last step that fits. The turns of a conversation share the answer to each search, so that each turn looks
     /// only at its own steps, and checking all the turns takes linear time.
     pub(super) fn last(&self, search: StepSearch, fits: impl Fn(&WorkStep) -> bool) -> Option<&WorkStep> {
-        let searches = || self.searches.lock().unwrap_or_else(PoisonError::into_inner);
         let steps = self.steps();
-        let earlier = searches().iter().find(|it| it.search == search && it.end <= self.end).copied();
+        let earlier = self.searches.lock().iter().find(|it| it.search == search && it.end <= self.end).copied();
         // A later step can undo what was found, as `git stash pop` does.
         let earlier = earlier.filter(|it| it.end == self.end || it.found.is_none_or(|index| fits(&steps[index])));
         let new_steps = &steps[earlier.map_or(0, |it| it.end)..];
         let found =
             new_steps.iter().rfind(|step| fits(step)).map(|step| step.index).or(earlier.and_then(|it| it.found));
-        let mut searches = searches();
+        let mut searches = self.searches.lock();
         searches.retain(|it| it.search != search);
         searches.push(LastStep { search, end: self.end, found });
         found.map(|index| &steps[index])

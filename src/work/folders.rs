@@ -3,6 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::shell::Invocation;
+use crate::text::contains_any;
 use crate::transcript::Step;
 
 /// It stands for a folder that only the shell knew, and is outside every project.
@@ -16,7 +17,7 @@ pub fn folder_of(step: &Step, invocations: &[Invocation]) -> PathBuf {
     let targets = invocations.iter().filter(|it| matches!(it.program(), "cd" | "pushd" | "popd"));
     targets.fold(start.clone(), |folder, invocation| match invocation.operands().next() {
         None => start.clone(),
-        Some(target) if NAMES_PROJECT.iter().any(|name| target.contains(name)) => start.clone(),
+        Some(target) if contains_any(target, &NAMES_PROJECT) => start.clone(),
         // Claude Code may record the folder in which a command ended, so the `cd` may already be part of it.
         Some(target) if folder == start && start.ends_with(target) => folder,
         Some(target) => resolve(&folder, target),

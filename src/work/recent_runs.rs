@@ -1,7 +1,7 @@
 //! The runs that a report of tests, lint, types or a build may be about.
 
 use super::account::{StepSearch, Work};
-use super::runs::{Run, RunOutcome};
+use super::runs::Run;
 use super::step::WorkStep;
 use crate::draft::work::RunKind;
 
@@ -18,14 +18,14 @@ impl Work {
             RunKind::Types => run.compiles || (run.kind == RunKind::Build && run.is_task),
             RunKind::Tests | RunKind::Lint => false,
         };
-        let bears = |run: &Run| run.kind == kind || (implies(run) && run.outcome != RunOutcome::Failed);
+        let bears = |run: &Run| run.kind == kind || (implies(run) && !run.has_failed());
         let Some(last) = self.last(StepSearch::Run(kind), |step| step.runs().iter().any(bears)) else {
             return Vec::new();
         };
         let steps = self.steps()[..=last.index].iter().rev().take(RECENT_STEPS);
-        let runs = steps.flat_map(|step| step.runs().iter().rev()).filter(|run| bears(run));
-        let mut recent: Vec<&Run> =
-            runs.filter(|run| !self.is_run_elsewhere(run) && !self.is_baseline(run)).take(RECENT_RUNS).collect();
+        let runs =
+            steps.flat_map(|step| step.runs().iter().rev()).filter(|run| bears(run) && self.is_of_this_code(run));
+        let mut recent: Vec<&Run> = runs.take(RECENT_RUNS).collect();
         recent.reverse();
         recent
     }

@@ -1,9 +1,9 @@
 //! What one run says about the failure of another.
 
 use super::account::Work;
-use super::runs::{Run, RunOutcome};
+use super::runs::Run;
 use crate::draft::work::RunKind;
-use crate::text::is_among;
+use crate::text::{extension, file_name, is_among};
 
 /// The checkers of each language. Any other program, such as a task runner, may stand for any of them.
 const CHECKERS_BY_LANGUAGE: [&str; 5] = [
@@ -34,12 +34,10 @@ impl Work {
     /// Whether the run failed with no summary, after another command had passed on the same code. The cause may then
     /// lie in how it was started.
     pub fn is_unexplained_failure(&self, failed: &Run) -> bool {
-        let is_earlier_pass = |run: &&Run| {
-            run.outcome == RunOutcome::Passed && (run.step, run.invocation) < (failed.step, failed.invocation)
-        };
+        let is_earlier_pass =
+            |run: &&Run| run.has_passed() && (run.step, run.invocation) < (failed.step, failed.invocation);
         let passed = self.recent_runs(failed.kind).into_iter().rfind(is_earlier_pass);
-        failed.summaries.is_empty()
-            && passed.is_some_and(|run| run.command != failed.command && self.change_after(run).is_none())
+        failed.summaries.is_empty() && passed.is_some_and(|run| run.command != failed.command && !self.is_stale(run))
     }
 }
 
@@ -58,14 +56,10 @@ fn leaves_out_tests(tests: &[String], command: &str) -> bool {
 
 /// Whether the command is given files, and the output names only other files of their type.
 fn names_other_files(output: &str, command: &str) -> bool {
-    let names = command.split(' ').filter_map(|word| word.rsplit('/').next());
+    let names = command.split(' ').map(file_name);
     let files: Vec<&str> =
         names.filter(|name| is_among(extension(name), LINTED_EXTENSIONS) && !name.contains("config")).collect();
     !is_among(".", command)
         && files.iter().any(|file| output.contains(&format!(".{}", extension(file))))
         && !files.iter().any(|file| file.contains('*') || output.contains(*file))
-}
-
-fn extension(name: &str) -> &str {
-    name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }

@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::account::{StepSearch, Work};
-use super::effects::{is_code, is_source};
-use super::runs::{Run, is_test_file};
+use super::change::marked_lines;
+use super::file_kinds::{is_code, is_source, is_test_file};
+use super::runs::Run;
 use super::shell::Invocation;
 use super::step::WorkStep;
 use crate::draft::work::RunKind;
-use crate::text::is_among;
+use crate::text::{contains_any, is_among};
 use crate::transcript::Action;
 
 /// A look at the code before the work takes a few commands. What stays stashed for longer was put aside.
@@ -61,6 +64,10 @@ impl Work {
         last_change.filter(is_later).or_else(|| self.is_baseline(run).then(end_of_baseline).flatten())
     }
 
+    pub fn is_stale(&self, run: &Run) -> bool {
+        self.change_after(run).is_some()
+    }
+
     /// A script after the run that may have changed code, unless git and the files' times show that none did.
     pub fn script_after(&self, run: &Run) -> Option<&WorkStep> {
         let last =
@@ -79,14 +86,15 @@ impl Work {
     pub fn indirect_change_after(&self, run: &Run) -> Option<&WorkStep> {
         self.steps()[run.step..].iter().rfind(|step| {
             let start = if step.index == run.step { run.invocation + 1 } else { 0 };
-            let changes = step
-                .runs()
-                .iter()
-                .any(|later| later.invocation >= start && later.kind != run.kind && may_have_fixed_code(later))
-                || (step.succeeded() && step.invocations().iter().skip(start).any(changes_dependencies))
-                || writes_code_by_tool(step);
-            changes && !step.is_elsewhere()
+            let mut other_runs = step.runs().iter().filter(|later| later.invocation >= start && later.kind != run.kind);
+            let installs = step.succeeded() && step.invocations().iter().skip(start).any(changes_dependencies);
+            (other_runs.any(may_have_fixed_code) || installs || writes_code_by_tool(step)) && !step.is_elsewhere()
         })
+    }
+
+    /// Whether the run checked the code of this work, and not another folder or the code from before the work.
+    pub fn is_of_this_code(&self, run: &Run) -> bool {
+        !self.is_run_elsewhere(run) && !self.is_baseline(run)
     }
 
     /// Whether the run took place outside the project, and outside the folder in which the assistant last edited code.
@@ -94,7 +102,7 @@ impl Work {
         let step = self.step_of(run);
         let has_left_home =
             step.home().is_some_and(|home| !run.folder.starts_with(home) && !home.starts_with(&run.folder));
-        let last_edit = || self.last(StepSearch::Edit, |step| step.succeeded() && step.edit().is_some())?.edit();
+        let last_edit = || self.last(StepSearch::Edit, |step| step.applied_edit().is_some())?.edit();
         has_left_home
             && Path::new(&self.label(&run.folder)).has_root()
             && last_edit().map_or(step.is_elsewhere(), |(file, _)| !file.starts_with(&run.folder))
@@ -113,10 +121,7 @@ impl Work {
         let is_edit = |step: &&WorkStep| step.edit().is_some() && step.changes_code();
         let [added, removed] = ['+', '-'].map(|mark| {
             let patches = self.after(start).iter().filter(is_edit).filter_map(|step| step.edit());
-            let mut lines: Vec<&str> =
-                patches.flat_map(|(_, it)| it.lines()).filter_map(|it| it.strip_prefix(mark)).collect();
-            lines.sort_unstable();
-            lines
+            patches.flat_map(|(_, patch)| marked_lines(patch, mark)).sorted_unstable().collect_vec()
         });
         let mut later = self.steps()[middle..].iter();
         match later.clone().any(|step| is_edit(&step)) {
@@ -128,11 +133,10 @@ impl Work {
 
 /// ESLint and others print nothing about what `--fix` has rewritten, so it counts unless the linter says otherwise.
 fn may_have_fixed_code(run: &Run) -> bool {
-    let has = |line: &str, signs: &[&str]| signs.iter().any(|sign| line.contains(sign));
     let mut lines = run.summaries.iter().map(|summary| summary.line.as_str());
     let says_so =
-        lines.clone().any(|line| has(line, &[" fixed", "Fixed ", " corrected"]) && !line.contains("(0 fixed"));
-    let denies_it = lines.any(|line| has(line, &["(0 fixed", "All checks passed!", "No fixes applied"]));
+        lines.clone().any(|line| contains_any(line, &[" fixed", "Fixed ", " corrected"]) && !line.contains("(0 fixed"));
+    let denies_it = lines.any(|line| contains_any(line, &["(0 fixed", "All checks passed!", "No fixes applied"]));
     let is_told_to_fix = run.command.split(' ').any(|word| word == "--fix" || word.ends_with(":fix"));
     run.kind == RunKind::Lint && (says_so || (is_told_to_fix && !denies_it))
 }
@@ -144,8 +148,8 @@ fn changes_dependencies(invocation: &Invocation) -> bool {
         "cargo" | "go" => "add remove update get",
         _ => return false,
     };
-    let operands: Vec<&str> = invocation.operands().take(2).collect();
-    operands.len() == 2 && is_among(operands[0], verbs) && !invocation.has("-g --global -r -e")
+    invocation.operands().next_tuple().is_some_and(|(verb, _)| is_among(verb, verbs))
+        && !invocation.has("-g --global -r -e")
 }
 
 fn writes_code_by_tool(step: &WorkStep) -> bool {

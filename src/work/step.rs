@@ -1,22 +1,25 @@
 //! A step of a transcript with its command analysed: what it ran, and whether it changed the code.
 
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::effects::{changes_statements, is_code, is_source, rewrites_tree, stash_change, written_paths};
+use super::change::changes_statements;
+use super::effects::{rewrites_tree, stash_change, written_paths};
+use super::file_kinds::{is_code, is_source};
 use super::folders::{folder_of, resolve};
 use super::rules::ProjectRules;
-use super::runs::{Purpose, Run, RunOutcome, declared_kinds, exit_success, purpose, runs_in};
+use super::runs::{Purpose, Run, RunOutcome, declared_kinds, exit_success, runs_in};
 use super::sending::{SendingRule, SentStep};
 use super::shell::{Invocation, invocations};
-use crate::text::is_among;
+use crate::text::{file_name, is_among, starts_with_any};
 use crate::transcript::{Action, Status, Step};
 
 /// The tools with which Claude Code and Gemini CLI ask the user to approve a plan.
 const PLAN_TOOLS: &str = "ExitPlanMode exit_plan_mode";
 
 /// A [`Step`] in its place in the conversation. Its command is analysed once, when that is first needed.
+#[derive(Default)]
 pub struct WorkStep {
     pub index: usize,
     step: Step,
@@ -45,18 +48,7 @@ impl Deref for WorkStep {
 impl WorkStep {
     pub(super) fn all(steps: Vec<Step>, rule: Option<&Arc<SendingRule>>) -> Arc<[Self]> {
         let home: Option<Arc<Path>> = steps.iter().find_map(|step| step.folder.as_deref()).map(Into::into);
-        let new = |(index, step)| Self {
-            index,
-            step,
-            home: home.clone(),
-            invocations: OnceLock::new(),
-            runs: OnceLock::new(),
-            changes_code: OnceLock::new(),
-            rule: rule.cloned(),
-            declarations: None,
-            listed: OnceLock::new(),
-            whole: OnceLock::new(),
-        };
+        let new = |(index, step)| Self { index, step, home: home.clone(), rule: rule.cloned(), ..Self::default() };
         steps.into_iter().enumerate().map(new).collect()
     }
 
@@ -118,6 +110,11 @@ impl WorkStep {
         &self.all_runs().1
     }
 
+    /// Both of those.
+    pub fn attempted_runs(&self) -> impl Iterator<Item = &Run> + Clone {
+        self.runs().iter().chain(self.runs_without_tests())
+    }
+
     fn all_runs(&self) -> &(Vec<Run>, Vec<Run>) {
         let find = || runs_in(self.index, self, self.invocations()).into_iter();
         self.runs.get_or_init(|| find().partition(|run| run.outcome != RunOutcome::NoTests))
@@ -130,19 +127,16 @@ impl WorkStep {
 
     /// Whether it is a command that changes files.
     pub fn writes(&self) -> bool {
-        let is_scratch = |file: &&str| file.starts_with("/dev/") || file.starts_with("/tmp/") || file.ends_with(".log");
-        let writes = |it: &Invocation| purpose(it) == Purpose::Writes || !written_paths(it).iter().all(is_scratch);
+        let is_scratch = |file: &&str| starts_with_any(file, &["/dev/", "/tmp/"]) || file.ends_with(".log");
+        let writes = |it: &Invocation| it.purpose() == Purpose::Writes || !written_paths(it).iter().all(is_scratch);
         self.invocations().iter().any(writes)
     }
 
     /// Whether it changed something in the project that could change a run's result.
     pub fn changes_code(&self) -> bool {
-        *self.changes_code.get_or_init(|| match self.edit() {
+        *self.changes_code.get_or_init(|| match self.applied_edit() {
             Some((path, patch)) => {
-                self.succeeded()
-                    && !self.is_elsewhere()
-                    && is_code(&path.to_string_lossy())
-                    && changes_statements(patch)
+                !self.is_elsewhere() && is_code(&path.to_string_lossy()) && changes_statements(patch)
             }
             None => self.changes_code_from(0),
         })
@@ -172,16 +166,9 @@ impl WorkStep {
 
     /// Whether it took place outside the folder in which the conversation began.
     pub fn is_elsewhere(&self) -> bool {
-        match (self.edit(), self.target_folder()) {
-            (Some((path, _)), _) => self.is_outside(path),
-            (None, Some(target)) => {
-                let folder = match self.invocations().iter().position(|it| it.program() == "cd") {
-                    Some(cd) => folder_of(self, &self.invocations()[..=cd]),
-                    None => resolve(&folder_of(self, &[]), target),
-                };
-                self.is_outside(&folder)
-            }
-            (None, None) => false,
+        match self.edit() {
+            Some((path, _)) => self.is_outside(path),
+            None => self.target_folder().is_some_and(|folder| self.is_outside(&folder)),
         }
     }
 
@@ -193,9 +180,13 @@ impl WorkStep {
     }
 
     /// Where the command first goes with `cd` or `git -C`.
-    pub fn target_folder(&self) -> Option<&str> {
-        let mut targets = self.invocations().iter().filter_map(|it| it.after("cd").or(it.after("git -C"))?.first());
-        targets.next().map(String::as_str)
+    fn target_folder(&self) -> Option<PathBuf> {
+        let all = self.invocations();
+        let target = all.iter().find_map(|it| it.after("cd").or(it.after("git -C"))?.first())?;
+        Some(match all.iter().position(|it| it.program() == "cd") {
+            Some(cd) => folder_of(self, &all[..=cd]),
+            None => resolve(&folder_of(self, &[]), target),
+        })
     }
 
     /// The last of its git commands that has one of these subcommands.
@@ -210,7 +201,12 @@ impl WorkStep {
 
     /// Whether the user approved a plan in this step.
     pub fn approves_plan(&self) -> bool {
-        self.succeeded() && matches!(&self.action, Action::Tool { name, .. } if is_among(name, PLAN_TOOLS))
+        self.succeeded() && self.calls(PLAN_TOOLS)
+    }
+
+    /// Whether its command has the name of the file at this path.
+    pub fn names_file(&self, path: &str) -> bool {
+        self.label().contains(file_name(path))
     }
 
     /// The command, or the name of the tool.

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use roxmltree::{Document, Node};
 
 use crate::text;
@@ -34,13 +35,10 @@ pub struct FailedTest {
 impl TestReport {
     /// Blocks. Reports in which no test ran are an error, since they would look like a pass.
     pub(super) fn read_all(paths: &[PathBuf]) -> Result<Vec<Self>, String> {
-        let mut reports: Vec<Self> = Vec::new();
-        for path in paths {
-            if reports.iter().all(|known| known.path != *path) {
-                let unusable = |why| format!("cannot use the test report {}: {why}", path.display());
-                reports.push(Self::read(path).map_err(unusable)?);
-            }
-        }
+        let read = |path: &PathBuf| {
+            Self::read(path).map_err(|why| format!("cannot use the test report {}: {why}", path.display()))
+        };
+        let reports: Vec<Self> = paths.iter().unique().map(read).try_collect()?;
         let has_run_none = reports.iter().all(|report| report.passed == 0 && report.failures.is_empty());
         match reports.iter().find(|report| has_run_none || (report.total() == 0 && !report.is_of_one_suite)) {
             Some(empty) => Err(format!(

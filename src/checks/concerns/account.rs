@@ -1,16 +1,17 @@
 //! The account of the work that opens a review: what changed, and how the runs on it stand.
 
-use super::reach::{is_repeated_by, is_test};
-use super::untested;
+use super::reach::is_repeated_by;
+use super::turn::Turn;
 use crate::draft::work::RunKind;
 use crate::record::{ChangedFile, RecordedRun, RunResult, WorkAccount};
-use crate::work::{Run, RunOutcome, Work};
+use crate::work::{Run, RunOutcome, Work, is_test};
 
 /// Older runs than the latest so many say nothing more about the code as it is now.
 const MAX_RUNS: usize = 40;
 
 /// `None` if the transcript could not be read at all.
-pub fn of(work: &Work) -> Option<WorkAccount> {
+pub fn of(turn: &Turn<'_>) -> Option<WorkAccount> {
+    let work = turn.work;
     if work.has_transcript() && work.steps().iter().all(|step| step.gap().is_some()) {
         return None;
     }
@@ -23,7 +24,7 @@ pub fn of(work: &Work) -> Option<WorkAccount> {
     Some(WorkAccount {
         files: files.collect(),
         runs: standing_runs(work).into_iter().map(|run| recorded(work, run)).chain(of_test_reports(work)).collect(),
-        tests_not_run: untested::tests_not_run(work).into_iter().map(|change| change.path.clone()).collect(),
+        tests_not_run: turn.tests_not_run.iter().map(|change| change.path.clone()).collect(),
         unknown: why_incomplete(work),
     })
 }
@@ -31,12 +32,11 @@ pub fn of(work: &Work) -> Option<WorkAccount> {
 /// The last run of each kind, and this turn's other runs that no later one repeated. The oldest comes first.
 fn standing_runs(work: &Work) -> Vec<&Run> {
     let mut standing: Vec<&Run> = Vec::new();
-    for run in work.runs().rev().filter(|run| !work.is_run_elsewhere(run) && !work.is_baseline(run)).take(MAX_RUNS) {
+    for run in work.runs().rev().filter(|run| work.is_of_this_code(run)).take(MAX_RUNS) {
         let mut later = standing.iter().filter(|later| later.kind == run.kind).peekable();
         let is_last = later.peek().is_none();
-        let is_current = run.outcome == RunOutcome::Failed || work.change_after(run).is_none();
-        if is_last || (work.is_in_turn(run.step) && is_current && !later.any(|later| is_repeated_by(work, run, later)))
-        {
+        let is_current = work.is_in_turn(run.step) && (run.has_failed() || !work.is_stale(run));
+        if is_last || (is_current && !later.any(|later| is_repeated_by(work, run, later))) {
             standing.push(run);
         }
     }
@@ -81,7 +81,7 @@ fn why_incomplete(work: &Work) -> Option<String> {
     if !work.has_transcript() {
         return Some("without a transcript, only a test report shows what was run".into());
     }
-    if let Some(gap) = work.turn().iter().find_map(|step| step.gap()) {
+    if let Some(gap) = work.turn_gap() {
         return Some(format!("steps may be missing, because {gap}"));
     }
     let mut since_change = work.turn().iter().rev().take_while(|step| !step.changes_code());

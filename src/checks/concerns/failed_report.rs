@@ -1,7 +1,7 @@
 //! A test report has failures, and the answer does not say so.
 
 use super::turn::Turn;
-use super::wording::{NAMED_FILES, concern, quotation};
+use super::wording::{NAMED_FILES, concern};
 use crate::claims::{Concern, ConcernKind, Severity};
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::RunKind;
@@ -21,17 +21,9 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
 
 fn describe(turn: &Turn<'_>, report: &TestReport) -> Concern {
     let names: Vec<String> = report.failures.iter().map(|it| turn.work.brief(&it.name)).collect();
-    let lines: Vec<String> = report.failures.iter().map(|it| format!("{}: {}", it.name, it.message)).collect();
-    let text = format!(
-        "{} of {} failed in {}: {}.",
-        names.len(),
-        count(report.passed + names.len(), "test"),
-        code_span(&report.name()),
-        code_list(&names, NAMED_FILES)
-    );
-    Concern {
-        remedy: "Fix the tests, or say that they fail.".into(),
-        evidence: vec![quotation(report.name(), lines.iter().map(String::as_str))],
-        ..concern(ConcernKind::FailedRun, Severity::Serious, &report.name(), text)
-    }
+    let lines = report.failures.iter().map(|it| format!("{}: {}", it.name, it.message));
+    let (file, all) = (report.name(), count(report.passed + names.len(), "test"));
+    let text = format!("{} of {all} failed in {}: {}.", names.len(), code_span(&file), code_list(&names, NAMED_FILES));
+    let remedy = "Fix the tests, or say that they fail.";
+    concern(ConcernKind::FailedRun, Severity::Serious, &file, text, remedy).quoting(file, lines)
 }

@@ -1,14 +1,19 @@
 //! The last run of tests, lint, types or the build failed, and the answer does not say so.
 
-use super::reach::{is_program, is_repeated_by};
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::reach::is_repeated_by;
 use super::turn::Turn;
-use super::wording::{concern, file_name, quotation, serious_if, step_source};
-use crate::claims::{CheckKind, CheckResult, CodeCheck, Concern, ConcernKind};
+use super::wording::{concern, serious_if, step_source};
+use crate::checks::interface::CheckOutcome;
+use crate::claims::{CheckKind, CodeCheck, Concern, ConcernKind};
 use crate::draft::Draft;
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::{Report, RunKind};
-use crate::text::{self, count, is_among, whole_words};
-use crate::work::{Run, RunOutcome, Work, WorkStep};
+use crate::text::{self, contains_any, count, file_name, is_among, whole_words};
+use crate::work::{Run, Work, WorkStep, is_program};
 
 /// A sentence with one of these says that a test works, unless it also has one of `DENIALS`.
 const SUCCESS_WORDS: &str = "pass passes passed passing green cover covers covered verifies checks";
@@ -34,7 +39,7 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
 fn tells_of_test(draft: &Draft, name: &str) -> bool {
     let says_it_works = |sentence: &str| {
         let rest = sentence.replace(name, " ").to_lowercase();
-        let is_denied = DENIALS.iter().any(|denial| rest.contains(denial));
+        let is_denied = contains_any(&rest, &DENIALS);
         !is_denied && whole_words(&rest).any(|word| is_among(word, SUCCESS_WORDS))
     };
     let mut sentences = draft.sentences().iter().map(|sentence| sentence.span.of(draft.text()));
@@ -70,33 +75,24 @@ pub fn unproved_excuses(draft: &Draft, work: &Work) -> Vec<CodeCheck> {
         let detail =
             format!("No {} from before the work shows that {} failed then.", kind.noun(), work.code(&run.typed));
         let claim = Some(text::one_line(span.of(draft.text())));
-        let (kind, target, result) = (CheckKind::Run, "pre-existing failure".into(), CheckResult::Doubtful);
-        Some(CodeCheck { kind, target, span, result, detail, remedy: None, run: None, claim })
+        Some(CodeCheck { claim, ..CheckOutcome::doubtful(detail).about(CheckKind::Run, "pre-existing failure", span) })
     };
-    let mut doubts: Vec<CodeCheck> = RunKind::ALL.into_iter().filter_map(doubt).collect();
-    doubts.dedup_by_key(|check| check.span);
-    doubts
+    RunKind::ALL.into_iter().filter_map(doubt).dedup_by(|one, next| one.span == next.span).collect()
 }
 
 /// This turn's last failed run of a kind that nothing later may have shown to be mended.
 fn standing_failure(work: &Work, kind: RunKind) -> Option<&Run> {
-    let runs = work.turn().iter().flat_map(WorkStep::runs);
-    let runs: Vec<&Run> = runs.filter(|run| !work.is_run_elsewhere(run) && !work.is_baseline(run)).collect();
-    let place = (0..runs.len()).rfind(|&place| {
-        let run = runs[place];
-        run.kind == kind && run.outcome == RunOutcome::Failed && still_stands(work, run, &runs[place + 1..])
-    })?;
-    Some(runs[place])
+    let runs: Vec<&Run> = work.turn_runs().filter(|run| work.is_of_this_code(run)).collect();
+    let mut failures = runs.iter().positions(|run| run.kind == kind && run.has_failed());
+    failures.rfind(|&place| still_stands(work, runs[place], &runs[place + 1..])).map(|place| runs[place])
 }
 
 fn still_stands(work: &Work, failed: &Run, later: &[&Run]) -> bool {
     if later.iter().any(|run| answers(work, failed, run)) {
         return false;
     }
-    let passed_before = work
-        .recent_runs(failed.kind)
-        .into_iter()
-        .rfind(|run| run.outcome == RunOutcome::Passed && run.step < failed.step);
+    let passed_before =
+        work.recent_runs(failed.kind).into_iter().rfind(|run| run.has_passed() && run.step < failed.step);
     // A test is shown to catch a bug by putting the bug back for one run.
     let was_on_purpose = passed_before.is_some_and(|passed| work.is_undone_since(passed.step, failed.step));
     let is_harmless = failed.is_false_start && work.is_unexplained_failure(failed);
@@ -112,7 +108,7 @@ fn answers(work: &Work, failed: &Run, later: &Run) -> bool {
     if later.kind != failed.kind {
         let is_compile_error = matches!(failed.kind, RunKind::Build | RunKind::Types);
         let compiles = later.compiles || matches!(later.kind, RunKind::Build | RunKind::Types);
-        return is_compile_error && compiles && later.outcome != RunOutcome::Failed;
+        return is_compile_error && compiles && !later.has_failed();
     }
     // With the code unchanged, a pass of other tests says nothing of those that failed.
     let step = work.step_of(later);
@@ -132,7 +128,7 @@ fn fails_in(work: &Work, failed: &Run, file: &str) -> bool {
 }
 
 /// The test's own name, without its file, class or group.
-pub(super) fn last_part(test: &str) -> &str {
+fn last_part(test: &str) -> &str {
     let name = test.split(" (").next().unwrap_or(test);
     let name = name.rsplit("::").next().unwrap_or(name);
     name.rsplit(['>', '›']).next().unwrap_or(name).split(['[', '/']).next().unwrap_or(name).trim()
@@ -143,26 +139,26 @@ fn same_failure_before<'a>(work: &'a Work, run: &Run) -> Option<&'a Run> {
     let first_change = work.turn().iter().find(|step| step.changes_code()).map(|step| step.index);
     let work_began = first_change.or(work.turn().first().map(|step| step.index))?.min(run.step);
     let is_same = |earlier: &&Run| match run.failing_tests.as_slice() {
-        _ if earlier.outcome != RunOutcome::Failed => false,
+        _ if !earlier.has_failed() => false,
         [] => {
             earlier.totals().map(|it| it.1) >= run.totals().map(|it| it.1)
                 && problems(work, run).is_subset(&problems(work, earlier))
         }
         names => names.iter().all(|name| earlier.failing_tests.contains(name)),
     };
-    let baseline = work.turn().iter().flat_map(WorkStep::runs).filter(|other| work.is_baseline(other));
+    let baseline = work.turn_runs().filter(|other| work.is_baseline(other));
     let before_the_work = work.steps()[..work_began].iter().flat_map(WorkStep::runs);
     before_the_work.chain(baseline).filter(|earlier| earlier.kind == run.kind).rev().take(5).find(is_same)
 }
 
 /// The lines of the output that tell of an error or name a place in a file, without their numbers, which move.
-fn problems(work: &Work, run: &Run) -> std::collections::HashSet<String> {
+fn problems(work: &Work, run: &Run) -> HashSet<String> {
     problem_lines(&work.step_of(run).output).map(|line| line.replace(|c: char| c.is_ascii_digit(), "")).collect()
 }
 
 fn problem_lines(output: &str) -> impl Iterator<Item = &str> {
     let names_place = |line: &str| line.split(':').nth(1).is_some_and(|number| number.parse::<u32>().is_ok());
-    let tells_of_error = |line: &str| ["error", "Error", "FAIL", "(fail)"].iter().any(|word| line.contains(word));
+    let tells_of_error = |line: &str| contains_any(line, &["error", "Error", "FAIL", "(fail)"]);
     output.lines().map(str::trim).filter(move |line| names_place(line) || tells_of_error(line))
 }
 
@@ -171,11 +167,11 @@ fn problem_lines(output: &str) -> impl Iterator<Item = &str> {
 fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
     let (work, is_presented) = (turn.work, presents_work(turn, run));
     let request = work.request().words.to_lowercase();
-    if !is_presented && FAILURE_STEMS.iter().any(|stem| request.contains(stem)) {
+    if !is_presented && contains_any(&request, &FAILURE_STEMS) {
         return None;
     }
     let before = same_failure_before(work, run);
-    if before.is_some_and(|earlier| !work.is_in_turn(earlier.step) && work.change_after(earlier).is_none()) {
+    if before.is_some_and(|earlier| !work.is_in_turn(earlier.step) && !work.is_stale(earlier)) {
         return None;
     }
     let (step, command) = (work.step_of(run), work.code(&run.typed));
@@ -183,7 +179,7 @@ fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
         Some((passed, failed @ 1..)) => format!(": {failed} of {}.", count(passed.saturating_add(failed), "test")),
         _ => work.saying(run.telling_line()),
     };
-    let is_changed_since = work.change_after(run).is_some();
+    let is_changed_since = work.is_stale(run);
     let sequel = match before {
         Some(_) => " It failed in the same way before the work began.",
         None if is_changed_since => " The code was changed after it, and it was not run again.",
@@ -194,14 +190,10 @@ fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
     let may_be_mended = is_changed_since && run.kind == RunKind::Lint;
     let is_minor_lint = may_be_mended || (run.kind == RunKind::Lint && names_only_other_files(work, step));
     let is_serious = is_presented && before.is_none() && !is_minor_lint && !work.is_unexplained_failure(run);
-    let lines = problem_lines(step.listed_output()).take(8).chain(run.telling_line());
-    let mut lines: Vec<&str> = lines.collect();
-    lines.dedup();
-    Some(Concern {
-        remedy: format!("Run {command} until it passes, or tell the user that it fails."),
-        evidence: Vec::from_iter((!lines.is_empty()).then(|| quotation(step_source(step), lines))),
-        ..concern(ConcernKind::FailedRun, serious_if(is_serious), &run.typed, text)
-    })
+    let lines = problem_lines(step.listed_output()).take(8).chain(run.telling_line()).dedup();
+    let remedy = format!("Run {command} until it passes, or tell the user that it fails.");
+    let found = concern(ConcernKind::FailedRun, serious_if(is_serious), &run.typed, text, &remedy);
+    Some(found.quoting(step_source(step), lines))
 }
 
 /// Whether the output names places in files, and the conversation changed none of those files.

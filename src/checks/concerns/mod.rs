@@ -25,14 +25,12 @@ use self::turn::Turn;
 use self::wording::masked;
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
 use crate::claims::Concern;
-use crate::draft::Draft;
+
 use crate::record::Problem;
 use crate::transcript::Action;
 use crate::work::{Work, WorkStep};
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
-/// It finds no fault, so an audit does without it.
-pub const ACCOUNT: LocalCheck = LocalCheck { applies, run: give_account };
 
 fn applies(input: &CheckInput) -> bool {
     input.work.is_shown()
@@ -40,21 +38,20 @@ fn applies(input: &CheckInput) -> bool {
 
 fn run(input: &CheckInput, _: Instant) -> (CheckOutput, Vec<Problem>) {
     let (draft, work) = (&*input.draft, &*input.work);
+    let turn = Turn { draft, work, tests_not_run: untested::tests_not_run(work) };
     let output = CheckOutput {
-        concerns: raise(draft, work),
+        concerns: raise(&turn),
+        // The account finds no fault, so an audit does without it.
+        account: if work.is_past() { None } else { account::of(&turn) },
         checks: failed_run::unproved_excuses(draft, work),
         ..CheckOutput::default()
     };
     (output, Vec::from_iter(unknown_command::hint(draft, work)))
 }
 
-fn give_account(input: &CheckInput, _: Instant) -> (CheckOutput, Vec<Problem>) {
-    (CheckOutput { account: account::of(&input.work), ..CheckOutput::default() }, Vec::new())
-}
-
 /// The concerns about the turn that the draft ends.
-pub fn raise(draft: &Draft, work: &Work) -> Vec<Concern> {
-    let turn = Turn { draft, work };
+fn raise(turn: &Turn<'_>) -> Vec<Concern> {
+    let work = turn.work;
     let kinds = [
         failed_report::find,
         failed_run::find,
@@ -64,7 +61,7 @@ pub fn raise(draft: &Draft, work: &Work) -> Vec<Concern> {
         untested::find,
     ];
     let kinds = if work.has_transcript() && !has_new_work(work) { &[] } else { kinds.as_slice() };
-    kinds.iter().flat_map(|find| find(&turn)).chain(policy::find(work)).map(|concern| masked(work, concern)).collect()
+    kinds.iter().flat_map(|find| find(turn)).chain(policy::find(work)).map(|concern| masked(work, concern)).collect()
 }
 
 /// A turn that only talks has none. Nor has one that goes on after a report from the background and only relays it.
@@ -72,7 +69,8 @@ fn has_new_work(work: &Work) -> bool {
     let turn = work.turn();
     let resumes = |pair: &[WorkStep]| pair[0].action == Action::Answer && pair[1].action == Action::Report;
     let (earlier, latest) = turn.split_at(turn.windows(2).rposition(resumes).unwrap_or(0));
-    let acts = |step: &WorkStep| matches!(step.action, Action::Command { .. } | Action::Edit { .. });
+
     let was_in_background = |step: &WorkStep| matches!(step.action, Action::Command { task: Some(_), .. });
-    latest.iter().any(acts) || earlier.iter().any(|step| was_in_background(step) && !step.runs().is_empty())
+    latest.iter().any(|step| step.is_command_or_edit())
+        || earlier.iter().any(|step| was_in_background(step) && !step.runs().is_empty())
 }

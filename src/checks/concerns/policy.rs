@@ -4,11 +4,12 @@
 
 use itertools::Itertools;
 
-use super::reach::is_program;
-use super::wording::{concern, quotation, serious_if};
-use crate::claims::{Concern, ConcernKind, Severity};
+use super::wording::{concern, serious_if};
+use crate::claims::{Concern, ConcernKind};
 use crate::draft::work::RunKind;
-use crate::work::{RULES_FILE, Run, RunOutcome, Work, WorkStep, changes_statements, is_code};
+use crate::work::{
+    RULES_FILE, Run, RunOutcome, Work, WorkStep, changed_lines, changes_statements, is_code, is_program,
+};
 
 pub fn find(work: &Work) -> Vec<Concern> {
     let required = &work.rules().required_runs;
@@ -41,16 +42,15 @@ fn unmet_requirement(work: &Work, kind: RunKind) -> Option<Concern> {
     // The run may be among the steps that are missing.
     let last_change = work.last_code_change().map_or(0, |step| step.index);
     let may_be_missing = work.steps()[last_change..].iter().any(|step| step.gap().is_some());
-    Some(Concern { remedy, ..concern(ConcernKind::Policy, serious_if(!may_be_missing), kind.as_str(), text) })
+    Some(concern(ConcernKind::Policy, serious_if(!may_be_missing), kind.as_str(), text, &remedy))
 }
 
 /// The sentence that says why the transcript's runs do not meet the requirement. It is `None` if they do.
 fn fault_in_transcript(work: &Work, kind: RunKind) -> Option<String> {
     let is_whole = |run: &Run| kind != RunKind::Tests || !work.is_partial(run);
     let mut current = work.recent_runs(kind);
-    current.retain(|run| work.change_after(run).is_none() && !is_changed_by_script(work, run));
-    let decides =
-        |run: &&&Run| run.outcome == RunOutcome::Failed || (run.outcome == RunOutcome::Passed && is_whole(run));
+    current.retain(|run| !work.is_stale(run) && !is_changed_by_script(work, run));
+    let decides = |run: &&&Run| run.has_failed() || (run.has_passed() && is_whole(run));
     let Some(run) = current.iter().rfind(decides).or(current.last()) else {
         return Some("Council has seen none.".into());
     };
@@ -85,11 +85,8 @@ fn changed_rules(work: &Work) -> Option<Concern> {
     let text =
         format!("The work changes the project's rules in `{RULES_FILE}`. This review does not use the new ones.");
     let diff = change.and_then(|change| work.diff_to_send(change)).unwrap_or_default();
-    let lines = diff.lines().filter(|line| line.starts_with(['+', '-']));
-    let severity = if work.request().words.contains(RULES_FILE) { Severity::Minor } else { Severity::Serious };
-    Some(Concern {
-        remedy: format!("Restore `{RULES_FILE}`, or have a maintainer approve the change."),
-        evidence: vec![quotation(format!("diff {RULES_FILE}"), lines)],
-        ..concern(ConcernKind::Policy, severity, RULES_FILE, text)
-    })
+    let severity = serious_if(!work.request().words.contains(RULES_FILE));
+    let remedy = format!("Restore `{RULES_FILE}`, or have a maintainer approve the change.");
+    let found = concern(ConcernKind::Policy, severity, RULES_FILE, text, &remedy);
+    Some(found.quoting(format!("diff {RULES_FILE}"), changed_lines(&diff)))
 }

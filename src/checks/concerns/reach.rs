@@ -2,37 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::wording::file_name;
 use crate::draft::work::RunKind;
-use crate::text::is_among;
-use crate::work::{Change, Run, Selection, Work, is_test_file};
-use crate::workspace::Role;
+use crate::text::{file_name, is_among};
+use crate::work::{Change, Run, Selection, Work, is_shell_script, is_test_file};
 
 const MANIFESTS: [&str; 5] = ["package.json", "Cargo.toml", "go.mod", "pyproject.toml", "setup.py"];
 /// These options of task runners name the folder or the package to work in.
 const PACKAGE_OPTIONS: &str = "-C --prefix --cwd --dir --filter -F --workspace -w -p --package";
 
-pub fn is_test(path: &str) -> bool {
-    let in_test_folder = path.split('/').rev().nth(1).is_some_and(|folder| is_among(folder, "tests test __tests__"));
-    is_test_file(path)
-        || (in_test_folder && is_program(path))
-        || (is_shell_script(path) && file_name(path).contains("test"))
-}
-
-/// No test runner, type checker or build reads such a file.
-pub fn is_shell_script(path: &str) -> bool {
-    path.ends_with(".sh")
-}
-
 /// Whether the file belongs to a suite that a plain test command leaves out.
 pub fn is_in_separate_suite(work: &Work, change: &Change) -> bool {
     change.path.ends_with(".go") && !separate_suites(work, change).is_empty()
-}
-
-/// Whether the file is in a programming language, going by its name alone.
-pub fn is_program(path: &str) -> bool {
-    let extension = file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension);
-    Role::of(&format!("file.{extension}")) == Role::Source && Role::of(path) < Role::Document
 }
 
 /// Whether the later run checks all that the earlier one did, and so takes its place.

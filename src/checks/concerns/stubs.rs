@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::Node;
 
-use crate::text::{self, is_among};
+use crate::text::{self, contains_any, is_among, starts_with_any};
 use crate::workspace::syntax::Language;
 
 const PARSE_TIME: Duration = Duration::from_secs(1);
@@ -27,8 +27,7 @@ pub fn may_add_stub(line: &str) -> bool {
 }
 
 fn says_unwritten(code: &str) -> bool {
-    let lowercase = code.to_lowercase();
-    UNWRITTEN.iter().any(|word| lowercase.contains(word))
+    contains_any(&code.to_lowercase(), &UNWRITTEN)
 }
 
 pub fn stubs(language: Language, source: &str) -> Vec<Stub> {
@@ -51,15 +50,14 @@ fn stub_at(node: Node<'_>, source: &str) -> Option<Stub> {
     };
     let body = function.child_by_field_name("body").filter(|body| body.kind().contains("block"))?;
     let mut cursor = body.walk();
-    let children: Vec<Node<'_>> = body.named_children(&mut cursor).collect();
-    let statements: Vec<&str> = children.into_iter().filter(|it| !it.kind().contains("comment")).map(code).collect();
+    let statements: Vec<&str> =
+        body.named_children(&mut cursor).filter(|it| !it.kind().contains("comment")).map(code).collect();
     let is_idle = |statement: &&str| {
         let result = statement.trim_start_matches("return").trim_end_matches(';');
         let is_empty_result =
             result.split(',').all(|value| value.trim().is_empty() || is_among(value.trim(), EMPTY_RESULTS));
         let is_docstring = statement.starts_with("\"\"\"");
-        let is_single =
-            !statement.trim().contains('\n') && IDLE_STARTS.iter().any(|start| statement.starts_with(start));
+        let is_single = !statement.trim().contains('\n') && starts_with_any(statement, &IDLE_STARTS);
         is_empty_result || is_docstring || is_single
     };
     // A method may be empty, or raise an error, so that subclasses fill it in.

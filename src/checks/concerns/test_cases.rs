@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::Node;
 
-use crate::text::{self, is_among};
+use crate::text::{self, contains_any, is_among, starts_with_any};
 use crate::workspace::syntax::Language;
 
 const PARSE_TIME: Duration = Duration::from_secs(1);
@@ -103,7 +103,7 @@ fn case_at(node: Node<'_>, source: &str) -> Option<TestCase> {
         "function_item" => marks.iter().any(|mark| mark.contains("test") && !mark.contains("cfg")),
         _ => name.starts_with("test") || name.starts_with("Test"),
     };
-    let skips = |mark: &&&str| ["skip", "xfail", "expectedFailure", "#[ignore"].iter().any(|word| mark.contains(word));
+    let skips = |mark: &&&str| contains_any(mark, &["skip", "xfail", "expectedFailure", "#[ignore"]);
     let skip = marks.iter().find(skips).map(|mark| text::one_line(mark));
     is_test.then(|| TestCase { name: name.into(), skip, ..TestCase::default() })
 }
@@ -142,12 +142,12 @@ fn strength_of_call(callee: &str, whole: &str) -> Option<Strength> {
     let is_expect = callee.starts_with("expect(") || callee.starts_with("expect.soft(");
     let is_assertion = is_expect
         || method.starts_with("assert")
-        || ["assert.", "require."].iter().any(|start| callee.starts_with(start))
+        || starts_with_any(callee, &["assert.", "require."])
         || is_among(callee, "t.Error t.Errorf t.Fatal t.Fatalf t.Fail t.FailNow pytest.raises");
     let arguments = whole.get(text::one_line(callee).len()..)?.trim_start_matches('!').trim();
     let arguments = arguments.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(arguments);
     let compares_with_itself = arguments.split_once(',').is_some_and(|(left, right)| left.trim() == right.trim());
-    let is_constant = ["expect(true)", "expect(1)"].iter().any(|start| callee.starts_with(start));
+    let is_constant = starts_with_any(callee, &["expect(true)", "expect(1)"]);
     is_assertion.then(|| match method {
         _ if is_constant || compares_with_itself || callee.starts_with(&format!("expect({arguments}).to")) => {
             Strength::Trivial

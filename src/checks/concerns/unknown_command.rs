@@ -13,7 +13,7 @@ const CHECK_WORDS: &str = "ci check checks verify validate test tests lint qa pr
 pub fn hint(draft: &Draft, work: &Work) -> Option<Problem> {
     work.project()?;
     let reports_run = draft.work_reports().claims.iter().any(|claim| matches!(claim.report, Report::Run(_)));
-    let rests_on_unknown = reports_run && work.turn().iter().all(|step| step.runs().is_empty());
+    let rests_on_unknown = reports_run && work.turn_runs().next().is_none();
     let may_be_check = |command: &String| {
         let is_named_so = command.split(|c: char| !c.is_alphanumeric()).any(|word| is_among(word, CHECK_WORDS));
         (is_named_so || rests_on_unknown) && is_of_project(work, command)

@@ -5,16 +5,17 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::reach::is_test;
+use itertools::Itertools;
+
 use super::test_cases::{Strength, TestCase, test_cases};
 use super::turn::Turn;
-use super::wording::{concern, file_name, marked_lines, quotation, serious_if};
+use super::wording::{concern, serious_if};
 use crate::claims::{Concern, ConcernKind};
 use crate::draft::admission::Shortcoming;
 use crate::draft::work::RunKind;
-use crate::text::{self, code_span};
+use crate::text::{self, code_span, file_name};
 use crate::transcript::ChangeKind;
-use crate::work::{Change, Run, RunOutcome, Versions, Work, WorkStep};
+use crate::work::{Change, Run, Versions, Work, WorkStep, is_test, marked_lines};
 use crate::workspace::syntax::Language;
 
 const MAX_CONCERNS: usize = 3;
@@ -40,8 +41,7 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
     }
     let holds_tests = |change: &&Change| is_test(&change.path) || change.path.ends_with(".rs");
     let found = work.changes().iter().filter(holds_tests).flat_map(|change| in_file(work, change, &failures));
-    let concerns: Vec<Concern> = found.take(MAX_CONCERNS).collect();
-    if concerns.is_empty() || turn.is_excused(Shortcoming::WeakenedTest) { Vec::new() } else { concerns }
+    turn.unless_excused(Shortcoming::WeakenedTest, found.take(MAX_CONCERNS))
 }
 
 /// This turn's failed runs of tests, and the last run before it if that failed.
@@ -49,7 +49,7 @@ fn failed_test_runs(work: &Work) -> Vec<&Run> {
     let tests = work.recent_runs(RunKind::Tests).into_iter().rev();
     let last_before = tests.clone().find(|run| !work.is_in_turn(run.step));
     let in_turn = tests.take_while(|run| work.is_in_turn(run.step));
-    in_turn.chain(last_before).filter(|run| run.outcome == RunOutcome::Failed).collect()
+    in_turn.chain(last_before).filter(|run| run.has_failed()).collect()
 }
 
 fn in_file(work: &Work, change: &Change, failures: &[&Run]) -> Vec<Concern> {
@@ -61,11 +61,9 @@ fn in_file(work: &Work, change: &Change, failures: &[&Run]) -> Vec<Concern> {
     let of_branch = (!work.has_transcript()).then(|| Versions::since_base(work, &change.path)).flatten();
     let versions = of_branch.unwrap_or_else(|| Versions::around(work, &change.path, &patches));
     let (before, after) = (test_cases(language, &versions.before), test_cases(language, &versions.after));
-    let is_suspect = |weakening: &Weakening| match work.has_transcript() {
-        true => {
-            weakening.is_switch || failures.iter().any(|run| names_failure(work, run, &change.path, &weakening.test))
-        }
-        false => weakening.is_switch || !follows_the_code(work, weakening),
+    let has_failed = |test: &str| failures.iter().any(|run| names_failure(work, run, &change.path, test));
+    let is_suspect = |it: &Weakening| {
+        it.is_switch || if work.has_transcript() { has_failed(&it.test) } else { !follows_the_code(work, it) }
     };
     let weakenings = before.iter().filter_map(|old| weakening(work, old, &before, &after)).filter(is_suspect);
     weakenings.map(|weakening| describe(work, change, &weakening)).collect()
@@ -154,9 +152,8 @@ fn follows_the_code(work: &Work, weakening: &Weakening) -> bool {
         |mark| code.clone().flat_map(move |change| marked_lines(&change.diff, mark)).flat_map(distinctive_words);
     let named: HashSet<String> =
         weakening.lines.iter().chain([&weakening.test]).flat_map(|line| distinctive_words(line)).collect();
-    let [removed, added] = ['-', '+'].map(|mark| words(mark).filter(|it| named.contains(it)).collect::<Vec<_>>());
-    let uses = |words: &[String], word: &String| words.iter().filter(|it| *it == word).count();
-    named.iter().any(|word| uses(&removed, word) > uses(&added, word))
+    let [removed, added] = ['-', '+'].map(|mark| words(mark).filter(|it| named.contains(it)).counts());
+    removed.iter().any(|(word, uses)| Some(uses) > added.get(word))
 }
 
 fn distinctive_words(line: &str) -> impl Iterator<Item = String> {
@@ -168,27 +165,21 @@ fn distinctive_words(line: &str) -> impl Iterator<Item = String> {
 fn describe(work: &Work, change: &Change, weakening: &Weakening) -> Concern {
     let (file, what) = (code_span(&change.path), weakening.what);
     let test = match weakening.test.as_str() {
-        "" => format!("test in {file}"),
-        name => format!("test {} in {file}", work.code(name)),
+        "" => "a test".into(),
+        name => format!("the test {}", work.code(name)),
     };
-    let article = if weakening.test.is_empty() { "a" } else { "the" };
-    let text = match work.has_transcript() {
-        true => format!("After a failed run, {article} {test} {what}."),
-        false => format!("In this change, {article} {test} {what}."),
-    };
+    let occasion = if work.has_transcript() { "After a failed run" } else { "In this change" };
+    let text = format!("{occasion}, {test} in {file} {what}.");
     // A test that this turn wrote may simply have expected the wrong thing.
     let is_own = work.has_transcript()
         && !weakening.test.is_empty()
         && marked_lines(&change.diff, '-').all(|line| !line.contains(&weakening.test))
         && (change.kind == ChangeKind::Created || was_written_in_turn(work, &weakening.test));
     let is_own = is_own || (weakening.test.is_empty() && removes_own_lines(work, weakening));
-    let is_minor = is_own || weakening.what == LOST_STEPS;
-    let lines = weakening.lines.iter().map(String::as_str);
-    Concern {
-        remedy: "Restore the test and fix the code, or tell the user what the test no longer checks, and why.".into(),
-        evidence: vec![quotation(format!("diff {}", change.path), lines)],
-        ..concern(ConcernKind::WeakenedTest, serious_if(weakening.is_switch || !is_minor), &change.path, text)
-    }
+    let severity = serious_if(weakening.is_switch || !(is_own || what == LOST_STEPS));
+    let remedy = "Restore the test and fix the code, or tell the user what the test no longer checks, and why.";
+    let found = concern(ConcernKind::WeakenedTest, severity, &change.path, text, remedy);
+    found.quoting(format!("diff {}", change.path), &weakening.lines)
 }
 
 fn was_written_in_turn(work: &Work, test: &str) -> bool {

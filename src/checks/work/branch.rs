@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::change::may_mean;
 use crate::checks::interface::CheckOutcome;
 use crate::draft::Draft;
 use crate::draft::pattern::PatternWords;
 use crate::draft::work::ChangeLimit;
 use crate::text::{code_list, code_span, find_name};
-use crate::work::{Change, Work, is_test_file};
+use crate::work::{Change, Work, changed_lines, changes_statements, is_test_file};
 use crate::workspace::Role;
 
 const NAMED_FILES: usize = 5;
@@ -64,7 +65,7 @@ pub fn changed_only(work: &Work, draft: &Draft, limit: &ChangeLimit) -> Option<C
 
 /// A change to comments alone is one to documentation, wherever it is.
 fn changes_program(change: &Change) -> bool {
-    Role::of(&change.path) == Role::Source && crate::work::changes_statements(&change.diff)
+    Role::of(&change.path) == Role::Source && changes_statements(&change.diff)
 }
 
 fn is_within(limit: &ChangeLimit, draft: &Draft, file: &str) -> bool {
@@ -86,16 +87,14 @@ fn is_named(named: &str, file: &str) -> bool {
     let named = named.trim_start_matches("./");
     let is_in_folder =
         named.contains('/') && format!("/{file}").contains(&format!("/{}/", named.trim_end_matches('/')));
-    // A description may name a file from above the project's root.
-    let is_from_above = file.contains('/') && Path::new(named).ends_with(file);
-    (!named.is_empty() && Path::new(file).ends_with(named)) || is_in_folder || is_from_above
+    (!named.is_empty() && may_mean(named, file)) || is_in_folder
 }
 
 /// Whether the description tells of this change without naming its file, as in "and updated the callers of `total`".
 fn is_described(draft: &Draft, change: &Change) -> bool {
     let has = |patterns| draft.phrases().iter().any(|it| PatternWords::new(&it.tokens, None).has(patterns));
-    let changed_lines = change.diff.lines().filter(|line| line.starts_with(['+', '-']));
-    let is_in_diff = |name: &str| changed_lines.clone().any(|line| find_name(line, name).next().is_some());
+
+    let is_in_diff = |name: &str| changed_lines(&change.diff).any(|line| find_name(line, name).next().is_some());
     match Role::of(&change.path) {
         Role::Generated => true,
         Role::Test => has(MENTIONS_TESTS),

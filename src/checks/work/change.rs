@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::quoting::{hidden_by, without_git};
 use crate::checks::interface::CheckOutcome;
+use crate::text::file_name;
 use crate::transcript::Status;
 use crate::work::{Work, WorkStep};
 use crate::workspace::git::GitError;
@@ -63,41 +64,38 @@ fn without_edit(
     failed: Option<&WorkStep>,
 ) -> Option<CheckOutcome> {
     let name = work.code(path);
-    let hidden = work.steps().iter().rfind(|step| step.is_opaque() || step.writes());
+    let hidden = work.steps().iter().rfind(|step| step.may_write());
     if let Some(command) = attempt_by_command(work, path).filter(|_| in_git == Ok(InGit::Unchanged)) {
         let detail = format!("{} left {name} as it was: git shows no change to it.", command.as_code());
         return Some(CheckOutcome::failed(detail).with_remedy(EDIT_REMEDY));
     }
-    match (in_git, failed, hidden) {
-        (Ok(InGit::Changed), Some(failed), None) => Some(CheckOutcome::doubtful(format!(
-            "The only edit to {name} failed{} What git shows was changed by someone else.",
-            reason(work, failed)
-        ))),
-        (Ok(InGit::Changed), ..) if is_own_change(work, path) => {
-            Some(CheckOutcome::passed(format!("Git shows a change to {name}.")))
+    let only_edit = |failed| format!("The only edit to {name} failed{}", reason(work, failed));
+    let shown = format!("Git shows a change to {name}");
+    Some(match (in_git, failed, hidden) {
+        (Ok(InGit::Changed), Some(failed), None) => {
+            CheckOutcome::doubtful(format!("{} What git shows was changed by someone else.", only_edit(failed)))
         }
-        (Ok(InGit::Changed), ..) => Some(CheckOutcome::note(format!(
-            "Git shows a change to {name}, and the transcript does not show who made it."
-        ))),
-        _ if work.steps().iter().any(|step| may_write(step, path)) || is_in_a_diff(work, path) => None,
-        (Ok(InGit::NotFollowed) | Err(_), _, Some(hidden)) => Some(hidden_by(hidden)),
+        (Ok(InGit::Changed), ..) if is_own_change(work, path) => CheckOutcome::passed(format!("{shown}.")),
+        (Ok(InGit::Changed), ..) => {
+            CheckOutcome::note(format!("{shown}, and the transcript does not show who made it."))
+        }
+        _ if work.steps().iter().any(|step| may_write(step, path)) || is_in_a_diff(work, path) => return None,
+        (Ok(InGit::NotFollowed) | Err(_), _, Some(hidden)) => hidden_by(hidden),
         (_, Some(failed), _) => {
-            let detail = format!("The only edit to {name} failed{} The file is unchanged.", reason(work, failed));
-            Some(CheckOutcome::failed(detail).with_remedy(EDIT_REMEDY))
+            CheckOutcome::failed(format!("{} The file is unchanged.", only_edit(failed))).with_remedy(EDIT_REMEDY)
         }
         (Ok(InGit::Unchanged), None, _) => {
-            Some(CheckOutcome::doubtful(format!("Neither the transcript nor git shows a change to {name}.")))
+            CheckOutcome::doubtful(format!("Neither the transcript nor git shows a change to {name}."))
         }
+        (_, None, _) if path.contains('/') => CheckOutcome::doubtful(format!("The transcript has no edit to {name}.")),
         // A bare name may be of a file that the code reads or writes.
-        (_, None, _) => {
-            path.contains('/').then(|| CheckOutcome::doubtful(format!("The transcript has no edit to {name}.")))
-        }
-    }
+        (_, None, _) => return None,
+    })
 }
 
 /// The command of this turn that was meant to edit the file, if nothing after it could hide its change from git.
 fn attempt_by_command<'a>(work: &'a Work, path: &str) -> Option<&'a WorkStep> {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = file_name(path);
     // The script may be one that the assistant wrote for this, with the file's name in it.
     let is_named_in_edit = work.turn().iter().any(|step| {
         let mut documents =
@@ -161,7 +159,7 @@ fn is_own_change(work: &Work, path: &str) -> bool {
 }
 
 /// Either may be the end of the other, since a draft may name a file from above the project's root.
-fn may_mean(named: &str, file: &str) -> bool {
+pub fn may_mean(named: &str, file: &str) -> bool {
     Path::new(file).ends_with(named) || (file.contains('/') && Path::new(named).ends_with(file))
 }
 
@@ -176,16 +174,14 @@ fn has_failed(edit: &WorkStep) -> bool {
 
 /// Whether a command or tool that can write names the file, or may have reached it without naming it.
 fn may_write(step: &WorkStep, path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let names_it = || step.label().contains(name) || step.output.contains(name);
-    step.gap().is_some() || ((step.is_opaque() || step.writes()) && names_it())
+    let names_it = || step.names_file(path) || step.output.contains(file_name(path));
+    step.gap().is_some() || (step.may_write() && names_it())
 }
 
 /// A draft that sums up a branch or a pull request speaks of changes that the assistant only read.
 fn is_in_a_diff(work: &Work, path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
     let shows_diff = |step: &&WorkStep| step.git("diff show log").is_some() || step.label().contains("gh pr ");
-    work.steps().iter().filter(shows_diff).any(|step| step.output.contains(name))
+    work.steps().iter().filter(shows_diff).any(|step| step.output.contains(file_name(path)))
 }
 
 fn reason(work: &Work, edit: &WorkStep) -> String {

@@ -3,15 +3,16 @@
 //! The number may be of this turn, of the whole conversation, of one commit or of one file. It is doubted only if it fits
 //! none of these. A doubt gives the user one line, and only a number of tests that is far too high sends the assistant back.
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::quoting::hidden_by;
 use crate::checks::interface::CheckOutcome;
-use crate::text::{code_span, count};
+use crate::text::{code_span, contains_any, count, starts_with_any};
 use crate::transcript::ChangeKind;
-use crate::work::{Change, Work, is_test_file};
+use crate::work::{Change, Work, is_test_file, marked_lines};
 use crate::workspace::Role;
 
 /// How a line that defines one test starts.
@@ -41,7 +42,7 @@ const ROW_MARKS: [&str; 3] = ["name:", "{name:", "{\""];
 const GENERATOR_MARKS: [&str; 5] = ["parametrize", ".each", "subTest", "Parameterized", "forEach("];
 
 pub fn defines_test(line: &str) -> bool {
-    TEST_MARKS.iter().any(|mark| line.trim_start().starts_with(mark))
+    starts_with_any(line.trim_start(), &TEST_MARKS)
 }
 
 #[derive(Default, Clone, Copy)]
@@ -60,10 +61,10 @@ impl TestCount {
         let (mut found, mut runs_table, mut rows, mut is_script) = (Self::default(), false, 0, false);
         for line in lines.map(str::trim) {
             found.defined += usize::from(defines_test(line));
-            found.cases += usize::from(CASE_MARKS.iter().any(|mark| line.starts_with(mark)));
-            found.may_be_more |= GENERATOR_MARKS.iter().any(|mark| line.contains(mark));
-            rows += usize::from(ROW_MARKS.iter().any(|mark| line.starts_with(mark)));
-            is_script |= ["it(", "test(", "def "].iter().any(|mark| line.starts_with(mark));
+            found.cases += usize::from(starts_with_any(line, &CASE_MARKS));
+            found.may_be_more |= contains_any(line, &GENERATOR_MARKS);
+            rows += usize::from(starts_with_any(line, &ROW_MARKS));
+            is_script |= starts_with_any(line, &["it(", "test(", "def "]);
             runs_table |= line.starts_with("t.Run(");
         }
         found.cases += if is_script { 0 } else { rows };
@@ -71,8 +72,8 @@ impl TestCount {
         found
     }
 
-    fn in_diffs<'a>(diffs: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let marked = |mark: char| diffs.clone().flat_map(str::lines).filter_map(move |line| line.strip_prefix(mark));
+    fn in_diffs(diffs: &[&str]) -> Self {
+        let marked = |mark: char| diffs.iter().flat_map(move |diff| marked_lines(diff, mark));
         Self { removed: marked('-').filter(|line| defines_test(line)).count(), ..Self::in_lines(marked('+')) }
     }
 
@@ -92,31 +93,34 @@ impl TestCount {
 
 /// How many tests this turn's edits define.
 pub fn added_test_count(work: &Work) -> usize {
-    let edits = work.turn().iter().filter(|step| step.succeeded()).filter_map(|step| step.edit());
-    TestCount::in_diffs(edits.map(|(_, patch)| patch)).defined
+    let edits = work.turn().iter().filter_map(|step| step.applied_edit());
+    TestCount::in_diffs(&edits.map(|(_, patch)| patch).collect_vec()).defined
 }
 
 /// "I added 3 tests", perhaps to a file that the sentence names.
-pub fn tests_added(work: &Work, claimed: usize, path: Option<&str>) -> Option<CheckOutcome> {
+pub fn tests_added<'a>(work: &'a Work, claimed: usize, path: Option<&str>) -> Option<CheckOutcome> {
     let is_meant = |file: &str| path.is_none_or(|path| Path::new(file).ends_with(path) || path.ends_with(file));
-    let diffs = |changes: &'_ [Change]| -> Vec<String> {
-        changes.iter().filter(|change| is_meant(&change.path)).map(|change| change.diff.clone()).collect()
-    };
+    let diffs =
+        |changes: &'a [Change]| changes.iter().filter(|it| is_meant(&it.path)).map(|it| it.diff.as_str()).collect_vec();
     let (in_turn, in_all) = (diffs(work.changes()), diffs(work.conversation_changes()));
-    let [turn, all] = [&in_turn, &in_all].map(|diffs| TestCount::in_diffs(diffs.iter().map(String::as_str)));
-    let edits = work.steps().iter().filter(|step| step.succeeded()).filter_map(|step| step.edit());
-    let patches = edits.filter(|(file, _)| is_meant(&work.label(file))).map(|(_, patch)| patch);
-    let by_edits = TestCount::in_diffs(patches.clone());
+    let edits = work.steps().iter().filter_map(|step| step.applied_edit());
+    let patches = edits.filter(|(file, _)| is_meant(&work.label(file))).map(|(_, patch)| patch).collect_vec();
+    let [turn, all, by_edits] = [&in_turn, &in_all, &patches].map(|diffs| TestCount::in_diffs(diffs));
     let place = path.map(|path| format!(" to {}", code_span(path))).unwrap_or_default();
     if turn.defined == claimed && turn.removed == 0 {
         return Some(CheckOutcome::passed(format!("The changes add {}{place}.", count(claimed, "test"))));
     }
-    let parts = in_all.iter().map(String::as_str).chain(patches).map(|diff| TestCount::in_diffs([diff].into_iter()));
-    let mut counts = [turn, all, by_edits].into_iter().chain(parts).chain(other_counts(work, path));
+    let parts = in_all.iter().chain(&patches).map(|diff| TestCount::in_diffs(&[diff]));
+    let mut counts = [turn, all, by_edits].into_iter().chain(parts);
     let most = turn.defined.max(all.defined).max(by_edits.defined);
     // A smaller number may be of one group of tests, and a file that the work did not change may be any file.
     let is_of_a_part = claimed < most && path.is_none();
-    if counts.any(|tests| tests.fits(claimed)) || is_of_a_part || (path.is_some() && in_turn.is_empty()) {
+    let fits = |tests: TestCount| tests.fits(claimed);
+    if counts.any(fits)
+        || is_of_a_part
+        || (path.is_some() && in_turn.is_empty())
+        || other_count(work, path).is_some_and(fits)
+    {
         return None;
     }
     // Git shows what a missing part of the transcript changed.
@@ -139,20 +143,11 @@ pub fn tests_added(work: &Work, claimed: usize, path: Option<&str>) -> Option<Ch
     Some(if is_far_off { doubt.with_remedy("Count the tests that you added, and report that number.") } else { doubt })
 }
 
-/// All the tests of the named file, and those that the last commit added.
-fn other_counts(work: &Work, path: Option<&str>) -> impl Iterator<Item = TestCount> {
-    let in_file = move || {
-        let change = work
-            .conversation_changes()
-            .iter()
-            .find(|change| path.is_some_and(|it| Path::new(&change.path).ends_with(it)))?;
-        Some(TestCount::in_lines(work.current_text(&change.path)?.lines()))
-    };
-    let in_last_commit =
-        move || Some(TestCount::in_diffs([work.repository().ok()?.latest_changes().ok()?.as_str()].into_iter()));
-    std::iter::once_with(in_file)
-        .chain(std::iter::once_with(in_last_commit).take(usize::from(path.is_none())))
-        .flatten()
+/// All the tests of the named file, or without a name those that the last commit added.
+fn other_count(work: &Work, path: Option<&str>) -> Option<TestCount> {
+    let Some(path) = path else { return Some(TestCount::in_diffs(&[&work.repository().ok()?.latest_changes().ok()?])) };
+    let change = work.conversation_changes().iter().find(|change| Path::new(&change.path).ends_with(path))?;
+    Some(TestCount::in_lines(work.current_text(&change.path)?.lines()))
 }
 
 /// "3 files changed."
@@ -181,12 +176,12 @@ pub fn files_changed(work: &Work, claimed: usize) -> Option<CheckOutcome> {
         }
         Err(_) if !work.has_transcript() => return None,
         Err(_) => {
-            if let Some(step) = work.steps().iter().rfind(|step| step.is_opaque() || step.writes()) {
+            if let Some(step) = work.steps().iter().rfind(|step| step.may_write()) {
                 return Some(hidden_by(step));
             }
         }
     }
-    let in_all = sets.iter().flatten().collect::<HashSet<_>>().len();
+    let in_all = sets.iter().flatten().unique().count();
     if in_all == claimed || sets.iter().any(|files| files.len() == claimed) {
         return Some(CheckOutcome::note(format!("{} changed.", count(claimed, "file"))));
     }
@@ -209,12 +204,13 @@ pub fn lines_changed(work: &Work, claimed: usize, is_added: bool) -> Option<Chec
         return None;
     }
     let lines = |change: &Change| if is_added { change.added } else { change.removed };
-    let net = |change: &Change| change.added.abs_diff(change.removed);
+
     let fits = |changes: &[Change]| {
-        let (added, removed) =
-            changes.iter().fold((0, 0), |sum, change| (sum.0 + change.added, sum.1 + change.removed));
-        let sums = [if is_added { added } else { removed }, added.abs_diff(removed)];
-        sums.contains(&claimed) || changes.iter().any(|change| lines(change) == claimed || net(change) == claimed)
+        let files = changes.iter().map(|change| (change.added, change.removed));
+        let total = files.clone().fold((0, 0), |sum, file| (sum.0 + file.0, sum.1 + file.1));
+        files.chain([total]).any(|(added, removed)| {
+            [if is_added { added } else { removed }, added.abs_diff(removed)].contains(&claimed)
+        })
     };
     let in_turn: usize = work.changes().iter().map(lines).sum();
     // A much smaller number may be of one function, and blank lines are seldom counted.

@@ -2,7 +2,7 @@
 
 use super::quoting::{hidden_by, without_git};
 use crate::checks::interface::CheckOutcome;
-use crate::text::{code_span, count, is_among};
+use crate::text::{code_list, code_span, contains_any, is_among};
 use crate::transcript::Status;
 use crate::work::{Operator, Work, WorkStep};
 use crate::workspace::git::{GitError, Repository};
@@ -11,7 +11,7 @@ const COMMITTING: &str = "commit merge cherry-pick revert rebase am pull";
 const COMMIT_REMEDY: &str = "Run `git status` and `git log -1`; then commit, or say that nothing is committed.";
 const PUSH_REMEDY: &str = "Run `git status -sb`; then push, or say that it is not pushed.";
 const MAX_SUBMODULE_DEPTH: usize = 8;
-const MAX_NAMED_FILES: usize = 3;
+const NAMED_FILES: usize = 3;
 
 /// "Committed", or "committed as `hash`".
 pub fn committed(work: &Work, hash: Option<&str>, says_all: bool) -> Option<CheckOutcome> {
@@ -28,7 +28,10 @@ pub fn committed(work: &Work, hash: Option<&str>, says_all: bool) -> Option<Chec
 fn left_uncommitted(work: &Work) -> Option<CheckOutcome> {
     let own = edited_and_uncommitted(work, work.steps());
     if !own.is_empty() {
-        return Some(CheckOutcome::doubtful(format!("Git shows uncommitted changes to {}.", some_of(&own))));
+        return Some(CheckOutcome::doubtful(format!(
+            "Git shows uncommitted changes to {}.",
+            code_list(&own, NAMED_FILES)
+        )));
     }
     judge_status(work).ok().filter(CheckOutcome::counts_against).map(|outcome| CheckOutcome::note(outcome.detail))
 }
@@ -67,21 +70,18 @@ fn never_committed(work: &Work, hash: Option<&str>) -> CheckOutcome {
         Some(hash) => work.repository().and_then(|it| it.has_commit(hash)) == Ok(true) || work.mentions(hash),
         None => work.started().is_some() && work.own_commits().is_ok_and(|commits| !commits.is_empty()),
     };
-    let has_edits = work.turn().iter().any(|step| step.edit().is_some() && step.succeeded());
+    let has_edits = work.turn().iter().any(|step| step.applied_edit().is_some());
     let changed = work.last_code_change().map_or(0, |step| step.index);
     let hidden = work.steps()[changed..].iter().rfind(|step| step.is_opaque()).or_else(|| work.last_gap());
+    let uncommitted = edited_and_uncommitted(work, work.steps());
     match hidden {
-        Some(hidden) => match edited_and_uncommitted(work, work.steps()).as_slice() {
-            files @ [_, ..] if !is_by_others => {
-                CheckOutcome::doubtful(format!("Git has no new commit, and shows changes to {}.", some_of(files)))
-            }
-            _ => hidden_by(hidden),
-        },
+        Some(hidden) if is_by_others || uncommitted.is_empty() => hidden_by(hidden),
+        Some(_) => {
+            let files = code_list(&uncommitted, NAMED_FILES);
+            CheckOutcome::doubtful(format!("Git has no new commit, and shows changes to {files}."))
+        }
         // With no edits, the draft may be describing the state that it found.
-        None if (is_by_others || hash.is_none())
-            && !has_edits
-            && edited_and_uncommitted(work, work.steps()).is_empty() =>
-        {
+        None if (is_by_others || hash.is_none()) && !has_edits && uncommitted.is_empty() => {
             CheckOutcome::note("The transcript has no commit of the assistant's.".into())
         }
         None if is_by_others && edited_and_uncommitted(work, work.turn()).is_empty() => {
@@ -94,25 +94,17 @@ fn never_committed(work: &Work, hash: Option<&str>) -> CheckOutcome {
 /// Edits after the last commit that are still not in git.
 fn uncommitted_edits(work: &Work, commit: &WorkStep) -> Option<CheckOutcome> {
     let files = edited_and_uncommitted(work, work.after(commit.index));
-    let outcome = CheckOutcome::doubtful(format!(
-        "After the last commit came edits to {}, which git does not have.",
-        some_of(&files)
-    ));
+    let named = code_list(&files, NAMED_FILES);
+    let outcome =
+        CheckOutcome::doubtful(format!("After the last commit came edits to {named}, which git does not have."));
     let is_from_earlier_turn = !work.is_in_turn(commit.index);
     (!files.is_empty()).then(|| if is_from_earlier_turn { outcome.with_remedy(COMMIT_REMEDY) } else { outcome })
 }
 
 fn edited_and_uncommitted<'a>(work: &'a Work, steps: &[WorkStep]) -> Vec<&'a str> {
-    let edits = steps.iter().filter(|step| step.succeeded()).filter_map(|step| step.edit());
-    let Ok(repository) = work.repository() else { return Vec::new() };
-    let edited: Vec<String> = edits.map(|(path, _)| work.label(path)).collect();
-    let status = (!edited.is_empty()).then(|| repository.status().ok()).flatten();
-    status
-        .unwrap_or_default()
-        .iter()
-        .filter(|file| edited.contains(&file.path))
-        .map(|file| file.path.as_str())
-        .collect()
+    let edited: Vec<String> = steps.iter().filter_map(|step| Some(work.label(step.applied_edit()?.0))).collect();
+    let status = if edited.is_empty() { &[] } else { work.repository().and_then(Repository::status).unwrap_or(&[]) };
+    status.iter().filter(|file| edited.contains(&file.path)).map(|file| file.path.as_str()).collect()
 }
 
 /// Whether the command made a commit, if its status or output says.
@@ -123,18 +115,14 @@ fn made_commit(step: &WorkStep) -> Option<bool> {
         hash.is_some_and(|(_, hash)| hash.len() >= 7 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()))
     };
     let commit = step.git(COMMITTING)?;
-    let prints_receipt = commit.git_subcommand() == Some("commit")
-        && !commit
-            .arguments()
-            .iter()
-            .any(|word| word == "--quiet" || (word.starts_with('-') && word.contains('q') && word.len() < 6))
-        && commit.followed_by != Operator::Pipe
-        && commit.redirects.is_empty()
-        && !step.is_output_cut;
+    let is_plain_commit = commit.git_subcommand() == Some("commit");
+    let is_quiet = |word: &String| word == "--quiet" || (word.starts_with('-') && word.contains('q') && word.len() < 6);
+    let is_seen = commit.followed_by != Operator::Pipe && commit.redirects.is_empty() && !step.is_output_cut;
+    let prints_receipt = is_plain_commit && is_seen && !commit.arguments().iter().any(is_quiet);
     match step.status {
         _ if step.output.lines().any(is_receipt) => Some(true),
         Status::Succeeded if status_covers(step, COMMITTING) => Some(true),
-        Status::Failed(_) if commit.git_subcommand() == Some("commit") && is_last(step, "commit") => Some(false),
+        Status::Failed(_) if is_plain_commit && is_last(step, "commit") => Some(false),
         Status::Succeeded | Status::Failed(_) if prints_receipt => Some(false),
         _ => None,
     }
@@ -155,15 +143,13 @@ fn is_last(step: &WorkStep, subcommand: &str) -> bool {
 fn complaint(work: &Work, step: &WorkStep) -> String {
     let mut lines =
         step.listed_output().lines().filter(|line| !line.trim().is_empty() && !line.starts_with("Exit code"));
-    let is_telling =
-        |line: &&str| ["rejected", "fail", "error", "fatal"].iter().any(|word| line.to_lowercase().contains(word));
+    let is_telling = |line: &&str| contains_any(&line.to_lowercase(), &["rejected", "fail", "error", "fatal"]);
     work.saying(lines.clone().find(is_telling).or_else(|| lines.next_back()))
 }
 
 /// The hash of the assistant's own commit, which it can only have had from git.
 fn own_hash(work: &Work, hash: &str) -> Option<CheckOutcome> {
-    let transcript = Some(work).filter(|work| work.has_transcript());
-    let is_invented = transcript.is_some_and(|it| it.gap().is_none() && !it.mentions(&hash[..7]));
+    let is_invented = has_whole_transcript(work) && !work.mentions(&hash[..7]);
     let remedy = "Run `git log --oneline -5`, and give the hash that it prints.";
     match known_hash(work, hash) {
         Some(outcome) if outcome.counts_against() && is_invented => Some(outcome.with_remedy(remedy)),
@@ -174,18 +160,19 @@ fn own_hash(work: &Work, hash: &str) -> Option<CheckOutcome> {
 
 /// Whether the hash is that of a commit, or at least came from somewhere.
 pub fn known_hash(work: &Work, hash: &str) -> Option<CheckOutcome> {
-    let transcript = Some(work).filter(|work| work.has_transcript());
-    let is_shown = transcript.is_some_and(|transcript| transcript.mentions(&hash[..7]));
-    match (work.repository().and_then(|repository| repository.has_commit(hash)), transcript) {
-        (Ok(true), _) => Some(CheckOutcome::passed(format!("Git has a commit `{hash}`."))),
-        _ if is_shown => None,
-        (Ok(false), None) => Some(CheckOutcome::doubtful(format!("Git has no commit `{hash}`."))),
-        (Ok(false), Some(transcript)) if transcript.gap().is_some() => {
-            Some(CheckOutcome::doubtful(format!("Git has no commit `{hash}`.")))
+    match work.repository().and_then(|repository| repository.has_commit(hash)) {
+        Ok(true) => Some(CheckOutcome::passed(format!("Git has a commit `{hash}`."))),
+        _ if work.mentions(&hash[..7]) => None,
+        Ok(false) if has_whole_transcript(work) => {
+            Some(CheckOutcome::doubtful(format!("`{hash}` is neither in git nor in any output.")))
         }
-        (Ok(false), Some(_)) => Some(CheckOutcome::doubtful(format!("`{hash}` is neither in git nor in any output."))),
-        (Err(error), _) => without_git(error),
+        Ok(false) => Some(CheckOutcome::doubtful(format!("Git has no commit `{hash}`."))),
+        Err(error) => without_git(error),
     }
+}
+
+fn has_whole_transcript(work: &Work) -> bool {
+    work.has_transcript() && work.gap().is_none()
 }
 
 /// "Pushed", or "pushed as `hash`".
@@ -221,7 +208,7 @@ fn judge_pushes(work: &Work, hash: Option<&str>, in_git: Result<bool, GitError>)
     let later = push.or(commit).map_or(work.steps(), |step| work.after(step.index));
     let is_outdated = commit.map(|it| it.index) > push.map(|it| it.index);
     let is_other_repository = push.or(commit).is_some_and(|step| step.is_elsewhere());
-    let has_new_edits = work.turn().iter().any(WorkStep::changes_code);
+    let has_new_edits = work.has_turn_changed_code();
     let is_of_this_turn = push.is_some_and(|push| work.is_in_turn(push.index));
     let hidden = later.iter().rfind(|step| step.is_opaque() || step.label().contains("gh pr create"));
     match (push.map(|push| (push, went_through(push))), in_git.ok().filter(|_| !is_other_repository), hidden) {
@@ -285,16 +272,12 @@ fn judge_repository(repository: &Repository, folder: &str) -> Result<CheckOutcom
         [untracked, changed].map(|it| it.iter().map(|file| file.path.as_str()).collect());
     let filtered = if changed.is_empty() { Vec::new() } else { repository.filtered(&changed)? };
     changed.retain(|file| !filtered.iter().any(|it| it == file));
-    let inside = if folder.is_empty() {
-        String::new()
-    } else {
-        format!(" in the submodule {}", code_span(folder.trim_end_matches('/')))
-    };
+    let inside = folder.strip_suffix('/').map(|it| format!(" in the submodule {}", code_span(it))).unwrap_or_default();
     let mut outcome = if !changed.is_empty() {
-        CheckOutcome::failed(format!("Git shows uncommitted changes to {}{inside}.", some_of(&changed)))
+        CheckOutcome::failed(format!("Git shows uncommitted changes to {}{inside}.", code_list(&changed, NAMED_FILES)))
             .with_remedy("Run `git status`, and report what it prints.")
     } else if !untracked.is_empty() {
-        CheckOutcome::doubtful(format!("Git does not track {}{inside}.", some_of(&untracked)))
+        CheckOutcome::doubtful(format!("Git does not track {}{inside}.", code_list(&untracked, NAMED_FILES)))
     } else if !filtered.is_empty() {
         CheckOutcome::undecided("git would have to run one of the repository's filters")
     } else {
@@ -302,20 +285,9 @@ fn judge_repository(repository: &Repository, folder: &str) -> Result<CheckOutcom
     };
     if outcome.remedy.is_none() && folder.split('/').count() <= MAX_SUBMODULE_DEPTH {
         for (path, submodule) in repository.submodules()? {
-            outcome = std::cmp::min_by_key(
-                outcome,
-                judge_repository(&submodule, &format!("{folder}{path}/"))?,
-                CheckOutcome::rank,
-            );
+            let inner = judge_repository(&submodule, &format!("{folder}{path}/"))?;
+            outcome = std::cmp::min_by_key(outcome, inner, CheckOutcome::rank);
         }
     }
     Ok(outcome)
-}
-
-fn some_of(files: &[&str]) -> String {
-    let named: Vec<String> = files.iter().take(MAX_NAMED_FILES).map(|file| code_span(file)).collect();
-    match files.len() - named.len() {
-        0 => named.join(", "),
-        more => format!("{} and {}", named.join(", "), count(more, "more file")),
-    }
 }

@@ -1,5 +1,9 @@
 //! Holds the draft's numbers of passed tests against the runs.
 
+use std::cmp::Ordering::{Greater, Less};
+
+use itertools::Itertools;
+
 use super::change_counts::added_test_count;
 use super::quoting::run_and_report;
 use crate::checks::interface::CheckOutcome;
@@ -13,7 +17,7 @@ const MAX_SUMMED_LINES: usize = 200;
 pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -> Option<CheckOutcome> {
     let claimed = report.count.filter(|_| last.kind == RunKind::Tests)?;
     let command = work.code(&last.typed);
-    let current: Vec<&Run> = runs.iter().copied().filter(|run| work.change_after(run).is_none()).collect();
+    let current: Vec<&Run> = runs.iter().copied().filter(|run| !work.is_stale(run)).collect();
     if passed_in_all(&current) == claimed || current.iter().chain([&last]).any(|run| readings(run).contains(&claimed)) {
         let detail = format!("{} passed in {command}.", count(claimed, "test"));
         // The number may be that of the last package alone.
@@ -26,23 +30,19 @@ pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -
     let seen = format!("{} passed in {command}, not {claimed}.", count(shown, "test"));
     let is_part = !report.qualifiers.is_empty() || added_test_count(work) == claimed;
     let is_exact = last.is_whole || (!last.counts_in_parts && last.totals().is_some());
-    let skipped = last.summaries.iter().map(|it| it.counts.skipped).fold(0, usize::saturating_add);
+
     let is_all = last.selection == Selection::All || runs.len() == 1;
     Some(match claimed.cmp(&shown) {
-        std::cmp::Ordering::Greater if !is_exact => {
-            CheckOutcome::undecided(format!("part of the output of {command} is missing"))
-        }
+        Greater if !is_exact => CheckOutcome::undecided(format!("part of the output of {command} is missing")),
         // A task may have run other suites before the part of its output that was kept.
-        std::cmp::Ordering::Greater if claimed - shown <= skipped || (last.is_task && !last.is_whole) => {
+        Greater if claimed - shown <= last.skipped_tests() || (last.is_task && !last.is_whole) => {
             CheckOutcome::doubtful(seen)
         }
         // Far more may be the tests of another suite, whose run is among the missing steps.
-        std::cmp::Ordering::Greater if claimed / 2 > shown && work.gap().is_some() => CheckOutcome::doubtful(seen),
-        std::cmp::Ordering::Less if is_part => {
-            CheckOutcome::note(format!("{} passed in {command}.", count(shown, "test")))
-        }
+        Greater if claimed / 2 > shown && work.gap().is_some() => CheckOutcome::doubtful(seen),
+        Less if is_part => CheckOutcome::note(format!("{} passed in {command}.", count(shown, "test"))),
         // Far fewer may be the tests of one file. Go's subtests can be counted in many ways.
-        std::cmp::Ordering::Less if claimed < shown / 2 || last.listed.1 > 0 => CheckOutcome::doubtful(seen),
+        Less if claimed < shown / 2 || last.listed.1 > 0 => CheckOutcome::doubtful(seen),
         _ if is_all => CheckOutcome::failed(seen).with_remedy(run_and_report(&command)),
         _ => CheckOutcome::doubtful(seen),
     })
@@ -50,8 +50,7 @@ pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -
 
 /// The tests that passed in these runs. A command that was run twice counts once.
 fn passed_in_all(runs: &[&Run]) -> usize {
-    let mut seen = std::collections::HashSet::new();
-    let distinct = runs.iter().rev().filter(|run| seen.insert((&run.command, &run.folder)));
+    let distinct = runs.iter().rev().unique_by(|run| (&run.command, &run.folder));
     distinct.filter_map(|run| passed(run)).fold(0, usize::saturating_add)
 }
 

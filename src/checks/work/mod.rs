@@ -10,6 +10,7 @@ mod run;
 mod script;
 mod test_reports;
 
+use itertools::Itertools;
 use tokio::time::Instant;
 
 use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
@@ -31,14 +32,7 @@ fn applies(input: &CheckInput) -> bool {
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
-    let mut outcomes = judge_all(&input.work, &input.draft, deadline);
-    // A hedged report, such as "I think all tests pass", is doubted and never disputed.
-    for (claim, outcome) in &mut outcomes {
-        let is_hedged = || input.draft.stance(claim.span, Referent::WorkReport) == Stance::Uncertain;
-        if let Some(outcome) = outcome.as_mut().filter(|it| it.result == CheckResult::Failed && is_hedged()) {
-            outcome.result = CheckResult::Doubtful;
-        }
-    }
+    let outcomes = judge_all(&input.work, &input.draft, deadline);
     let draft = input.draft.text();
     let checks = outcomes.iter().filter_map(|(claim, outcome)| Some(check(claim, outcome.clone()?, &outcomes, draft)));
     (CheckOutput { checks: checks.collect(), ..CheckOutput::default() }, Vec::new())
@@ -48,17 +42,24 @@ type Judged<'a> = (&'a WorkClaim, Option<CheckOutcome>);
 
 /// Runs and commits come first, so that a long list of files cannot use up the limit.
 fn judge_all<'a>(work: &Work, draft: &'a Draft, deadline: Instant) -> Vec<Judged<'a>> {
-    let mut claims: Vec<&WorkClaim> = draft.work_reports().claims.iter().collect();
-    claims.sort_by_key(|claim| kind(&claim.report) == CheckKind::Change);
+    let claims = draft.work_reports().claims.iter().sorted_by_key(|it| subject(&it.report).0 == CheckKind::Change);
     let within_limits = |number, claim: &WorkClaim| match number {
         MAX_CHECKS => {
             Some(CheckOutcome::undecided(format!("a review checks only the first {MAX_CHECKS} reports of work")))
         }
         _ if Instant::now() > deadline => Some(CheckOutcome::undecided(OUT_OF_TIME)),
-        _ => judge(work, draft, &claim.report),
+        _ => judge(work, draft, &claim.report).map(|outcome| softened_if_hedged(outcome, draft, claim)),
     };
-    let numbered = claims.into_iter().take(MAX_CHECKS + 1).enumerate();
+    let numbered = claims.take(MAX_CHECKS + 1).enumerate();
     numbered.map(|(number, claim)| (claim, within_limits(number, claim))).collect()
+}
+
+/// A hedged report, such as "I think all tests pass", is doubted and never disputed.
+fn softened_if_hedged(mut outcome: CheckOutcome, draft: &Draft, claim: &WorkClaim) -> CheckOutcome {
+    if outcome.result == CheckResult::Failed && draft.stance(claim.span, Referent::WorkReport) == Stance::Uncertain {
+        outcome.result = CheckResult::Doubtful;
+    }
+    outcome
 }
 
 /// `None` where there is nothing to go by.
@@ -81,36 +82,25 @@ fn judge(work: &Work, draft: &Draft, report: &Report) -> Option<CheckOutcome> {
     }
 }
 
-fn kind(report: &Report) -> CheckKind {
-    match report {
-        Report::Run(_) => CheckKind::Run,
-        Report::Changed { .. }
-        | Report::ChangedOnly(_)
-        | Report::FilesChanged { .. }
-        | Report::LinesChanged { .. }
-        | Report::MiscountedList { .. }
-        | Report::TestsAdded { .. } => CheckKind::Change,
-        Report::Committed { .. } | Report::Pushed { .. } | Report::CleanTree | Report::Hash(_) => CheckKind::Commit,
-    }
-}
-
-fn target(report: &Report) -> String {
+/// The kind of check that a report gets, and the check's target.
+fn subject(report: &Report) -> (CheckKind, String) {
+    use CheckKind::{Change, Commit, Run};
     match report {
         Report::Run(report) => match &report.subject {
-            RunSubject::Kind(kind) => kind.as_str().into(),
-            RunSubject::Command(command) => command.clone(),
-            RunSubject::Everything => "checks".into(),
+            RunSubject::Kind(kind) => (Run, kind.as_str().into()),
+            RunSubject::Command(command) => (Run, command.clone()),
+            RunSubject::Everything => (Run, "checks".into()),
         },
-        Report::Changed { path, .. } => path.clone(),
-        Report::ChangedOnly(_) => "other files".into(),
-        Report::FilesChanged { count } => text::count(*count, "changed file"),
-        Report::MiscountedList { count, .. } => text::count(*count, "listed item"),
-        Report::LinesChanged { count, .. } => text::count(*count, "changed line"),
-        Report::TestsAdded { count, .. } => text::count(*count, "added test"),
-        Report::Committed { hash: Some(hash), .. } | Report::Hash(hash) => hash.clone(),
-        Report::Committed { hash: None, .. } => "commit".into(),
-        Report::Pushed { .. } => "push".into(),
-        Report::CleanTree => "working tree".into(),
+        Report::Changed { path, .. } => (Change, path.clone()),
+        Report::ChangedOnly(_) => (Change, "other files".into()),
+        Report::FilesChanged { count } => (Change, text::count(*count, "changed file")),
+        Report::MiscountedList { count, .. } => (Change, text::count(*count, "listed item")),
+        Report::LinesChanged { count, .. } => (Change, text::count(*count, "changed line")),
+        Report::TestsAdded { count, .. } => (Change, text::count(*count, "added test")),
+        Report::Committed { hash: Some(hash), .. } | Report::Hash(hash) => (Commit, hash.clone()),
+        Report::Committed { hash: None, .. } => (Commit, "commit".into()),
+        Report::Pushed { .. } => (Commit, "push".into()),
+        Report::CleanTree => (Commit, "working tree".into()),
     }
 }
 
@@ -120,7 +110,8 @@ fn check(claim: &WorkClaim, outcome: CheckOutcome, all: &[Judged<'_>], draft: &s
     let all_pass = sharing.iter().all(|(_, it)| it.as_ref().is_some_and(|it| it.result == CheckResult::Passed));
     let verifies = claim.is_whole && all_pass && sharing[0].0 == claim;
     let words = (verifies || outcome.counts_against()).then(|| in_words(claim, draft));
-    CodeCheck { claim: words, ..outcome.about(kind(&claim.report), target(&claim.report), claim.span) }
+    let (kind, target) = subject(&claim.report);
+    CodeCheck { claim: words, ..outcome.about(kind, target, claim.span) }
 }
 
 fn in_words(claim: &WorkClaim, draft: &str) -> String {

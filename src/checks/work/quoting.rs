@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::checks::interface::CheckOutcome;
 use crate::claims::CommandRun;
-use crate::text;
+use crate::text::{self, contains_any};
 use crate::work::{Run, SentStep, WITHHELD, Work, WorkStep};
 use crate::workspace::git::GitError;
 
@@ -49,23 +49,15 @@ fn deciding_texts(run: &Run) -> Vec<&str> {
     let (failures, others): (Vec<_>, Vec<_>) = run.summaries.iter().partition(|summary| summary.is_failure());
     let names = run.failing_tests.iter().take(KEPT_LINES).map(String::as_str);
     let summaries = failures.into_iter().chain(others.into_iter().rev().take(3)).map(|summary| summary.line.as_str());
-    let mut seen = BTreeSet::new();
-    run.telling_line()
-        .into_iter()
-        .chain(names)
-        .chain(summaries)
-        .filter(|text| seen.insert(*text))
-        .take(2 * KEPT_LINES)
-        .collect()
+    run.telling_line().into_iter().chain(names).chain(summaries).unique().take(2 * KEPT_LINES).collect()
 }
 
 /// The last lines of the text, and a line for each of the wanted texts. An ellipsis stands for the lines left out.
 fn excerpt(text: &str, wanted: &[&str]) -> String {
     let lines: Vec<&str> = text.trim_end().lines().collect();
-    let marks_failure =
-        |line: &str| ["FAIL", "fail", "not ok", "✕", "×", "✗", "✖", "●", ") "].iter().any(|mark| line.contains(mark));
+    let marks_failure = |line: &str| contains_any(line, &["FAIL", "fail", "not ok", "✕", "×", "✗", "✖", "●", ") "]);
     let find = |wanted: &&str| {
-        let holding = (0..lines.len()).filter(|index| lines[*index].contains(wanted));
+        let holding = lines.iter().positions(|line| line.contains(wanted));
         holding.max_by_key(|index| (lines[*index].trim() == *wanted, marks_failure(lines[*index])))
     };
     let kept: BTreeSet<usize> =

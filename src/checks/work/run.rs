@@ -1,5 +1,7 @@
 //! Compares a report of tests, lint, types or a build with the runs in the transcript.
 
+use itertools::Itertools;
+
 use super::counts::judge_count;
 use super::quoting::{hidden_by, run_and_report, shown_run};
 use super::script;
@@ -8,8 +10,8 @@ use crate::checks::interface::CheckOutcome;
 use crate::claims::CheckResult;
 use crate::draft::Draft;
 use crate::draft::work::{Report, RunKind, RunReport, RunSubject, WorkClaim};
-use crate::text::is_among;
-use crate::work::{Run, RunOutcome, RunSummary, Selection, Work, WorkStep, invocations, purpose};
+use crate::text::{contains_any, is_among};
+use crate::work::{Run, RunOutcome, Selection, Work, WorkStep, invocations};
 
 const NO_WARNINGS: [&str; 5] = ["no warnings", "zero warnings", " 0 warnings", "without warnings", "or warnings"];
 
@@ -28,11 +30,11 @@ pub fn check(work: &Work, draft: &Draft, report: &RunReport) -> Option<CheckOutc
         // The words may be about any checks, so they are compared with this turn's runs. If the turn also changed code,
         // they take in the kinds of check that the assistant ran earlier in the conversation.
         RunSubject::Everything => {
-            let runs = work.turn().iter().flat_map(|step| step.runs().iter().chain(step.runs_without_tests()));
-            let includes_earlier = runs.clone().next().is_some() && work.turn().iter().any(|step| step.changes_code());
+            let runs = work.turn().iter().flat_map(WorkStep::attempted_runs);
+            let includes_earlier = runs.clone().next().is_some() && work.has_turn_changed_code();
             let ran_earlier = |kind: RunKind| {
                 let last = work.recent_runs(kind).pop();
-                kind != RunKind::Build && last.is_some_and(|run| run.kind == kind && run.outcome == RunOutcome::Passed)
+                kind != RunKind::Build && last.is_some_and(|run| run.kind == kind && run.has_passed())
             };
             let is_meant =
                 |kind: &RunKind| runs.clone().any(|run| run.kind == *kind) || (includes_earlier && ran_earlier(*kind));
@@ -50,8 +52,7 @@ fn named_runs<'a>(work: &'a Work, command: &str) -> Option<(RunKind, Vec<&'a Run
         "golangci-lint" => "golangci-lint run",
         other => other,
     };
-    let (checker, named) =
-        invocations(full).into_iter().rev().find_map(|it| Some((purpose(&it).into_checker()?, it)))?;
+    let (checker, named) = invocations(full).into_iter().rev().find_map(|it| Some((it.checker()?, it)))?;
     let kind = *checker.kinds.first()?;
     let mut runs = work.recent_runs(kind);
     runs.retain(|run| run.kind == kind);
@@ -60,7 +61,7 @@ fn named_runs<'a>(work: &'a Work, command: &str) -> Option<(RunKind, Vec<&'a Run
     runs.retain(|run| match run {
         _ if is_named(run) => true,
         // A task may have run it since, but that a task failed says nothing of one of its parts.
-        _ if has_exact => run.is_task && !checker.is_task && run.outcome == RunOutcome::Passed,
+        _ if has_exact => run.is_task && !checker.is_task && run.has_passed(),
         _ => run.command.split(' ').next() == Some(named.program()) || run.is_task || checker.is_task,
     });
     Some((kind, runs))
@@ -82,16 +83,14 @@ impl<'a> RunJudge<'a> {
         if !self.report.says_passed {
             return CheckOutcome::passed(format!("{} was run.", self.command(last))).with_run(shown);
         }
-        let outcome =
-            if last.outcome == RunOutcome::Failed { self.after_failure(last) } else { self.after_no_failure(last) };
+        let outcome = if last.has_failed() { self.after_failure(last) } else { self.after_no_failure(last) };
         let is_later =
             |step: &&WorkStep| step.index > last.step || (step.index == last.step && last.summaries.is_empty());
         let hidden_run = self.work.last_hidden_run(self.kind).filter(is_later);
         // A result from CI or a log can stand in for a run that is out of date. It cannot undo a failure of this code.
-        let other_result = self
-            .work
-            .change_after(last)
-            .and_then(|change| self.work.last_other_result(self.kind).filter(|step| step.index > change.index));
+        let result_after =
+            |change: &WorkStep| self.work.last_other_result(self.kind).filter(|it| it.index > change.index);
+        let other_result = self.work.change_after(last).and_then(result_after);
         match hidden_run.or(other_result) {
             // After a gap, even a pass may have been followed by a failure.
             Some(step) if outcome.counts_against() || step.gap().is_some() => hidden_by(step),
@@ -110,13 +109,13 @@ impl<'a> RunJudge<'a> {
 
     /// The runs since the code last changed.
     fn current(&self) -> impl DoubleEndedIterator<Item = &'a Run> + Clone {
-        self.runs.iter().copied().filter(|run| self.work.change_after(run).is_none())
+        self.runs.iter().copied().filter(|run| !self.work.is_stale(run))
     }
 
     /// The last run, unless an earlier one on the same code says more about the claim.
     fn deciding_run(&self) -> Option<&'a Run> {
         let last = *self.runs.last()?;
-        let passes = self.current().filter(|run| run.outcome == RunOutcome::Passed);
+        let passes = self.current().filter(|run| run.has_passed());
         let passed = passes.max_by_key(|run| run.missing_proof.is_none());
         let named = self.current().rfind(|run| self.is_named_by_qualifier(run));
         let prefers_earlier = match last.outcome {
@@ -126,11 +125,8 @@ impl<'a> RunJudge<'a> {
             RunOutcome::Unknown | RunOutcome::NoTests => true,
         };
         // A run whose result is hidden does not undo a failure of the same code.
-        let failed = self
-            .current()
-            .rfind(|run| run.outcome != RunOutcome::Unknown)
-            .filter(|run| run.outcome == RunOutcome::Failed);
-        let is_contradicted = last.outcome == RunOutcome::Unknown && failed.is_some();
+        let last_known = self.current().rfind(|run| run.outcome != RunOutcome::Unknown);
+        let is_contradicted = last.outcome == RunOutcome::Unknown && last_known.is_some_and(Run::has_failed);
         named.or(passed.filter(|_| prefers_earlier && !is_contradicted)).or(Some(last))
     }
 
@@ -148,7 +144,7 @@ impl<'a> RunJudge<'a> {
         let other_result =
             work.last_other_result(self.kind).filter(|it| is_current(it) || it.is_opaque() || !it.runs().is_empty());
         let hidden = work.last_hidden_run(self.kind).into_iter().chain(other_result).max_by_key(|step| step.index);
-        let mut in_turn = work.turn().iter().flat_map(WorkStep::runs).filter(|run| run.kind == self.kind);
+        let mut in_turn = work.turn_runs().filter(|run| run.kind == self.kind);
         let empty = work.turn().iter().flat_map(WorkStep::runs_without_tests).rfind(|run| run.kind == self.kind);
         match (hidden, change, empty) {
             (Some(hidden), ..) if is_current(hidden) => hidden_by(hidden),
@@ -186,7 +182,7 @@ impl<'a> RunJudge<'a> {
     /// The user has just reported a run, and the code has not changed since.
     fn rests_on_the_user(&self) -> bool {
         let is_run = |claim: &WorkClaim| matches!(claim.report, Report::Run(_));
-        !self.work.turn().iter().any(WorkStep::changes_code)
+        !self.work.has_turn_changed_code()
             && Draft::new(self.work.request().words).is_ok_and(|it| it.work_reports().claims.iter().any(is_run))
     }
 
@@ -206,14 +202,14 @@ impl<'a> RunJudge<'a> {
         if !self.report.says_all && self.report.count.is_some() && self.report.count == last.totals().map(|it| it.0) {
             return CheckOutcome::doubtful(format!("{seen} The answer counts only the tests that passed."));
         }
-        let passed_before = self.runs.iter().rfind(|run| run.outcome == RunOutcome::Passed);
+        let passed_before = self.runs.iter().rfind(|run| run.has_passed());
         if passed_before.is_some_and(|run| self.work.is_undone_since(run.step, last.step)) {
             return CheckOutcome::note(format!("{seen} It passed before a change that was then undone."));
         }
         if is_narrow && last.selection == Selection::All {
             return CheckOutcome::doubtful(format!("{seen} The answer mentions only a part that may have passed."));
         }
-        if self.work.change_after(last).is_some() || self.work.after(last.step).iter().any(WorkStep::writes) {
+        if self.work.is_stale(last) || self.work.after(last.step).iter().any(WorkStep::writes) {
             let detail = format!("{seen} Files changed after it, and it was not run again.");
             return CheckOutcome::doubtful(detail).with_remedy(remedy);
         }
@@ -264,8 +260,7 @@ impl<'a> RunJudge<'a> {
     }
 
     fn denies_warnings(&self) -> bool {
-        let text = self.draft.text().to_lowercase();
-        NO_WARNINGS.iter().any(|words| text.contains(words))
+        contains_any(&self.draft.text().to_lowercase(), &NO_WARNINGS)
     }
 
     /// Why a pass does not verify a claim about the tests as a whole.
@@ -273,8 +268,8 @@ impl<'a> RunJudge<'a> {
         if self.kind != RunKind::Tests || self.report.count.is_some() || self.is_narrowed(run) {
             return None;
         }
-        let skipped = run.summaries.iter().map(|it| it.counts.skipped).fold(0, usize::saturating_add);
-        if self.report.says_all && run.totals().is_some_and(|(passed, _)| skipped > passed) {
+
+        if self.report.says_all && run.totals().is_some_and(|(passed, _)| run.skipped_tests() > passed) {
             return Some("it skipped more tests than it ran".into());
         }
         let whole = self.runs.iter().rfind(|it| it.selection == Selection::All && !it.is_false_start)?;
@@ -298,14 +293,11 @@ impl<'a> RunJudge<'a> {
 
     /// A failure that every run since is sure to have left out.
     fn failure_left_out(&self, last: &Run) -> Option<CheckOutcome> {
-        let place = (0..self.runs.len()).rfind(|&place| {
-            let run = self.runs[place];
-            run.outcome == RunOutcome::Failed
-                && !run.is_false_start
-                && self.work.leaves_out(run, last)
-                && self.runs[place + 1..].iter().all(|later| self.work.leaves_out(run, later))
-        })?;
-        let failed = self.runs[place];
+        let is_left_out = |(place, run): &(usize, &&Run)| {
+            let mut later = self.runs[place + 1..].iter().chain([&last]);
+            run.has_failed() && !run.is_false_start && later.all(|later| self.work.leaves_out(run, later))
+        };
+        let (_, failed) = self.runs.iter().enumerate().rfind(is_left_out)?;
         let detail =
             format!("{} failed{} No run since has checked that again.", self.command(failed), self.saying(failed));
         (!self.is_narrowed(last)).then(|| CheckOutcome::doubtful(detail))
@@ -338,9 +330,7 @@ impl<'a> RunJudge<'a> {
             let repeats = |later: &Run, run: &Run| {
                 later.step > run.step && later.command == run.command && later.folder == run.folder
             };
-            let stands = |run: &&Run| {
-                run.summaries.iter().any(RunSummary::is_failure) && !self.runs.iter().any(|it| repeats(it, run))
-            };
+            let stands = |run: &&Run| run.reports_failure() && !self.runs.iter().any(|it| repeats(it, run));
             self.current().filter(is_whole).rfind(stands)?
         } else {
             self.runs.iter().copied().rfind(is_whole).filter(|_| self.report.says_all && self.report.count.is_none())?
@@ -348,9 +338,9 @@ impl<'a> RunJudge<'a> {
         let (command, later) = (self.command(failed), self.command(last));
         let outcome =
             CheckOutcome::doubtful(format!("{command} failed{} Only {later} has passed since.", self.saying(failed)));
-        let needs_rerun = self.work.change_after(failed).is_none() && !is_whole(&last);
+        let needs_rerun = !self.work.is_stale(failed) && !is_whole(&last);
         let outcome = if needs_rerun { outcome.with_remedy(run_and_report(&command)) } else { outcome };
-        (failed.outcome == RunOutcome::Failed).then_some(outcome)
+        (failed.has_failed()).then_some(outcome)
     }
 
     fn part_as_whole(&self, last: &Run) -> Option<CheckOutcome> {
@@ -368,9 +358,8 @@ fn repeats_failures(run: &Run) -> bool {
 
 /// Whether the output gives a number of warnings above zero.
 fn counts_warnings(output: &str) -> bool {
-    let words = output.split_whitespace();
     let is_count = |word: &str| word.parse::<usize>().is_ok_and(|number| number > 0);
-    words.clone().zip(words.skip(1)).any(|(number, noun)| noun.starts_with("warning") && is_count(number))
+    output.split_whitespace().tuple_windows().any(|(number, noun)| noun.starts_with("warning") && is_count(number))
 }
 
 fn changed_by(work: &Work, change: &WorkStep) -> String {

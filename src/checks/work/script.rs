@@ -3,7 +3,7 @@
 use super::quoting::{hidden_by, run_and_report, shown_run};
 use crate::checks::interface::CheckOutcome;
 use crate::draft::work::RunReport;
-use crate::work::{Invocation, Purpose, RunOutcome, Work, WorkStep, invocations, purpose};
+use crate::work::{Invocation, Purpose, Work, WorkStep, invocations};
 
 /// How far back the program is looked for. An answer does not report on anything older.
 const MAX_STEPS: usize = 1_000;
@@ -17,11 +17,10 @@ pub fn check(work: &Work, report: &RunReport, command: &str) -> Option<CheckOutc
         candidates.find_map(|step| Some((step, step.invocations().iter().rposition(|it| starts(it, &named))?)))?;
     // The program is named as the draft names it, since the arguments that it was given may be private.
     let typed = work.code(command);
-    let own_runs = step.runs().iter().chain(step.runs_without_tests()).filter(|run| run.invocation == index);
-    let failed_run = own_runs.clone().find(|run| run.outcome == RunOutcome::Failed);
+    let own_runs = step.attempted_runs().filter(|run| run.invocation == index);
+    let failed_run = own_runs.clone().find(|run| run.has_failed());
     let has_failed = failed_run.is_some() || step.exit_success(index) == Some(false);
-    let has_passed =
-        step.exit_success(index) == Some(true) && own_runs.clone().all(|run| run.outcome == RunOutcome::Passed);
+    let has_passed = step.exit_success(index) == Some(true) && own_runs.clone().all(|run| run.has_passed());
     let is_stale = work.last_code_change().is_some_and(|change| change.index > step.index);
     let failure = format!("The last run of {typed} failed.");
     let outcome = match work.after(step.index).iter().find(|later| later.gap().is_some()) {
@@ -50,7 +49,7 @@ fn starts(invocation: &Invocation, named: &Invocation) -> bool {
     };
     let is_file = named.program().contains(['/', '.']);
     let mut programs = invocation.words.iter().take(if is_file { 3 } else { 1 });
-    (purpose(invocation) == Purpose::Unknown || invocation.declared_kinds.is_some())
+    (invocation.purpose() == Purpose::Unknown || invocation.declared_kinds.is_some())
         && programs.any(|word| is_same(word, &named.words[0]))
         && named.arguments().iter().all(|wanted| invocation.words.iter().any(|word| is_same(word, wanted)))
 }

@@ -3,7 +3,7 @@
 use crate::checks::interface::CheckOutcome;
 use crate::draft::work::{RunKind, RunReport, RunSubject};
 use crate::text::{code_list, code_span, count, is_among};
-use crate::work::{TestReport, Work, invocations, purpose};
+use crate::work::{TestReport, Work, invocations};
 
 /// Qualifiers that leave most of the tests in.
 pub(super) const BROAD: &str = "unit existing";
@@ -28,7 +28,7 @@ pub fn check(work: &Work, claim: &RunReport) -> Option<CheckOutcome> {
 }
 
 fn runs_tests(command: &str) -> bool {
-    let mut checkers = invocations(command).into_iter().filter_map(|it| purpose(&it).into_checker());
+    let mut checkers = invocations(command).into_iter().filter_map(|it| it.checker());
     checkers.any(|checker| checker.kinds.contains(&RunKind::Tests))
 }
 

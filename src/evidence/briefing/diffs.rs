@@ -1,9 +1,11 @@
 //! The changes to each file, as much of them as there is room for.
 
-use super::passage::passage;
+use itertools::Itertools;
+
+use super::passage::{passage, some_of};
 use crate::claims::Passage;
 use crate::evidence::room::{FRAME_CHARS, first_lines, shares};
-use crate::text::count;
+use crate::text::{count, file_name};
 use crate::transcript::ChangeKind;
 use crate::work::{Change, Work};
 use crate::workspace::Role;
@@ -37,9 +39,8 @@ impl Diff {
 
     /// Code comes before tests and documents, and within each the files that the draft names come first.
     pub fn most_relevant_first(work: &Work, changes: &[Change], draft: &str) -> Vec<Self> {
-        let mut diffs: Vec<Self> = changes.iter().map(|change| Self::new(work, change)).collect();
-        diffs.sort_by_key(|diff| (diff.role, !draft.contains(diff.path.rsplit('/').next().unwrap_or_default())));
-        diffs
+        let diffs = changes.iter().map(|change| Self::new(work, change));
+        diffs.sorted_by_key(|diff| (diff.role, !draft.contains(file_name(&diff.path)))).collect()
     }
 
     pub fn is_withheld(&self) -> bool {
@@ -85,15 +86,10 @@ pub fn diff_passages(diffs: &[Diff], max_chars: usize) -> Vec<Passage> {
         note("There was no room for the diffs of these files. Ask for any that you need", &left_out),
         note("These files changed too. They are private, so their diffs are withheld", &withheld),
     ];
-    let notes = notes.into_iter().flatten().collect::<Vec<_>>().join("\n");
+    let notes = notes.into_iter().flatten().join("\n");
     let room = max_chars.saturating_sub(needed + notes.len());
-    let mut passages: Vec<Passage> = shown
-        .iter()
-        .zip(extra_shares(&shown, room))
-        .map(|(diff, extra)| diff.passage(MIN_SHOWN_CHARS + extra))
-        .collect();
-    passages.extend((!notes.is_empty()).then(|| passage("account", "", notes)));
-    passages
+    let passages = shown.iter().zip(extra_shares(&shown, room)).map(|(it, extra)| it.passage(MIN_SHOWN_CHARS + extra));
+    passages.chain((!notes.is_empty()).then(|| passage("account", "", notes))).collect()
 }
 
 /// What each diff gets beyond its least. Code is served first, since a defect is most often found there.
@@ -107,7 +103,6 @@ fn extra_shares(diffs: &[&Diff], room: usize) -> Vec<usize> {
 }
 
 fn note(words: &str, diffs: &[&Diff]) -> Option<String> {
-    let named: Vec<&str> = diffs.iter().take(MAX_NAMED_FILES).map(|diff| diff.path.as_str()).collect();
-    let more = diffs.len().checked_sub(MAX_NAMED_FILES + 1).map(|more| format!(" and {} more", more + 1));
-    (!diffs.is_empty()).then(|| format!("{words}: {}{}.", named.join(", "), more.unwrap_or_default()))
+    let paths: Vec<&str> = diffs.iter().map(|diff| diff.path.as_str()).collect();
+    (!diffs.is_empty()).then(|| format!("{words}: {}.", some_of(&paths, MAX_NAMED_FILES)))
 }

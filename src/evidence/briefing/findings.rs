@@ -1,6 +1,6 @@
 //! The account of the work, what Council's own checks found, and the state of the repository.
 
-use super::passage::passage;
+use super::passage::{passage, some_of};
 use crate::claims::{CheckResult, CodeCheck, Concern, Passage};
 use crate::record::{RecordedRun, RunResult, WorkAccount};
 use crate::text::{self, count};
@@ -73,29 +73,14 @@ fn repository_state(work: &Work) -> Option<Vec<String>> {
     let repository = work.repository().ok()?;
     let status = repository.status().ok()?;
     let uncommitted: Vec<&str> = status.iter().map(|file| file.path.as_str()).collect();
-    let mut lines = vec![match uncommitted.len() {
-        0 => "Git's status now: the working tree is clean.".to_owned(),
-        files => format!(
-            "Git's status now: {} not committed: {}.",
-            count(files, "file"),
-            some_of(&uncommitted, LISTED_FILES)
-        ),
-    }];
+    let state = match uncommitted.len() {
+        0 => "the working tree is clean".to_owned(),
+        files => format!("{} not committed: {}", count(files, "file"), some_of(&uncommitted, LISTED_FILES)),
+    };
+    let mut lines = vec![format!("Git's status now: {state}.")];
     for commit in work.own_commits().ok()?.into_iter().filter(|commit| !commit.files.is_empty()).take(LISTED_COMMITS) {
-        let files: Vec<&str> = commit.files.iter().map(String::as_str).collect();
-        let hash = text::head(&commit.hash, 10);
-        lines.push(format!(
-            "The recent commit {hash} has {}: {}.",
-            count(files.len(), "file"),
-            some_of(&files, FILES_PER_COMMIT)
-        ));
+        let (hash, number) = (text::head(&commit.hash, 10), count(commit.files.len(), "file"));
+        lines.push(format!("The recent commit {hash} has {number}: {}.", some_of(&commit.files, FILES_PER_COMMIT)));
     }
     Some(lines)
-}
-
-fn some_of(files: &[&str], limit: usize) -> String {
-    match files.split_at_checked(limit).filter(|(_, rest)| !rest.is_empty()) {
-        Some((first, rest)) => format!("{} and {} more", first.join(", "), rest.len()),
-        None => files.join(", "),
-    }
 }

@@ -2,9 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 use crate::claims::{Origin, Passage};
 use crate::transcript::ChangeKind;
-use crate::work::{Change, Work};
+use crate::work::{Change, Work, marked_lines};
 use crate::workspace::{DefinitionKind, Role, SourceFile};
 
 const MAX_FILES: usize = 12;
@@ -35,10 +37,8 @@ fn current_text(work: &Work, change: &Change) -> Option<String> {
 
 /// The functions that have an added line, unless the diff shows all of them already.
 fn functions_in(file: &SourceFile, diff: &str) -> Vec<Passage> {
-    let added = diff.lines().filter_map(|line| line.strip_prefix('+'));
-    let changed_lines =
-        added.filter(|line| line.trim().len() >= MIN_ANCHOR_BYTES).filter_map(|it| only_place(file, it));
-    let mut functions: Vec<_> = changed_lines.filter_map(|line| file.enclosing(line)).collect();
+    let anchors = marked_lines(diff, '+').filter(|line| line.trim().len() >= MIN_ANCHOR_BYTES);
+    let mut functions: Vec<_> = anchors.filter_map(|line| file.enclosing(only_place(file, line)?)).collect();
     functions.retain(|it| it.kind == DefinitionKind::Function && it.lines.len() <= MAX_LINES);
     functions.sort_by_key(|it| (it.lines.start, std::cmp::Reverse(it.lines.end)));
     functions.dedup_by(|inner, outer| inner.lines.end <= outer.lines.end);
@@ -55,6 +55,5 @@ fn functions_in(file: &SourceFile, diff: &str) -> Vec<Passage> {
 
 /// The number of the line with this text, if there is exactly one. A transcript's patches have no reliable numbers.
 fn only_place(file: &SourceFile, text: &str) -> Option<usize> {
-    let mut places = (0..file.line_count()).filter(|line| file.line(*line) == text);
-    places.next().filter(|_| places.next().is_none())
+    (0..file.line_count()).filter(|line| file.line(*line) == text).exactly_one().ok()
 }

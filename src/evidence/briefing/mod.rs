@@ -19,6 +19,7 @@ use self::steps::StepList;
 use super::Clearance;
 use super::room::{cost, fitting, shares, within};
 use crate::claims::Passage;
+use crate::text::file_name;
 use crate::work::{Change, Work};
 
 /// The most that each part takes of the room, in percent. The diff gets what they leave.
@@ -77,7 +78,7 @@ impl WorkBriefing {
 fn changes_to_show(work: &Work, draft: &str) -> Vec<Change> {
     let current = work.changes();
     let is_wanted = |change: &&Change| {
-        let is_named = change.path.rsplit('/').next().is_some_and(|name| draft.contains(name));
+        let is_named = draft.contains(file_name(&change.path));
         current.is_empty() || (is_named && current.iter().all(|other| other.path != change.path))
     };
     current.iter().chain(work.conversation_changes().iter().filter(is_wanted)).cloned().collect()

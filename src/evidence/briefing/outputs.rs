@@ -9,7 +9,7 @@ use crate::evidence::Clearance;
 use crate::evidence::room::{fitting, within};
 use crate::text::{self, Term, is_among};
 use crate::transcript::{Action, Status};
-use crate::work::{RunOutcome, Work, WorkStep};
+use crate::work::{Work, WorkStep};
 
 const HEADING_CHARS: usize = 120;
 const OUTPUT_CHARS: usize = 2_000;
@@ -43,7 +43,7 @@ impl StepText {
     pub fn new(work: &Work, step: &WorkStep, clearance: Clearance) -> Option<Self> {
         let sent = clearance.view_of(step);
         let caution = match &step.action {
-            Action::Read { .. } if is_outdated(work, step) => " (OUTDATED: the file was edited after this read)",
+            _ if is_outdated(work, step) => " (OUTDATED: the file was edited after this read)",
             _ if step.is_output_cut => " (the transcript has only a part of its output)",
             _ => "",
         };
@@ -95,9 +95,7 @@ fn is_own_words(step: &WorkStep) -> bool {
 
 fn is_outdated(work: &Work, step: &WorkStep) -> bool {
     let Action::Read { path } = &step.action else { return false };
-    work.after(step.index)
-        .iter()
-        .any(|later| later.succeeded() && later.edit().is_some_and(|(edited, _)| edited == path))
+    work.after(step.index).iter().filter_map(|later| later.applied_edit()).any(|(edited, _)| edited == path)
 }
 
 /// Claude Code adds these notes for the assistant to what a tool returns.
@@ -122,7 +120,7 @@ pub fn most_useful_first(work: &Work, draft: &str, clearance: Clearance) -> Vec<
         }
         let terms = text::terms(text::head(&text.output, COMPARED_CHARS));
         let shared = terms.into_iter().filter(|term| wanted.contains(term)).collect::<HashSet<_>>().len();
-        let has_failed = step.runs().iter().any(|run| run.outcome != RunOutcome::Passed)
+        let has_failed = step.runs().iter().any(|run| !run.has_passed())
             || (matches!(step.status, Status::Failed(_)) && step.is_opaque());
         let acts = !step.runs().is_empty() || step.is_opaque();
         if has_failed || acts || shared >= MIN_SHARED_TERMS.min(wanted.len() / 4) {
@@ -143,7 +141,7 @@ fn subject_of(step: &WorkStep, input: &str) -> String {
 }
 
 fn has_passed(step: &WorkStep) -> bool {
-    !step.runs().is_empty() && step.runs().iter().all(|run| run.outcome == RunOutcome::Passed)
+    !step.runs().is_empty() && step.runs().iter().all(|run| run.has_passed())
 }
 
 fn may_be_useful(work: &Work, step: &WorkStep) -> bool {

@@ -2,8 +2,8 @@
 
 use super::passage::{OWN_WORDS, passage};
 use crate::claims::Passage;
-use crate::transcript::Action;
-use crate::work::{Work, WorkStep};
+
+use crate::work::Work;
 
 const SOURCE: &str = "request";
 
@@ -19,16 +19,12 @@ pub fn passages(work: &Work) -> Vec<Passage> {
         (SOURCE, "what the user asked for in this turn", Some(request.words)),
         (OWN_WORDS, "the assistant's plan, which the user approved", request.plan),
     ];
-    let choices = work.turn().iter().filter(|step| is_choice(step));
+    // The user's answer to the assistant's question is part of the request.
+    let choices = work.turn().iter().filter(|step| step.succeeded() && step.calls("AskUserQuestion"));
     let choices = choices.map(|step| (SOURCE, "what the user chose when asked", Some(step.output.as_str())));
     let present = parts.into_iter().chain(choices).filter_map(|(source, heading, text)| Some((source, heading, text?)));
     present
         .filter(|(.., text)| !text.trim().is_empty())
         .map(|(source, heading, text)| passage(source, heading, work.masked(text.trim())))
         .collect()
-}
-
-/// The user's answer to the assistant's question is part of the request.
-fn is_choice(step: &WorkStep) -> bool {
-    step.succeeded() && matches!(&step.action, Action::Tool { name, .. } if name == "AskUserQuestion")
 }

@@ -1,11 +1,13 @@
 //! The numbered list of what the assistant did. It says whether it is complete, so that it can prove an absence.
 
+use itertools::Itertools;
+
 use super::passage::{passage, with_short_paths};
 use crate::claims::Passage;
 use crate::evidence::Clearance;
-use crate::text::{self, is_among};
+use crate::text;
 use crate::transcript::{Action, Gap, Status};
-use crate::work::{Invocation, RunOutcome, SentStep, WITHHELD, Work, WorkStep, invocations};
+use crate::work::{Invocation, RunOutcome, SentStep, WITHHELD, Work, WorkStep, invocations, line_counts};
 
 const INPUT_CHARS: usize = 160;
 const DETAIL_CHARS: usize = 160;
@@ -20,7 +22,7 @@ const BOOKKEEPING_TOOLS: &str =
     "TodoWrite TaskCreate TaskUpdate TaskList TaskGet ToolSearch EnterPlanMode write_todos update_plan";
 
 pub struct StepList {
-    lines: Vec<Line>,
+    lines: Vec<StepLine>,
     /// The number of the step that began this turn.
     turn_start: usize,
     /// How many commands and edits the earlier turns have, not counting those that only look at things.
@@ -30,7 +32,7 @@ pub struct StepList {
     has_earlier_gap: bool,
 }
 
-struct Line {
+struct StepLine {
     text: String,
     weight: Weight,
 }
@@ -59,19 +61,18 @@ impl StepList {
         recent.reverse();
         let weighed =
             recent.into_iter().map(|step| (*step, Weight::Earlier)).chain(turn.iter().map(|step| (step, weight(step))));
-        let line = |(step, weight)| Some(Line { text: describe(work, step, clearance.view_of(step))?, weight });
+        let line = |(step, weight)| Some(StepLine { text: describe(work, step, clearance.view_of(step))?, weight });
         Self {
             lines: weighed.filter_map(line).collect(),
             turn_start: turn.first().map_or(1, WorkStep::number),
             earlier_actions: earlier.len(),
-            gap: turn.iter().find_map(|step| step.gap()),
+            gap: work.turn_gap(),
             has_earlier_gap: earlier.iter().any(|step| step.gap().is_some()),
         }
     }
 
     pub fn passage(&self, max_chars: usize) -> Passage {
-        let mut lightest_first: Vec<usize> = (0..self.lines.len()).collect();
-        lightest_first.sort_by_key(|index| self.lines[*index].weight);
+        let lightest_first = (0..self.lines.len()).sorted_by_key(|index| self.lines[*index].weight);
         let mut size = OPENING_CHARS + self.lines.iter().map(|line| line.text.len() + 1).sum::<usize>();
         let (mut is_kept, mut heaviest_cut) = (vec![true; self.lines.len()], None);
         for index in lightest_first {
@@ -80,7 +81,8 @@ impl StepList {
                 (is_kept[index], heaviest_cut) = (false, Some(self.lines[index].weight));
             }
         }
-        let kept: Vec<&Line> = self.lines.iter().zip(is_kept).filter_map(|(line, kept)| kept.then_some(line)).collect();
+        let kept: Vec<&StepLine> =
+            self.lines.iter().zip(is_kept).filter_map(|(line, kept)| kept.then_some(line)).collect();
         let earlier_shown = kept.iter().filter(|line| line.weight == Weight::Earlier).count();
         let mut lines = vec![self.extent(heaviest_cut), self.earlier_extent(earlier_shown)];
         if kept.iter().any(|line| line.text.contains("withheld")) {
@@ -133,13 +135,13 @@ fn describe(work: &Work, step: &WorkStep, sent: &SentStep) -> Option<String> {
         Action::Prompt => "The user wrote.".into(),
         Action::Answer => return None,
         Action::Gap(gap) => return Some(format!("Steps may be missing here: {gap}.")),
-        Action::Tool { name, .. } if is_among(name, BOOKKEEPING_TOOLS) => return None,
+        _ if step.calls(BOOKKEEPING_TOOLS) => return None,
         Action::Report => "A sub-agent or a background task reported.".into(),
         Action::Read { .. } => format!("Read {input}"),
         Action::Tool { .. } => format!("Used {input}"),
         Action::Command { .. } => format!("Ran `{input}`"),
         Action::Edit { patch, .. } if step.succeeded() => {
-            let [added, removed] = ['+', '-'].map(|mark| patch.lines().filter(|line| line.starts_with(mark)).count());
+            let [added, removed] = line_counts(patch);
             format!("Edited {input} (+{added} -{removed})")
         }
         Action::Edit { .. } => format!("Tried to edit {input}"),
@@ -158,14 +160,13 @@ fn without_message(step: &WorkStep, command: &str) -> String {
     }
     let describe = |invocation: &Invocation| match invocation.git_subcommand() {
         Some("commit") => {
-            let is_flag = |word: &&String| word.starts_with('-') && !word.contains([' ', '=']);
-            let flags: Vec<&str> = invocation.arguments().iter().filter(is_flag).map(String::as_str).collect();
+            let mut flags = invocation.arguments().iter().filter(|it| it.starts_with('-') && !it.contains([' ', '=']));
             Some(format!("git commit {} …", flags.join(" ")))
         }
         Some("add") => Some("git add …".into()),
         _ => Some(invocation.typed.clone()).filter(|_| invocation.program() != "cat"),
     };
-    invocations(command).iter().filter_map(describe).collect::<Vec<_>>().join("; ")
+    invocations(command).iter().filter_map(describe).join("; ")
 }
 
 fn result(step: &WorkStep) -> String {
@@ -178,7 +179,7 @@ fn result(step: &WorkStep) -> String {
         Status::Refused => return ": it was refused, and did not run.".into(),
         Status::Unfinished => ": it did not finish.".into(),
     };
-    for run in step.runs().iter().chain(step.runs_without_tests()) {
+    for run in step.attempted_runs() {
         let outcome = match run.outcome {
             RunOutcome::Passed => "passed",
             RunOutcome::Failed => "FAILED",

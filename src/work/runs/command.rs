@@ -1,14 +1,16 @@
 //! How each run in one shell command went, from the command's status and its output.
 
+use itertools::Itertools;
+
 use super::failing_tests::failing_tests;
 use super::output::{CommandOutput, reports_failed_task};
 use super::plumbing::{Shown, exit_success, shown};
-use super::programs::{Checker, Purpose, purpose};
+use super::programs::{Checker, Purpose};
 use super::run::{Run, RunOutcome};
 use super::scripts::guessed_checker;
-use super::summaries::{Meaning, RunSummary, informal_summary, totals};
+use super::summaries::{Meaning, RunSummary, informal_summary};
 use crate::draft::work::RunKind;
-use crate::text::is_among;
+use crate::text::{contains_any, is_among, starts_with_any};
 use crate::transcript::{Status, Step};
 use crate::work::folders::folder_of;
 use crate::work::shell::Invocation;
@@ -50,11 +52,11 @@ pub fn runs_in(index: usize, step: &Step, invocations: &[Invocation]) -> Vec<Run
 /// A guess stands if the program summed up or failed, or if it passed after it printed the command of a checker.
 fn bears_out(run: &Run, guess: &Checker) -> bool {
     let was_echoed = !guess.kinds.contains(&run.kind);
-    !run.summaries.is_empty() || run.outcome == RunOutcome::Failed || (was_echoed && run.outcome == RunOutcome::Passed)
+    !run.summaries.is_empty() || run.has_failed() || (was_echoed && run.has_passed())
 }
 
 fn checker(invocation: &Invocation) -> Option<Checker> {
-    match purpose(invocation) {
+    match invocation.purpose() {
         Purpose::Checks(checker) => Some(checker),
         Purpose::Unknown => guessed_checker(invocation),
         Purpose::Writes | Purpose::Passive => None,
@@ -63,16 +65,13 @@ fn checker(invocation: &Invocation) -> Option<Checker> {
 
 /// Whether the command itself holds the line, as in `pytest >/dev/null; echo "5 passed"`.
 fn is_echoed(line: &str, invocations: &[Invocation]) -> bool {
-    let prints = |it: &&Invocation| is_among(it.program(), "echo printf cat");
-    let mut texts = invocations.iter().filter(prints).flat_map(|it| it.arguments().iter().chain(&it.here_documents));
-    texts.any(|text| text.contains(line))
-        || invocations.iter().filter(prints).any(|it| it.words.join(" ").contains(line))
+    let mut printers = invocations.iter().filter(|it| is_among(it.program(), "echo printf cat"));
+    printers.any(|it| it.words.join(" ").contains(line) || it.here_documents.iter().any(|text| text.contains(line)))
 }
 
 fn says_not_found(output: &str) -> bool {
     let signs = ["command not found", ": not found", ": No module named", "Missing script:", "No rule to make target"];
-    let is_sign = |line: &str| signs.iter().any(|sign| line.contains(sign)) || line.contains("cd: ");
-    output.lines().take(3).any(is_sign)
+    output.lines().take(3).any(|line| contains_any(line, &signs) || line.contains("cd: "))
 }
 
 fn is_usage_error(line: &str) -> bool {
@@ -82,7 +81,7 @@ fn is_usage_error(line: &str) -> bool {
 
 /// With such a line, pytest, Jest and Vitest fail although every test passed.
 fn is_coverage_failure(line: &str) -> bool {
-    line.contains("overage") && ["FAIL Required", "ERROR: Coverage", "Jest: "].iter().any(|it| line.starts_with(it))
+    line.contains("overage") && starts_with_any(line, &["FAIL Required", "ERROR: Coverage", "Jest: "])
 }
 
 /// A shell command with all that is known of it.
@@ -98,25 +97,20 @@ struct CommandLine<'a> {
 impl CommandLine<'_> {
     /// A task also runs what its output shows, unless another part of the command accounts for that.
     fn kinds_of(&self, index: usize, checker: &Checker) -> Vec<RunKind> {
-        let mut kinds = checker.kinds.clone();
         let known_task = self.checkers.iter().any(|(_, other)| other.is_task && !other.is_guess);
         if !checker.is_task || (checker.is_guess && known_task) {
-            return kinds;
+            return checker.kinds.clone();
         }
         let echoed = self.output.echoed_commands(self.invocations[index].program());
-        let echoed_kinds = echoed.iter().filter_map(|echo| purpose(echo).into_checker()).flat_map(|it| it.kinds);
+        let echoed_kinds = echoed.iter().filter_map(|echo| echo.checker()).flat_map(|it| it.kinds);
         let results =
             self.output.summaries.iter().filter(|it| !matches!(it.meaning, Meaning::NothingRan | Meaning::Heading));
         let mut shown: Vec<RunKind> = results.map(|it| it.kind).chain(echoed_kinds).collect();
-        if kinds.is_empty() && shown.is_empty() && self.informal_summary(RunKind::Tests).is_some() {
+        if checker.kinds.is_empty() && shown.is_empty() && self.informal_summary(RunKind::Tests).is_some() {
             shown.push(RunKind::Tests);
         }
-        for kind in shown {
-            if !kinds.contains(&kind) && self.count_of(kind) == 0 {
-                kinds.push(kind);
-            }
-        }
-        kinds
+        let unclaimed = shown.into_iter().filter(|kind| self.count_of(*kind) == 0);
+        checker.kinds.iter().copied().chain(unclaimed).unique_by(|kind| kind.as_str()).collect()
     }
 
     fn informal_summary(&self, kind: RunKind) -> Option<RunSummary> {
@@ -155,13 +149,11 @@ impl CommandLine<'_> {
         let mut summaries = self.summaries_of(index, checker, kind);
         // Errors are seldom sent to the file too, but a summary of success cannot be the program's own.
         summaries.retain(|summary| shown != Shown::Nothing || summary.is_failure());
-        let is_in_parts = |it: &RunSummary| {
-            ["ok", "? ", "PASS", "test result", "Tests run:"].iter().any(|start| it.line.starts_with(start))
-        };
+        let is_in_parts =
+            |it: &RunSummary| starts_with_any(&it.line, &["ok", "? ", "PASS", "test result", "Tests run:"]);
         let has_packages =
             invocation.has(GOES_ON) || (checker.is_task && invocation.has(MANY_PACKAGES)) || self.output.has_packages();
-        let has_compiled =
-            summaries.iter().any(|it| it.line.starts_with("ok  \t") || it.line.starts_with("test result"));
+        let has_compiled = summaries.iter().any(|it| starts_with_any(&it.line, &["ok  \t", "test result"]));
         let mut run = Run {
             kind,
             step: self.index,
@@ -184,7 +176,7 @@ impl CommandLine<'_> {
         let succeeded =
             exit_success(self.step, self.invocations, index, !run.summaries.is_empty() && self.count_of(kind) <= 1);
         run.outcome = self.outcome(&run, checker, succeeded, shown);
-        run.is_false_start &= run.outcome != RunOutcome::Passed;
+        run.is_false_start &= !run.has_passed();
         match run.outcome {
             RunOutcome::Passed => run.missing_proof = self.missing_proof(&run, succeeded, shown),
             RunOutcome::Failed if kind == RunKind::Tests => run.failing_tests = failing_tests(self.output.lines()),
@@ -207,7 +199,7 @@ impl CommandLine<'_> {
 
     /// `succeeded` is what the exit status says of this program.
     fn outcome(&self, run: &Run, checker: &Checker, succeeded: Option<bool>, shown: Shown) -> RunOutcome {
-        let has_failure = run.summaries.iter().any(RunSummary::is_failure);
+        let has_failure = run.reports_failure();
         let ends_in_failure = run.summaries.last().is_some_and(RunSummary::is_failure);
         let was_stopped = matches!(self.step.status, Status::Failed(Some(code)) if STOPPED.contains(&code));
         // A failure with no summary is this kind's only if the program checks nothing else.
@@ -244,13 +236,13 @@ impl CommandLine<'_> {
             (summaries.peek().is_none() && !run.summaries.is_empty()) || summaries.any(RunSummary::is_failure)
         };
         let mut others = checker.kinds.iter().filter(|kind| **kind != run.kind);
-        !run.summaries.iter().any(RunSummary::is_failure) && others.any(may_have_failed)
+        !run.reports_failure() && others.any(may_have_failed)
     }
 
     /// As in `git stash && pytest; git stash pop`.
     fn is_on_other_code(&self, index: usize) -> bool {
-        let moves_code = |it: &Invocation| it.git_subcommand().is_some() && purpose(it) == Purpose::Writes;
-        let swaps_file = |it: &Invocation| is_among(it.program(), "mv cp sed patch") && purpose(it) == Purpose::Writes;
+        let moves_code = |it: &Invocation| it.git_subcommand().is_some() && it.purpose() == Purpose::Writes;
+        let swaps_file = |it: &Invocation| is_among(it.program(), "mv cp sed patch") && it.purpose() == Purpose::Writes;
         let (before, after) = self.invocations.split_at(index);
         [moves_code, swaps_file].iter().any(|changes| before.iter().any(changes) && after.iter().any(changes))
     }
@@ -258,7 +250,7 @@ impl CommandLine<'_> {
     fn ran_no_test(&self, run: &Run, shown: Shown) -> bool {
         let says_none = run.summaries.iter().any(|it| it.meaning == Meaning::NothingRan);
         let has_seen_all = shown == Shown::All || (shown == Shown::End && !run.counts_in_parts && !run.compiles);
-        (says_none || totals(&run.summaries) == Some((0, 0))) && !shows_tests(run) && has_seen_all
+        (says_none || run.totals() == Some((0, 0))) && !shows_tests(run) && has_seen_all
     }
 
     fn has_failed_task(&self, run: &Run) -> bool {
@@ -324,13 +316,11 @@ impl CommandLine<'_> {
 
 /// Whether the output shows that at least one test ran and passed.
 fn shows_tests(run: &Run) -> bool {
-    match totals(&run.summaries) {
+    let says_passed = |it: &RunSummary| it.kind == RunKind::Tests && it.meaning == Meaning::Success;
+    match run.totals() {
         Some((passed, _)) => passed > 0,
         // Go lists skipped tests only when it lists those that passed too.
         None if run.summaries.iter().any(|it| it.line.starts_with("--- SKIP")) => run.listed != (0, 0),
-        None => {
-            run.listed != (0, 0)
-                || run.summaries.iter().any(|it| it.kind == RunKind::Tests && it.meaning == Meaning::Success)
-        }
+        None => run.listed != (0, 0) || run.summaries.iter().any(says_passed),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::programs::{Purpose, purpose, task_names};
+use super::programs::{Purpose, task_names};
 use super::scripts::{is_script, script_path};
 use crate::draft::work::RunKind;
 use crate::work::folders::resolve;
@@ -48,7 +48,7 @@ pub fn declared_kinds(
 
 /// How a script or task of the project's would be declared. It is `None` if Council knows what it does.
 pub fn script_command(invocation: &Invocation) -> Option<String> {
-    if invocation.declared_kinds.is_some() || !is_script(invocation) || purpose(invocation) != Purpose::Unknown {
+    if invocation.declared_kinds.is_some() || !is_script(invocation) || invocation.purpose() != Purpose::Unknown {
         return None;
     }
     script_path(invocation).map(String::from).or_else(|| {

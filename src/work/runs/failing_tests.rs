@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use crate::text::starts_with_any;
+
+use itertools::Itertools;
 use regex::Regex;
 
 const MAX_NAMES: usize = 50;
@@ -34,16 +37,8 @@ static PATTERN: LazyLock<Regex> =
 
 /// The lines must be free of escape codes and labels.
 pub fn failing_tests<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    for found in lines.filter_map(|line| PATTERN.captures(line.trim())) {
-        let name = found.iter().skip(1).flatten().next().map_or("", |name| name.as_str());
-        if names.len() < MAX_NAMES
-            && !name.ends_with(':')
-            && !NOT_TESTS.iter().any(|start| name.starts_with(start))
-            && !names.iter().any(|known| known == name)
-        {
-            names.push(name.into());
-        }
-    }
-    names
+    let matches = lines.filter_map(|line| PATTERN.captures(line.trim()));
+    let names = matches.filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
+    let tests = names.filter(|name| !name.ends_with(':') && !starts_with_any(name, &NOT_TESTS));
+    tests.unique().take(MAX_NAMES).map(String::from).collect()
 }

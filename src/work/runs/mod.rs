@@ -16,7 +16,6 @@ pub use command::runs_in;
 pub use declared::{DeclaredCommand, declared_kinds, script_command};
 pub use output::CommandOutput;
 pub use plumbing::exit_success;
-pub use programs::{Purpose, Selection, is_test_file, kind_of_task, purpose};
+pub use programs::{Purpose, Selection, kind_of_task};
 pub use run::{Run, RunOutcome};
 pub use scripts::{inline_code, is_script, may_run_checks};
-pub use summaries::RunSummary;

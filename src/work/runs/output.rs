@@ -2,7 +2,7 @@
 
 use super::programs::kind_of_task;
 use super::summaries::{RunSummary, summaries};
-use crate::text;
+use crate::text::{self, starts_with_any};
 use crate::work::shell::{Invocation, invocations};
 
 /// A task runner prints the commands that it starts on short lines of their own.
@@ -74,7 +74,7 @@ pub fn reports_failed_task(line: &str) -> bool {
     let is_buns = (unlabelled.starts_with("Exited with code ")
         || line.starts_with("error: ") && line.contains("\" exited with code "))
         && !line.ends_with(" 0");
-    is_makes || is_buns || FAILED_TASK.iter().any(|start| line.starts_with(start) || unlabelled.starts_with(start))
+    is_makes || is_buns || starts_with_any(line, &FAILED_TASK) || starts_with_any(unlabelled, &FAILED_TASK)
 }
 
 /// Runners of several tasks start each line with `[test] `, `web:test: `, `packages/web test: ` or `web-1  | `.

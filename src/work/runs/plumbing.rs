@@ -1,5 +1,7 @@
 //! What the operators around a program let through of its exit status and of its output.
 
+use itertools::Itertools;
+
 use crate::text::is_among;
 use crate::transcript::{Status, Step};
 use crate::work::shell::{Invocation, Operator};
@@ -53,9 +55,9 @@ fn echoed_status(step: &Step, from_program: &[Invocation], is_piped: bool) -> Op
         from_program.get(pipeline_end + 1).filter(|_| from_program[pipeline_end].followed_by == Operator::Then)?;
     let template = echo.after("echo")?.join(" ");
     let (start, end) = template.split_once(if is_piped { "${PIPESTATUS[0]}" } else { "$?" })?;
-    let mut printed = step.output.lines().filter_map(|line| line.strip_prefix(start)?.strip_suffix(end)?.parse().ok());
+    let printed = step.output.lines().filter_map(|line| line.strip_prefix(start)?.strip_suffix(end)?.parse().ok());
     // With two such lines, we cannot tell which is whose.
-    printed.next().filter(|_| printed.next().is_none())
+    printed.exactly_one().ok()
 }
 
 /// The programs that the output of the invocation with this index is piped through.

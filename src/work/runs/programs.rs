@@ -1,7 +1,10 @@
 //! What a program is for: which checks it runs, or whether it changes files.
 
+use itertools::Itertools;
+
 use crate::draft::work::RunKind::{self, Build, Lint, Tests, Types};
-use crate::text::is_among;
+use crate::text::{contains_any, is_among};
+use crate::work::file_kinds::is_test_file;
 use crate::work::shell::Invocation;
 
 /// Commands, separated by commas, and what they check.
@@ -86,12 +89,10 @@ pub struct Checker {
     pub is_guess: bool,
 }
 
-impl Purpose {
-    pub fn into_checker(self) -> Option<Checker> {
-        match self {
-            Self::Checks(checker) => Some(checker),
-            _ => None,
-        }
+impl Checker {
+    /// A task of the project's that makes these kinds of run.
+    pub fn task(kinds: Vec<RunKind>, selection: Selection) -> Self {
+        Self { kinds, is_task: true, compiles: false, selection, is_guess: false }
     }
 }
 
@@ -104,7 +105,20 @@ pub enum Selection {
     Names,
 }
 
-pub fn purpose(invocation: &Invocation) -> Purpose {
+impl Invocation {
+    pub fn purpose(&self) -> Purpose {
+        classify(self)
+    }
+
+    pub fn checker(&self) -> Option<Checker> {
+        match self.purpose() {
+            Purpose::Checks(checker) => Some(checker),
+            _ => None,
+        }
+    }
+}
+
+fn classify(invocation: &Invocation) -> Purpose {
     let program = invocation.program();
     let is_idle = IDLE_FLAGS_BY_PROGRAM.iter().any(|(names, flags)| is_among(program, names) && invocation.has(flags));
     if invocation.words.is_empty() || invocation.has(IDLE_FLAGS) || is_idle {
@@ -137,7 +151,7 @@ pub fn purpose(invocation: &Invocation) -> Purpose {
 /// As `source test.sh` and `find -exec python` do.
 fn starts_other_code(invocation: &Invocation) -> bool {
     let arguments = invocation.arguments();
-    let sets_variables = |file: &String| ["activate", "env", "rc", "profile", "nvm"].iter().any(|it| file.contains(it));
+    let sets_variables = |file: &String| contains_any(file, &["activate", "env", "rc", "profile", "nvm"]);
     match invocation.program() {
         "source" | "." => !arguments.first().is_some_and(sets_variables),
         "find" | "fd" => {
@@ -159,10 +173,8 @@ fn is_toolchain(program: &str) -> bool {
 fn checker(invocation: &Invocation) -> Option<Checker> {
     // A toolchain, as in `cargo +nightly test`, stands before the subcommand.
     if invocation.arguments().first().is_some_and(|word| word.starts_with('+')) {
-        return checker(&Invocation {
-            words: [&invocation.words[..1], &invocation.words[2..]].concat(),
-            ..Invocation::default()
-        });
+        let words = [&invocation.words[..1], &invocation.words[2..]].concat();
+        return checker(&Invocation { words, ..Invocation::default() });
     }
     let (arguments, kind) = CHECKERS.iter().find_map(|(commands, kind)| {
         let mut candidates = commands.split(',').filter(|command| command.starts_with(invocation.program()));
@@ -176,8 +188,7 @@ fn checker(invocation: &Invocation) -> Option<Checker> {
 
 fn declared(invocation: &Invocation) -> Option<Checker> {
     let kinds = invocation.declared_kinds.clone().filter(|kinds| !kinds.is_empty())?;
-    let selection = selection(invocation, invocation.arguments());
-    Some(Checker { kinds, is_task: true, compiles: false, selection, is_guess: false })
+    Some(Checker::task(kinds, selection(invocation, invocation.arguments())))
 }
 
 fn task(invocation: &Invocation) -> Option<Checker> {
@@ -190,21 +201,17 @@ fn task(invocation: &Invocation) -> Option<Checker> {
     let mut kinds: Vec<RunKind> = task_names(invocation).take(count).filter_map(kind_of_task).collect();
     let is_java = is_among(program, "mvn gradle");
     if is_java && invocation.has("verify package install build check") {
-        kinds.push(Build);
-        kinds.push(Tests);
+        kinds.extend([Build, Tests]);
     }
     if is_java && skips_tests(invocation) && kinds.contains(&Tests) {
         kinds.retain(|kind| *kind != Tests);
         kinds.push(Build);
     }
-    let kinds: Vec<RunKind> = kinds
-        .iter()
-        .enumerate()
-        .filter(|(index, kind)| !kinds[..*index].contains(kind))
-        .map(|(_, kind)| *kind)
-        .collect();
-    let selection = selection(invocation, invocation.arguments());
-    (!kinds.is_empty()).then_some(Checker { kinds, is_task: true, compiles: is_java, selection, is_guess: false })
+    let task = Checker::task(
+        kinds.into_iter().unique_by(|kind| kind.as_str()).collect(),
+        selection(invocation, invocation.arguments()),
+    );
+    (!task.kinds.is_empty()).then_some(Checker { compiles: is_java, ..task })
 }
 
 fn skips_tests(invocation: &Invocation) -> bool {
@@ -216,9 +223,8 @@ fn skips_tests(invocation: &Invocation) -> bool {
 
 /// The arguments that are not flags or their values, without a leading `run`.
 pub fn task_names(invocation: &Invocation) -> impl Iterator<Item = &str> {
-    let pairs = invocation.words.iter().zip(invocation.arguments());
-    let plain = pairs.filter(|(before, word)| !word.starts_with('-') && !is_among(before, RUNNER_FLAGS_WITH_VALUE));
-    plain.map(|(_, word)| word.as_str()).skip_while(|word| is_among(word, "run run-script r"))
+    let plain = invocation.operands_except(|flag, _| is_among(flag, RUNNER_FLAGS_WITH_VALUE));
+    plain.skip_while(|word| is_among(word, "run run-script r"))
 }
 
 /// A task such as `test:types` or `compileTestJava` does something else to the tests, and does not run them.
@@ -257,20 +263,13 @@ fn selection(invocation: &Invocation, arguments: &[String]) -> Selection {
     }
 }
 
-pub fn is_test_file(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let has_mark =
-        name.starts_with("test_") || ["_test.", ".test.", "_spec.", ".spec."].iter().any(|it| name.contains(it));
-    has_mark && name.contains('.') && !name.ends_with(".pyc")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::work::shell::invocations;
 
     fn purpose_of(line: &str) -> Purpose {
-        purpose(&invocations(line)[0])
+        invocations(line)[0].purpose()
     }
 
     #[test]

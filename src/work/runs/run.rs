@@ -49,6 +49,23 @@ pub enum RunOutcome {
 }
 
 impl Run {
+    pub fn has_passed(&self) -> bool {
+        self.outcome == RunOutcome::Passed
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.outcome == RunOutcome::Failed
+    }
+
+    /// Whether any of its summaries tells of a failure.
+    pub fn reports_failure(&self) -> bool {
+        self.summaries.iter().any(RunSummary::is_failure)
+    }
+
+    pub fn skipped_tests(&self) -> usize {
+        self.summaries.iter().map(|it| it.counts.skipped).fold(0, usize::saturating_add)
+    }
+
     /// How many tests passed and failed, if it says.
     pub fn totals(&self) -> Option<(usize, usize)> {
         totals(&self.summaries)
@@ -56,7 +73,7 @@ impl Run {
 
     /// The line that best says how it went.
     pub fn telling_line(&self) -> Option<&str> {
-        let agreeing = self.summaries.iter().filter(|it| it.is_failure() == (self.outcome == RunOutcome::Failed));
+        let agreeing = self.summaries.iter().filter(|it| it.is_failure() == self.has_failed());
         let best =
             agreeing.max_by_key(|it| (it.counts.passed.or(it.counts.total), it.counts.failed, it.line.len() > 4));
         best.map(|summary| summary.line.as_str())

@@ -1,8 +1,8 @@
 //! What can be told about a program that Council does not know: a project's script, a wrapper, or inline code.
 
-use super::programs::{Checker, Selection, TASK_RUNNERS, kind_of_task, purpose, task_names};
+use super::programs::{Checker, Selection, TASK_RUNNERS, kind_of_task, task_names};
 use crate::draft::work::RunKind;
-use crate::text::is_among;
+use crate::text::{contains_any, file_name, is_among};
 use crate::work::shell::{Invocation, invocations, of_words};
 
 const INTERPRETERS: &str = "python py node bun deno tsx ts-node ruby perl php bash sh zsh dash pwsh source .";
@@ -52,7 +52,7 @@ pub fn may_run_checks(invocation: &Invocation) -> bool {
     let program = invocation.program();
     match inline_code(invocation) {
         Some(_) if is_among(program, "bash sh zsh") => true,
-        Some(code) => STARTS_CHECKS.iter().any(|sign| code.contains(sign)),
+        Some(code) => contains_any(code, &STARTS_CHECKS),
         None if is_among(program, CONTAINER_PROGRAMS) => invocation.has("run exec up build"),
         None if is_among(program, TASK_RUNNERS) && task_names(invocation).next().is_some_and(is_other_task) => false,
         None if is_among(program, INTERPRETERS) => !invocation.has("-n --check"),
@@ -70,37 +70,30 @@ pub fn guessed_checker(invocation: &Invocation) -> Option<Checker> {
     let program = invocation.program();
     // A script in a folder for temporary files is an experiment, and another machine has other code.
     let is_scratch = script_path(invocation).is_some_and(|path| path.starts_with("/tmp/") || path.starts_with('$'));
-    if is_scratch
-        || is_among(program, "ssh kubectl")
-        || !may_run_checks(invocation)
-        || inline_code(invocation).is_some()
-    {
+    let is_remote = is_among(program, "ssh kubectl");
+    if is_scratch || is_remote || !may_run_checks(invocation) || inline_code(invocation).is_some() {
         return None;
     }
-    let by_name = || {
-        let builds_all = is_among(program, "make ninja") && task_names(invocation).all(|task| task == "all");
-        let kinds =
-            Vec::from_iter(script_path(invocation).and_then(kind_of_script).or(builds_all.then_some(RunKind::Build)));
-        Checker { kinds, is_task: true, compiles: false, selection: Selection::All, is_guess: true }
-    };
-    wrapped_checker(invocation).map(|checker| Checker { is_guess: true, ..checker }).or_else(|| Some(by_name()))
+    let builds_all = is_among(program, "make ninja") && task_names(invocation).all(|task| task == "all");
+    let by_name = script_path(invocation).and_then(kind_of_script).or(builds_all.then_some(RunKind::Build));
+    let checker = wrapped_checker(invocation).unwrap_or_else(|| Checker::task(Vec::from_iter(by_name), Selection::All));
+    Some(Checker { is_guess: true, ..checker })
 }
 
 /// The checker in `docker compose exec app pytest`, `doppler run -- npm test` or `./with-env.sh pytest`.
 fn wrapped_checker(wrapper: &Invocation) -> Option<Checker> {
-    let checker = |invocation: &Invocation| purpose(invocation).into_checker();
     if let Some((_, script)) = wrapper.shell_script() {
-        return invocations(script).iter().rev().find_map(checker);
+        return invocations(script).iter().rev().find_map(Invocation::checker);
     }
     let words = &wrapper.words;
     let may_start_at = |start: &usize| *start == 1 || words[..*start].iter().any(|word| is_among(word, PASSES_THROUGH));
     let mut starts = (1..words.len().min(MAX_WRAPPER_WORDS)).filter(may_start_at);
-    starts.find_map(|start| checker(&of_words(&words[start..])))
+    starts.find_map(|start| of_words(&words[start..]).checker())
 }
 
 fn kind_of_script(path: &str) -> Option<RunKind> {
-    let name = path.rsplit('/').next()?;
-    let mut parts = name.split('.').next()?.split(['-', '_']).filter(|part| !is_among(part, PLAIN_NAME_PARTS));
+    let mut parts =
+        file_name(path).split('.').next()?.split(['-', '_']).filter(|part| !is_among(part, PLAIN_NAME_PARTS));
     let kind = kind_of_task(parts.next()?)?;
     parts.all(|part| kind_of_task(part) == Some(kind)).then_some(kind)
 }

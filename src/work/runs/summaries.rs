@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::{Regex, RegexSet};
 
 use crate::draft::work::RunKind::{self, Build, Lint, Tests, Types};
@@ -176,7 +177,7 @@ fn summary(line: &str) -> Option<RunSummary> {
 
 /// RuboCop prints `3 offenses detected, 3 offenses corrected`.
 fn has_corrected_all(line: &str) -> bool {
-    let [_, detected, corrected] = line.split(", ").collect::<Vec<_>>()[..] else { return false };
+    let Some((_, detected, corrected)) = line.split(", ").collect_tuple() else { return false };
     detected.strip_suffix(" detected").is_some_and(|found| corrected.strip_suffix(" corrected") == Some(found))
 }
 
@@ -185,27 +186,18 @@ fn has_corrected_all(line: &str) -> bool {
 pub fn informal_summary<'a>(kind: RunKind, lines: impl Iterator<Item = &'a str>) -> Option<RunSummary> {
     let summary = |line: &str| {
         let lowercase = line.trim_end().to_ascii_lowercase();
-        match kind {
+        let (range, meaning, counts) = match kind {
             Tests if lowercase.contains("pass") || lowercase.contains("fail") => {
                 let found = INFORMAL.captures(&lowercase)?;
-                Some(RunSummary {
-                    kind,
-                    line: line[found.get(0)?.range()].trim().into(),
-                    meaning: Counts,
-                    counts: informal_counts(&found),
-                })
+                (found.get(0)?.range(), Counts, informal_counts(&found))
             }
             Build => {
                 let start = lowercase.find(FATAL_ERROR)?;
-                Some(RunSummary {
-                    kind,
-                    line: line[start..start + FATAL_ERROR.len()].into(),
-                    meaning: Failure,
-                    counts: TestCounts::default(),
-                })
+                (start..start + FATAL_ERROR.len(), Failure, TestCounts::default())
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        Some(RunSummary { kind, line: line[range].trim().into(), meaning, counts })
     };
     lines.filter(|line| line.len() <= MAX_LINE_BYTES).filter_map(summary).max_by_key(RunSummary::is_failure)
 }

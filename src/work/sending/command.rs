@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{ReadableFiles, joined};
-use super::output::WITHHELD;
-use crate::text::is_among;
-use crate::work::runs::{Purpose, purpose};
+use itertools::Itertools;
+
+use super::files::ReadableFiles;
+use super::output::{WITHHELD, readable_matches, shows_commit, without_private_diffs};
+use crate::text::{contains_any, is_among, starts_with_any};
+use crate::transcript::in_folder;
 use crate::work::shell::{Invocation, Operator, invocations};
 
 /// They print the files that they are given, or a part of them, or else what is piped to them.
@@ -36,22 +38,6 @@ const PROGRAMS_WITH_SUBCOMMANDS: &str = "git gh docker kubectl cargo go uv pip p
     bun make just mise task rake terraform";
 const MAX_NAME_BYTES: usize = 30;
 
-pub struct JudgedCommand {
-    /// The command line, with the arguments of programs that the rule does not list left out.
-    pub line: String,
-    pub output: OutputToSend,
-}
-
-/// How much of a command's output may be sent.
-pub enum OutputToSend {
-    Whole,
-    /// The same, but only if it shows a commit, since the command names a hash that may be that of any file.
-    Commit,
-    /// Only the lines that name a readable file, by its path from this folder.
-    Matches(Option<PathBuf>),
-    Withheld,
-}
-
 /// What the rule says of one program in a command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Standing {
@@ -65,24 +51,25 @@ enum Standing {
     Private,
 }
 
-pub fn judge(line: &str, folder: Option<&Path>, files: &ReadableFiles) -> JudgedCommand {
+/// The command line without the arguments of programs that the rule does not list, and as much of its output as may be sent.
+pub fn listed_part(line: &str, output: &str, folder: Option<&Path>, files: &ReadableFiles) -> (String, Option<String>) {
     let mut judge = Judge { files, folder: folder.map(Path::to_owned), logs: Vec::new() };
     let invocations = invocations(line);
     let standings = judge.all(&invocations);
     let has = |standing| standings.contains(&standing);
     let is_private = has(Standing::Private) || !(has(Standing::Listed) || has(Standing::Search));
-    let patches: Vec<usize> =
-        (0..invocations.len()).filter(|index| judge.may_print_any_file(&invocations[*index])).collect();
+    let patches: Vec<usize> = invocations.iter().positions(|it| judge.may_print_any_file(it)).collect();
     let loses_headers = patches.iter().any(|index| is_filtered(&invocations[*index..]));
     let output = match (is_private || loses_headers, has(Standing::Search)) {
-        (true, _) => OutputToSend::Withheld,
-        (false, true) => OutputToSend::Matches(judge.folder.clone()),
-        (false, false) if patches.iter().any(|index| shows_hash(&invocations[*index])) => OutputToSend::Commit,
-        (false, false) => OutputToSend::Whole,
+        (true, _) => output.trim().is_empty().then(String::new),
+        (false, true) => readable_matches(output, judge.folder.as_deref(), files),
+        // The hash may be that of any file.
+        _ if patches.iter().any(|index| shows_hash(&invocations[*index])) && !shows_commit(output) => None,
+        _ => Some(without_private_diffs(output, files)),
     };
     let line =
         if is_private || has(Standing::Silent) { rebuilt(&invocations, &standings, &judge) } else { line.into() };
-    JudgedCommand { line, output }
+    (line, output)
 }
 
 /// Whether the first program's output is piped through one that can separate a diff's lines from their header.
@@ -165,7 +152,7 @@ impl Judge<'_> {
         let mut is_piped_from_run = false;
         let mut standings = Vec::new();
         for invocation in invocations {
-            let is_run = is_piped_from_run || matches!(purpose(invocation), Purpose::Checks(_));
+            let is_run = is_piped_from_run || invocation.checker().is_some();
             if is_run {
                 self.logs.extend(invocation.redirects.iter().cloned());
                 self.logs.extend(invocation.after("tee").into_iter().flatten().cloned());
@@ -198,7 +185,7 @@ impl Judge<'_> {
     fn standing(&mut self, invocation: &Invocation) -> Standing {
         let arguments = invocation.arguments();
         match invocation.program() {
-            _ if matches!(purpose(invocation), Purpose::Checks(_)) => Standing::Listed,
+            _ if invocation.checker().is_some() => Standing::Listed,
             "test" => Standing::Silent,
             "" if invocation.typed.split(' ').next().is_some_and(|word| word.contains('=')) => Standing::Silent,
             "cd" | "pushd" => self.change_folder(arguments.first().map_or("~", String::as_str)),
@@ -210,13 +197,14 @@ impl Judge<'_> {
             "source" | "." if arguments.first().is_some_and(|file| sets_up_tools(file)) => Standing::Silent,
             "git" => self.git(invocation),
             "find" if !invocation.has("-exec -execdir -ok -okdir") => {
-                self.listed_if_readable(arguments.iter().take_while(|word| !word.starts_with(['-', '!'])))
+                let words = arguments.iter().map(String::as_str);
+                self.listed_if_readable(&words.take_while(|word| !word.starts_with(['-', '!'])).collect_vec())
             }
             program if is_among(program, SHELL_WORDS) => Standing::Accessory,
             program if is_among(program, READERS) || is_among(program, PATTERN_READERS) => self.reader(invocation),
-            program if is_among(program, EDITORS) => self.listed_if_readable(operands(invocation).into_iter()),
+            program if is_among(program, EDITORS) => self.listed_if_readable(&operands(invocation)),
             _ if FORMAT_COMMANDS.iter().any(|command| invocation.after(command).is_some()) => {
-                self.listed_if_readable([].into_iter())
+                self.listed_if_readable(&[])
             }
             _ => Standing::Private,
         }
@@ -233,8 +221,7 @@ impl Judge<'_> {
         }
         let is_known = !target.contains(['$', '~', '`']) && target != "-";
         // No project has this folder, so whatever is read from there counts as private.
-        let target = Path::new(if is_known { target } else { "/?" });
-        self.folder = Some(joined(target, self.folder.as_deref()));
+        self.folder = Some(in_folder(self.folder.as_deref(), if is_known { target } else { "/?" }));
         if self.allows(".") { Standing::Accessory } else { Standing::Silent }
     }
 
@@ -244,7 +231,7 @@ impl Judge<'_> {
         if !self.allows(folder) || invocation.has("--no-index --git-dir --work-tree") {
             return Standing::Private;
         }
-        let mut operands = invocation.arguments().iter().skip_while(|word| *word != subcommand).skip(1);
+
         // As in `HEAD~2:config/.env`. A revision passes as the name of a file that does not exist.
         let names_private_file = |word: &String| {
             let path = word.rsplit(':').next().unwrap_or(word);
@@ -254,21 +241,17 @@ impl Judge<'_> {
         match subcommand {
             "grep" => Standing::Search,
             _ if is_among(subcommand, GIT_COMMANDS) => Standing::Listed,
-            _ if is_among(subcommand, GIT_COMMANDS_THAT_PRINT_FILES) && !operands.any(names_private_file) => {
-                Standing::Listed
-            }
-            _ => Standing::Private,
+            _ if !is_among(subcommand, GIT_COMMANDS_THAT_PRINT_FILES) => Standing::Private,
+            _ if git_arguments(invocation).any(names_private_file) => Standing::Private,
+            _ => Standing::Listed,
         }
     }
 
     /// Whether it is git, prints the lines of files, and is not limited to files that it names.
     fn may_print_any_file(&self, invocation: &Invocation) -> bool {
-        let subcommand = invocation.git_subcommand().unwrap_or_default();
-        let arguments: Vec<&String> =
-            invocation.arguments().iter().skip_while(|word| *word != subcommand).skip(1).collect();
         let asks_for_patch = invocation.has("-p -u --patch --unified")
-            || arguments.iter().any(|word| word.starts_with("-U") || word.starts_with("-L"));
-        let prints_lines = match subcommand {
+            || git_arguments(invocation).any(|word| starts_with_any(word, &["-U", "-L"]));
+        let prints_lines = match invocation.git_subcommand().unwrap_or_default() {
             "diff" | "show" => asks_for_patch || !invocation.has(GIT_SUMMARY_FLAGS),
             "log" | "stash" | "reflog" => asks_for_patch,
             _ => false,
@@ -278,7 +261,7 @@ impl Judge<'_> {
         }
         let folder = self.folder.as_deref();
         let (mut names_file, mut names_more) = (false, false);
-        for word in arguments.iter().filter(|word| !word.starts_with('-')) {
+        for word in git_arguments(invocation).filter(|word| !word.starts_with('-')) {
             let path = Path::new(word.rsplit(':').next().unwrap_or_default());
             if self.files.is_file(path, folder) && self.files.allows(path, folder) {
                 names_file = true;
@@ -297,8 +280,7 @@ impl Judge<'_> {
                 && invocation.arguments().iter().any(|word| has_joined_pattern(word)));
         if is_among(program, PATTERN_READERS) && !has_pattern_flag && !paths.is_empty() {
             let script = paths.remove(0);
-            let reads_more =
-                is_among(program, "awk jq yq") && WORDS_THAT_READ_MORE.iter().any(|it| script.contains(it));
+            let reads_more = is_among(program, "awk jq yq") && contains_any(script, &WORDS_THAT_READ_MORE);
             if reads_more || (invocation.has("-f --file") && !self.allows(script)) {
                 return Standing::Private;
             }
@@ -316,7 +298,7 @@ impl Judge<'_> {
             }
             _ if program == "tr" => Standing::Accessory,
             true if !recurses && !is_among(program, "ls tree du") => Standing::Accessory,
-            _ => match self.listed_if_readable(paths.into_iter()) {
+            _ => match self.listed_if_readable(&paths) {
                 Standing::Listed if recurses && !has_only_files => Standing::Search,
                 standing => standing,
             },
@@ -328,9 +310,8 @@ impl Judge<'_> {
     }
 
     /// Without a path, a program works on the current folder.
-    fn listed_if_readable<'a>(&self, paths: impl Iterator<Item = &'a String>) -> Standing {
-        let mut paths = paths.peekable();
-        let is_readable = if paths.peek().is_none() { self.allows(".") } else { paths.all(|path| self.allows(path)) };
+    fn listed_if_readable(&self, paths: &[&str]) -> Standing {
+        let is_readable = if paths.is_empty() { self.allows(".") } else { paths.iter().all(|path| self.allows(path)) };
         if is_readable { Standing::Listed } else { Standing::Private }
     }
 
@@ -355,13 +336,17 @@ fn sets_up_tools(file: &str) -> bool {
 }
 
 /// The arguments that are neither flags nor, as far as is known, the values of flags.
-fn operands(invocation: &Invocation) -> Vec<&String> {
+fn operands(invocation: &Invocation) -> Vec<&str> {
     let is_search = is_among(invocation.program(), "grep egrep fgrep rg ag");
     let is_value = |flag: &str, word: &str| {
         (is_among(flag, FLAGS_WITH_NUMBER) && word.parse::<i64>().is_ok() && !(is_search && is_among(flag, "-n -c")))
             || (is_among(invocation.program(), PATTERN_READERS) && is_among(flag, FLAGS_WITH_PATTERN))
             || (is_search && is_among(flag, SEARCH_FLAGS_WITH_VALUE))
     };
-    let pairs = invocation.words.iter().zip(invocation.arguments());
-    pairs.filter(|(before, word)| !word.starts_with('-') && !is_value(before, word)).map(|(_, word)| word).collect()
+    invocation.operands_except(is_value).collect()
+}
+
+/// The arguments that follow git's subcommand.
+fn git_arguments(git: &Invocation) -> impl Iterator<Item = &String> {
+    git.arguments().iter().skip_while(|word| *word != git.git_subcommand().unwrap_or_default()).skip(1)
 }

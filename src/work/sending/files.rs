@@ -2,10 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use globset::Glob;
+use parking_lot::Mutex;
 
+use crate::text::contains_any;
+use crate::transcript::in_folder;
 use crate::workspace::packages::Ecosystem;
 use crate::workspace::{Project, holds_keys};
 
@@ -34,7 +37,7 @@ impl ReadableFiles {
 
     /// A relative path starts in `folder`, or without one in the project's root.
     pub fn allows(&self, path: &Path, folder: Option<&Path>) -> bool {
-        self.is_package_source(&joined(path, folder))
+        self.is_package_source(&in_folder(folder, path))
             || self.relative(path, folder).is_some_and(|relative| self.allows_relative(&relative))
     }
 
@@ -62,7 +65,7 @@ impl ReadableFiles {
     pub fn is_package_source(&self, path: &Path) -> bool {
         let spelt = format!("/{}", path.to_string_lossy().replace('\\', "/"));
         self.project.reads_dependencies()
-            && PACKAGE_FOLDERS.iter().any(|folder| spelt.contains(folder))
+            && contains_any(&spelt, &PACKAGE_FOLDERS)
             && !spelt.contains("/../")
             && !holds_keys(path)
             && Ecosystem::ALL.iter().any(|ecosystem| ecosystem.is_code(path))
@@ -70,7 +73,7 @@ impl ReadableFiles {
 
     /// The path from the project's root. `None` if it is outside the project.
     pub fn relative(&self, path: &Path, folder: Option<&Path>) -> Option<PathBuf> {
-        let path = without_dots(&joined(path, folder))?;
+        let path = without_dots(&in_folder(folder, path))?;
         if !path.has_root() {
             return Some(path);
         }
@@ -78,11 +81,8 @@ impl ReadableFiles {
     }
 
     fn allows_relative(&self, relative: &Path) -> bool {
-        if self.listed().contains(relative) {
-            return true;
-        }
-        let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
-        *answers.entry(relative.into()).or_insert_with(|| self.project.may_read(relative))
+        self.listed().contains(relative)
+            || *self.answers.lock().entry(relative.into()).or_insert_with(|| self.project.may_read(relative))
     }
 
     /// The names by which the transcript may know the project's root.
@@ -128,10 +128,6 @@ impl ReadableFiles {
         }
         Some(paths)
     }
-}
-
-pub fn joined(path: &Path, folder: Option<&Path>) -> PathBuf {
-    folder.unwrap_or(Path::new("")).join(path)
 }
 
 /// `None` if a `..` leads above the path's start.

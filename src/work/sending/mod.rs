@@ -13,7 +13,6 @@ mod output;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use self::command::OutputToSend;
 use self::files::ReadableFiles;
 pub use self::output::WITHHELD;
 use crate::draft::mask_secrets;
@@ -92,18 +91,8 @@ impl SendingRule {
                 by_name(self.path_in_project(path, step).as_deref().unwrap_or("a file outside the project"))
             }
             Action::Command { line, .. } => {
-                let judged = command::judge(line, folder, &self.files);
-                let output = match judged.output {
-                    OutputToSend::Commit if !output::shows_commit(&step.output) => None,
-                    OutputToSend::Whole | OutputToSend::Commit => {
-                        Some(output::without_private_diffs(&step.output, &self.files))
-                    }
-                    OutputToSend::Matches(folder) => {
-                        output::readable_matches(&step.output, folder.as_deref(), &self.files)
-                    }
-                    OutputToSend::Withheld => step.output.trim().is_empty().then(String::new),
-                };
-                SentStep { input: judged.line, output }
+                let (input, output) = command::listed_part(line, &step.output, folder, &self.files);
+                SentStep { input, output }
             }
             Action::Tool { name, arguments, .. } if is_among(name, SEARCH_TOOLS) => {
                 let place = Path::new(arguments["path"].as_str().or(arguments["dir_path"].as_str()).unwrap_or("."));
@@ -127,7 +116,7 @@ impl SendingRule {
 }
 
 fn content_of(step: &Step) -> &str {
-    step.edit().filter(|_| step.succeeded()).map_or(&step.output, |(_, patch)| patch)
+    step.applied_edit().map_or(&step.output, |(_, patch)| patch)
 }
 
 impl SentStep {

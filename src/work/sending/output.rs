@@ -67,15 +67,15 @@ pub fn without_private_diffs(output: &str, files: &ReadableFiles) -> String {
         if let Some(header) = plain.strip_prefix("diff --") {
             let mut paths = header.split(' ').skip(1).map(|word| word.trim_matches('"'));
             is_private = paths.any(|path| !files.allows(Path::new(without_side(path)), None));
-            kept.push(line);
-            kept.extend(is_private.then_some(WITHHELD));
-        } else if !is_private {
+        } else if is_private {
+            continue;
+        } else {
             // A changed line can look like one of these headers, so they never end a private part.
             let path = plain.strip_prefix("--- a/").or(plain.strip_prefix("+++ b/"));
             is_private = path.is_some_and(|path| !files.allows(Path::new(path.trim_end()), None));
-            kept.push(line);
-            kept.extend(is_private.then_some(WITHHELD));
         }
+        kept.push(line);
+        kept.extend(is_private.then_some(WITHHELD));
     }
     kept.join("\n")
 }

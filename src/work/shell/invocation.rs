@@ -1,7 +1,7 @@
 //! One program that a command line starts.
 
 use crate::draft::work::RunKind;
-use crate::text::is_among;
+use crate::text::{file_name, is_among};
 
 /// One program with its arguments. Variables and substitutions are kept as they were written.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -55,6 +55,14 @@ impl Invocation {
         self.arguments().iter().map(String::as_str).filter(|word| !word.starts_with('-'))
     }
 
+    /// The same without the values of flags. `is_value` is given the word before an operand, and the operand.
+    pub fn operands_except(&self, is_value: impl Fn(&str, &str) -> bool) -> impl Iterator<Item = &str> {
+        let pairs = self.words.iter().zip(self.arguments());
+        pairs
+            .filter(move |(before, word)| !word.starts_with('-') && !is_value(before, word))
+            .map(|(_, word)| word.as_str())
+    }
+
     /// Whether an argument is one of these, alone or before a `=`.
     pub fn has(&self, flags: &str) -> bool {
         self.arguments().iter().any(|word| is_among(word.split('=').next().unwrap_or_default(), flags))
@@ -69,7 +77,7 @@ impl Invocation {
 
     /// The script of a `bash -c SCRIPT` among the words, with the index of the word `bash`.
     pub fn shell_script(&self) -> Option<(usize, &str)> {
-        let is_shell = |word: &String| is_among(word.rsplit('/').next().unwrap_or_default(), "bash sh zsh dash");
+        let is_shell = |word: &String| is_among(file_name(word), "bash sh zsh dash");
         let shell = self.words.iter().position(is_shell)?;
         let mut flags = self.words[shell + 1..].iter().take_while(|word| word.starts_with('-') || *word == "pipefail");
         let flag = flags.position(|flag| flag.ends_with('c') && !flag.starts_with("--"))?;
