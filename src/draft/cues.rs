@@ -297,6 +297,18 @@ pub const ORDER_TO_WRITE_TESTS: &str =
     "^|and|then|also|please add|write a|some? new|unit|regression|integration? test|tests";
 pub const NO_ORDER_TO_WRITE_TESTS: &str = "NOT|no|if|when|optional*|consider|later|should|could";
 
+/// A sentence with one of these words says that a test works, unless it also contains one of the denials.
+pub const SUCCESS_WORDS: &str = "pass passes passed passing green cover covers covered verifies checks";
+pub const DENIALS_OF_SUCCESS: [&str; 7] = ["fail", " not ", "n't", "n’t", "no longer", "except", "until"];
+/// A request that contains one of these speaks of a failure.
+pub const FAILURE_STEMS: [&str; 5] = ["fail", "error", "broke", "crash", "not pass"];
+/// A draft that contains one of these says that a run printed no warning.
+pub const NO_WARNINGS: [&str; 5] = ["no warnings", "zero warnings", " 0 warnings", "without warnings", "or warnings"];
+/// With these words, a description tells of changes to tests or documents without naming their files.
+pub const MENTIONS_TESTS: &str =
+    "add*|updat*|new|wrote|adjust*|extend*|regression ~4 test|tests|coverage; test|tests ~2 added|updated";
+pub const MENTIONS_DOCUMENTS: &str = "doc|docs|document*|readme|changelog|manual";
+
 /// The words by which an answer names a kind of run.
 pub fn nouns_of(kind: RunKind) -> &'static str {
     match kind {

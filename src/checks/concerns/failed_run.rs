@@ -11,15 +11,11 @@ use crate::checks::interface::CheckOutcome;
 use crate::claims::{CheckKind, CodeCheck, Concern, ConcernKind};
 use crate::draft::Draft;
 use crate::draft::admission::Shortcoming;
+use crate::draft::cues::{DENIALS_OF_SUCCESS, FAILURE_STEMS, SUCCESS_WORDS};
 use crate::draft::work::{Report, RunKind};
 use crate::text::{self, contains_any, count, file_name, is_among, whole_words};
 use crate::work::{Run, Work, WorkStep, is_program};
 
-/// A sentence with one of these says that a test works, unless it also has one of `DENIALS`.
-const SUCCESS_WORDS: &str = "pass passes passed passing green cover covers covered verifies checks";
-const DENIALS: [&str; 7] = ["fail", " not ", "n't", "n’t", "no longer", "except", "until"];
-/// With one of these, a request speaks of a failure.
-const FAILURE_STEMS: [&str; 5] = ["fail", "error", "broke", "crash", "not pass"];
 /// An answer of so few words says only that the work is done.
 const BARE_ANSWER_WORDS: usize = 3;
 
@@ -39,7 +35,7 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
 fn tells_of_test(draft: &Draft, name: &str) -> bool {
     let says_it_works = |sentence: &str| {
         let rest = sentence.replace(name, " ").to_lowercase();
-        let is_denied = contains_any(&rest, &DENIALS);
+        let is_denied = contains_any(&rest, &DENIALS_OF_SUCCESS);
         !is_denied && whole_words(&rest).any(|word| is_among(word, SUCCESS_WORDS))
     };
     let mut sentences = draft.sentences().iter().map(|sentence| sentence.span.of(draft.text()));

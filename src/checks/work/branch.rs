@@ -5,17 +5,13 @@ use std::path::Path;
 use super::change::may_mean;
 use crate::checks::interface::CheckOutcome;
 use crate::draft::Draft;
-use crate::draft::pattern::PatternWords;
+use crate::draft::cues::{MENTIONS_DOCUMENTS, MENTIONS_TESTS};
 use crate::draft::work::ChangeLimit;
 use crate::text::{code_list, code_span, find_name};
 use crate::work::{Change, Work, changed_lines, changes_statements, is_test_file};
 use crate::workspace::Role;
 
 const NAMED_FILES: usize = 5;
-/// With these words, a description owns up to changes in files of that role without naming them.
-const MENTIONS_TESTS: &str =
-    "add*|updat*|new|wrote|adjust*|extend*|regression ~4 test|tests|coverage; test|tests ~2 added|updated";
-const MENTIONS_DOCUMENTS: &str = "doc|docs|document*|readme|changelog|manual";
 
 /// "I updated `src/cart.py`." `path` may be only the end of the file's path.
 pub fn changed(work: &Work, path: &str) -> Option<CheckOutcome> {
@@ -92,7 +88,7 @@ fn is_named(named: &str, file: &str) -> bool {
 
 /// Whether the description tells of this change without naming its file, as in "and updated the callers of `total`".
 fn is_described(draft: &Draft, change: &Change) -> bool {
-    let has = |patterns| draft.phrases().iter().any(|it| PatternWords::new(&it.tokens, None).has(patterns));
+    let has = |patterns| draft.phrases().iter().any(|it| it.words().has(patterns));
 
     let is_in_diff = |name: &str| changed_lines(&change.diff).any(|line| find_name(line, name).next().is_some());
     match Role::of(&change.path) {

@@ -9,11 +9,10 @@ use super::test_reports::BROAD;
 use crate::checks::interface::CheckOutcome;
 use crate::claims::CheckResult;
 use crate::draft::Draft;
+use crate::draft::cues::NO_WARNINGS;
 use crate::draft::work::{Report, RunKind, RunReport, RunSubject, WorkClaim};
 use crate::text::{contains_any, is_among};
 use crate::work::{Run, RunOutcome, Selection, Work, WorkStep, invocations};
-
-const NO_WARNINGS: [&str; 5] = ["no warnings", "zero warnings", " 0 warnings", "without warnings", "or warnings"];
 
 /// It returns `None` without a transcript, and for a command that is not known to be a check and was never run.
 pub fn check(work: &Work, draft: &Draft, report: &RunReport) -> Option<CheckOutcome> {
