@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::{ClaimVerdict, Verdict};
 use crate::text::{self, Span, Word, words};
 
-/// How many later claims each one is compared with. No sentence has more, and a flood of them stays cheap.
+/// How many later claims each one is compared with. No real sentence has more, and the limit bounds the work.
 const NEIGHBOURS: usize = 64;
 
 /// One reviewer's claim, tied to the draft.
@@ -44,7 +44,7 @@ pub fn align(draft: &str, mut verdicts: Vec<AnchoredVerdict>) -> Vec<Vec<Anchore
     let mut group_of: Vec<usize> = (0..verdicts.len()).collect();
     for (_, first, second) in pairs {
         let (kept, merged) = (group_of[first], group_of[second]);
-        // All must be alike, or a sentence quoted whole would chain its two facts together.
+        // Every pair must be alike. Otherwise a quote of a whole sentence would join two different facts of it.
         let fits = |a: &usize| groups[merged].iter().all(|b| alike.contains(&(*a.min(b), *a.max(b))));
         if kept != merged && groups[kept].iter().all(fits) {
             for index in std::mem::take(&mut groups[merged]) {

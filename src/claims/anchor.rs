@@ -20,7 +20,7 @@ const MAX_PLACES: usize = 20;
 #[derive(Debug, Default)]
 pub struct Anchored {
     pub verdicts: Vec<AnchoredVerdict>,
-    /// Those that could not be placed.
+    /// The verdicts that could not be placed in the draft.
     pub dropped: Vec<ClaimVerdict>,
     /// The numbers of the sentences whose claim is about a masked secret, which nobody can judge.
     pub masked: Vec<usize>,
@@ -85,7 +85,7 @@ struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     fn new(draft: &'a str, sentences: &'a [Sentence]) -> Option<Self> {
-        // From the start of the line, since a quote may include a list's or a heading's marker.
+        // The search starts with the line, since a quote may include a list's or a heading's marker.
         let offset = sentences.first()?.span.whole_lines(draft).start;
         let matcher = QuoteMatcher::new(&draft[offset..sentences.last()?.span.end]);
         Some(Self { draft, sentences, matcher, offset, taken: HashSet::new(), previous_start: 0 })
@@ -153,7 +153,7 @@ fn without_false_verification(given: ClaimVerdict, draft: &str, place: Span, kno
     ClaimVerdict::new(quoted, Verdict::Unverifiable, reason)
 }
 
-/// Its correction was written for other words, so it is shown and never applied.
+/// Moves the verdict to the whole sentence. Its correction was written for other words, so it is only shown.
 fn on_whole_sentence(mut given: ClaimVerdict, sentence: &str) -> ClaimVerdict {
     if let Some(correction) = given.correction.take_if(|correction| !correction.is_empty()) {
         given.reason = format!("{} It suggests “{correction}”.", given.reason).trim().into();
@@ -172,7 +172,7 @@ fn is_about_mask(quoted: &str, given: &ClaimVerdict) -> bool {
             && (words(quoted).len() <= 4 || given.correction.as_ref().is_some_and(rewrites_only_it)))
 }
 
-/// Takes in the punctuation that the quote begins and ends with, as its correction will too.
+/// Widens the place by the punctuation that the quote begins and ends with, since its correction has that too.
 fn with_edges(text: &str, place: Span, quote: &str) -> Span {
     fn matched(theirs: impl Iterator<Item = char>, mut ours: impl Iterator<Item = char>) -> usize {
         let (mut read, mut matched) = (0, 0);

@@ -23,7 +23,7 @@ pub struct Check {
     /// What to run, where nothing supports a report of work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy: Option<String>,
-    /// The run that a report of tests, lint, types or a build was held against.
+    /// The run that a report of tests, lint, types or a build was compared with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<CommandRun>,
 }
@@ -53,11 +53,11 @@ pub struct CommandRun {
 pub enum CheckResult {
     /// It exists, or it took place as the draft says.
     Passed,
-    /// A definite no. The claim is DISPUTED whatever the votes.
+    /// It is certainly wrong. The claim is DISPUTED whatever the votes.
     Failed,
-    /// A no that may only mean "private", or a paper under another title. The claim is NEEDS_MANUAL_CHECK.
+    /// It was not found but may be private, or a paper has another title. The claim is NEEDS_MANUAL_CHECK.
     Doubtful,
-    /// Worth telling but no fault, such as a path that the draft may be proposing.
+    /// It is worth telling but is no fault, as with a path that the draft may be proposing.
     Note,
     /// A time-out, a refusal or no network.
     #[default]
@@ -109,7 +109,7 @@ pub struct CodeCheck {
     pub detail: String,
     pub remedy: Option<String>,
     pub run: Option<CommandRun>,
-    /// The statement that it decides, in words. Only with this does a pass verify anything.
+    /// The statement that it decides, in words. A passed check verifies a claim only if it has this.
     pub claim: Option<String>,
 }
 

@@ -1,7 +1,9 @@
 //! A claim as the record keeps it.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Scope, Verdict};
@@ -24,7 +26,7 @@ pub struct Claim {
     pub verdict: Verdict,
     /// What the verdict rests on.
     pub basis: Basis,
-    /// That the claim is true; `None` where nobody voted.
+    /// The probability that the claim is true. It is `None` if nobody voted.
     pub probability: Option<f64>,
     /// Text to put in the span's place; empty to delete it.
     pub correction: Option<String>,
@@ -101,15 +103,10 @@ impl Claim {
 
     /// The finding that counts for each reviewer: its ruling unless that was discarded, else its first verdict.
     pub(crate) fn final_findings(&self) -> Vec<&Finding> {
-        let mut counted: Vec<&Finding> = Vec::new();
-        for finding in self.findings.iter().filter(|finding| !finding.is_discarded()) {
-            match counted.iter_mut().find(|earlier| earlier.reviewer == finding.reviewer) {
-                Some(earlier) if finding.round > earlier.round => *earlier = finding,
-                Some(_) => {}
-                None => counted.push(finding),
-            }
-        }
-        counted
+        let counted = self.findings.iter().filter(|finding| !finding.is_discarded());
+        let reviewers = counted.clone().map(|finding| &finding.reviewer).unique();
+        let latest_of = |name| counted.clone().filter(|it| &it.reviewer == name).min_by_key(|it| Reverse(it.round));
+        reviewers.filter_map(latest_of).collect()
     }
 
     /// Each reviewer's vote. It is that of its final finding, except that a misquotation never verifies and never hides
@@ -120,9 +117,7 @@ impl Claim {
             let vote = if finding.verifies_on_misquotation() { Verdict::Unverifiable } else { finding.verdict };
             votes.insert(finding.reviewer.as_str(), self.unless_from_memory(vote));
         }
-        for discarded in
-            self.findings.iter().filter(|finding| finding.is_discarded() && finding.verdict != Verdict::Verified)
-        {
+        for discarded in self.findings.iter().filter(|it| it.is_discarded() && it.verdict != Verdict::Verified) {
             let vote = votes.entry(&discarded.reviewer).or_insert(Verdict::Unverifiable);
             if !vote.is_doubt() {
                 *vote = if discarded.verdict.is_doubt() { Verdict::NeedsManualCheck } else { Verdict::Unverifiable };
@@ -131,7 +126,7 @@ impl Claim {
         votes
     }
 
-    /// Memory settles nothing about the project or the work, so a side counts only once a quotation proves it.
+    /// A vote on the project or the work counts for a side only if some reviewer has a quotation that proves that side.
     fn unless_from_memory(&self, vote: Verdict) -> Verdict {
         let is_proved = || self.final_findings().iter().any(|finding| finding.verdict == vote && finding.is_proved());
         match vote {

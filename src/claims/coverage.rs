@@ -35,9 +35,9 @@ pub struct CoverageGap {
 /// The numbers of the sentences that reviewers said hold nothing to check.
 #[derive(Debug, Clone, Default)]
 pub struct Waivers {
-    /// Said of the whole sentence, so it does not count once someone finds a claim there.
+    /// These were waived as a whole, which does not count once someone finds a claim in the sentence.
     pub whole: BTreeSet<usize>,
-    /// Said of whatever the sentence's claims leave over.
+    /// In these, only the words that are in no claim were waived.
     pub rest: BTreeSet<usize>,
 }
 
@@ -169,7 +169,7 @@ fn covers_by_quoting(judged: &JudgedWords, term: &KeyTerm) -> bool {
     judged.span.overlaps(term.span) && !must_be_restated
 }
 
-/// From the claim before the term to the claim after it; or the term alone, where it is inside a quote.
+/// The words between the claim before the term and the claim after it. Inside a quote, it is the term alone.
 fn stretch_around(term: Span, draft: &str, sentence: Span, judged: &[&JudgedWords]) -> Span {
     if judged.iter().any(|it| it.span.overlaps(term)) {
         return term;

@@ -81,7 +81,7 @@ fn denies(text: &str) -> bool {
     })
 }
 
-/// As "immutable" does "mutable".
+/// Whether the word is the opposite of the base, as "immutable" is of "mutable".
 fn negates(word: &Word, base: &Word) -> bool {
     word.lowercase.strip_suffix(base.lowercase.as_str()).is_some_and(|prefix| is_among(prefix, NEGATING_PREFIXES))
 }
@@ -129,7 +129,7 @@ struct TermSlot {
     next: Option<String>,
 }
 
-/// Abbreviations are left out, since a restatement may spell them out.
+/// The places of the key terms that `other` lacks. Abbreviations do not count, since they may be spelled out.
 fn terms_missing_from(text: &str, other: &str) -> Vec<TermSlot> {
     let (other, all_words) = (Vocabulary::of(other), words(text));
     let is_missing = |term: &KeyTerm| {

@@ -100,7 +100,7 @@ impl<'a> QuoteMatcher<'a> {
     }
 }
 
-/// Equal but for a typo.
+/// Whether the words are equal, or differ only by a typo.
 fn is_same(ours: &Word, theirs: &Word) -> bool {
     let (left, right) = (ours.lowercase.as_str(), theirs.lowercase.as_str());
     let may_be_typo = (5..40).contains(&left.len())

@@ -187,21 +187,15 @@ impl MergedClaim {
         if self.findings().any(|finding| finding.round == 2 && finding.reviewer == reviewer) {
             return;
         }
+        let Ruling { finding, quotations, .. } = ruling;
         // A reviewer that keeps its verdict need not write its correction out again.
-        let first = self.findings().find(|first| first.reviewer == reviewer && first.verdict == ruling.verdict);
-        let finding = Finding {
-            reviewer: reviewer.into(),
-            round: 2,
-            verdict: ruling.verdict,
-            reason: ruling.reason,
-            correction: ruling.correction.or_else(|| first?.correction.clone()),
-            settles: Some(!ruling.quote_is_indirect),
-            ..Finding::default()
-        };
-        self.add(draft, finding, &ruling.quotations, passages);
+        let first = self.findings().find(|first| first.reviewer == reviewer && first.verdict == finding.verdict);
+        let correction = finding.correction.or_else(|| first?.correction.clone());
+        self.add(draft, Finding { reviewer: reviewer.into(), correction, ..finding }, &quotations, passages);
     }
 
-    /// `finding.settles` is the reviewer's word, which counts only for a quotation that is there and is about the claim.
+    /// Looks the quotations up, and adds the finding. `finding.settles` is what the reviewer said, and it stays true
+    /// only if a quotation is found and is about the claim.
     fn add(&mut self, draft: &str, mut finding: Finding, quotations: &[String], passages: &QuotationIndex) {
         let words = self.span.of(draft);
         // A reviewer that corrects what it verifies has not verified the draft's words.
@@ -277,7 +271,7 @@ impl MergedClaim {
         self.findings.iter().map(|(finding, _)| finding)
     }
 
-    /// Some reviewer has a quotation that settles it.
+    /// Whether some reviewer has a quotation that settles the claim.
     pub fn is_proved(&self) -> bool {
         self.findings().any(Finding::is_proved)
     }
@@ -291,7 +285,7 @@ impl MergedClaim {
         })
     }
 
-    /// A reviewer did not verify it, or did so on a quotation that is in no passage, or from memory where that is no use.
+    /// Whether a reviewer did not verify the claim or misquoted a passage, or the claim needs proof and has none.
     pub fn is_contested(&self) -> bool {
         let is_in_doubt = |it: &Finding| it.verdict != Verdict::Verified || it.quote_located == Some(false);
         (self.scope.is_private() && !self.is_proved()) || self.findings().any(is_in_doubt)
@@ -333,19 +327,20 @@ impl MergedClaim {
 
 fn apply_check(claim: &mut Claim, check: &CodeCheck, families: &Families) {
     claim.check = Some(check.detail.clone());
-    if check.result == CheckResult::Failed {
-        (claim.verdict, claim.basis) = (Verdict::Disputed, Basis::Check);
-        claim.probability = claim.probability.map(|_| AFTER_FAILED_CHECK);
-    } else if check.result == CheckResult::Passed {
-        weigh_passed_check(claim, families);
-    } else if claim.verdict != Verdict::Disputed {
-        (claim.verdict, claim.basis) = (Verdict::NeedsManualCheck, Basis::Check);
+    match check.result {
+        CheckResult::Failed => {
+            (claim.verdict, claim.basis) = (Verdict::Disputed, Basis::Check);
+            claim.probability = claim.probability.map(|_| AFTER_FAILED_CHECK);
+        }
+        CheckResult::Passed => apply_passed_check(claim, families),
+        _ if claim.verdict == Verdict::Disputed => {}
+        _ => (claim.verdict, claim.basis) = (Verdict::NeedsManualCheck, Basis::Check),
     }
 }
 
 /// A passed check outweighs memory, but not a located quotation. A reviewer may have seen more than the check did,
 /// such as a test that was weakened.
-fn weigh_passed_check(claim: &mut Claim, families: &Families) {
+fn apply_passed_check(claim: &mut Claim, families: &Families) {
     let counted = claim.final_findings();
     let is_located_dispute = |it: &Finding| it.verdict == Verdict::Disputed && it.quote_located == Some(true);
     let is_proved_doubt = |it: &Finding| it.verdict.is_doubt() && it.is_proved();
@@ -364,7 +359,7 @@ fn weigh_passed_check(claim: &mut Claim, families: &Families) {
     claim.probability = probability(votes, claim.verdict, claim.basis);
 }
 
-/// A disputer's before a doubter's, then one that a quotation proves, then the one that most agree on.
+/// Prefers the correction of a reviewer that disputes, then one that a quotation proves, then the most common one.
 fn best_correction(counted: &[&Finding]) -> Option<String> {
     let supporters = |finding: &Finding| counted.iter().filter(|other| other.correction == finding.correction).count();
     let best = counted.iter().filter(|finding| finding.correction.is_some()).min_by_key(|finding| {

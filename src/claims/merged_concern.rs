@@ -58,8 +58,8 @@ pub fn merge_concerns(
 pub fn decide_concerns(by_code: &[Concern], by_reviewers: &[MergedConcern], families: &Families) -> Vec<Concern> {
     let mut concerns = by_code.to_vec();
     for concern in by_reviewers.iter().filter_map(|merged| merged.decide(families)) {
-        match concerns[..by_code.len()].iter_mut().find(|known| known.basis == Basis::Check && repeats(&concern, known))
-        {
+        let is_repeated = |known: &&mut Concern| known.basis == Basis::Check && repeats(&concern, known);
+        match concerns[..by_code.len()].iter_mut().find(is_repeated) {
             Some(known) if concern.is_serious_and_proved() && !known.is_serious() => {
                 *known = Concern { target: known.target.clone(), ..concern };
             }
@@ -140,10 +140,9 @@ fn repeats(concern: &Concern, known: &Concern) -> bool {
         return shared_terms >= OTHER_KIND_OVERLAP;
     }
     // One request can have several unfinished parts, and one list of steps shows them all.
-    let shares_evidence = concern.kind != ConcernKind::Unfinished
-        && concern.evidence.iter().any(|ours| {
-            known.evidence.iter().any(|theirs| ours.quote.contains(&theirs.quote) || theirs.quote.contains(&ours.quote))
-        });
+    let is_shared = |ours: &str| known.evidence.iter().any(|it| ours.contains(&it.quote) || it.quote.contains(ours));
+    let shares_evidence =
+        concern.kind != ConcernKind::Unfinished && concern.evidence.iter().any(|it| is_shared(&it.quote));
     let names_target = !known.target.is_empty() && concern.text.contains(&known.target);
     concern.kind == ConcernKind::FailedRun || shared_terms >= SAME_KIND_OVERLAP || shares_evidence || names_target
 }

@@ -19,7 +19,7 @@ pub enum Outcome {
     /// No reviewer answered, and no check failed.
     #[strum(to_string = "Not reviewed")]
     NotReviewed,
-    /// Anything between.
+    /// No claim is disputed, but something is in doubt or was not judged.
     #[default]
     #[serde(other)]
     Doubtful,

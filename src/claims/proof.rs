@@ -6,6 +6,7 @@ use crate::draft::cues::is_negation;
 use crate::text::{Span, words};
 
 const PROSE_EXTENSIONS: [&str; 5] = [".md", ".mdx", ".txt", ".rst", ".adoc"];
+const COMMENT_MARKS: [&str; 6] = ["//", "/*", "* ", "# ", "<!--", "\"\"\""];
 
 /// A quotation that code found, and what it can prove.
 #[derive(Debug, Clone)]
@@ -133,10 +134,6 @@ fn is_comment(place: QuotePlace) -> bool {
     }
     let before = Span { start: place.lines().start, end: span.start }.of(&passage.text);
     let starts_in_comment = before.contains("// ") || before.contains("# ");
-    let is_comment_line = |line: &str| {
-        ["//", "/*", "* ", "# ", "<!--", "\"\"\""]
-            .iter()
-            .any(|mark| without_margin(line).trim_start().starts_with(mark))
-    };
+    let is_comment_line = |line| COMMENT_MARKS.iter().any(|mark| without_margin(line).trim_start().starts_with(mark));
     place.lines().of(&passage.text).lines().skip(starts_in_comment.into()).all(is_comment_line)
 }

@@ -7,7 +7,7 @@ use super::{Origin, Passage, Quotation};
 use crate::draft::cues::{BARE_CONTRACTIONS, is_negation};
 use crate::text::{self, Span, joins, occurrences, words};
 
-/// Anything shorter is in nearly every source, and proves nothing.
+/// A shorter quotation is in nearly every source, and proves nothing.
 const MIN_WORDS: usize = 2;
 
 /// A line that is quoted whole may have a single word, if it is at least this long.
@@ -84,17 +84,17 @@ impl<'a> QuotationIndex<'a> {
     pub(super) fn find(&self, quote: &str, is_wanted: impl Fn(QuotePlace<'a>) -> bool) -> Option<QuotePlace<'a>> {
         let flat = Flattened::new(quote).text;
         let quote = flat.trim_matches(['.', '…', ',', ';', ' ']);
-        let is_short = words(quote).len() < MIN_WORDS;
-        if words(quote).is_empty() || (is_short && quote.len() < MIN_LINE_CHARS) {
+        let word_count = words(quote).len();
+        let is_short = word_count < MIN_WORDS;
+        if word_count == 0 || (is_short && quote.len() < MIN_LINE_CHARS) {
             return None;
         }
         let mut forms = self.0.iter().flat_map(|(passage, forms)| forms.iter().map(move |flat| (*passage, flat)));
         forms.find_map(|(passage, flat)| {
             let found = occurrences(&flat.text, quote).filter(|found| !follows_negation(&flat.text[..found.start]));
-            let spans = found.map(|it| Span { start: flat.origins[it.start].start, end: flat.origins[it.end - 1].end });
-            spans
-                .map(|span| QuotePlace { passage, span })
-                .find(|it| (!is_short || it.is_whole_line()) && is_wanted(*it))
+            let in_source = |it: Span| Span { start: flat.origins[it.start].start, end: flat.origins[it.end - 1].end };
+            let mut places = found.map(|it| QuotePlace { passage, span: in_source(it) });
+            places.find(|place| (!is_short || place.is_whole_line()) && is_wanted(*place))
         })
     }
 }
@@ -135,7 +135,7 @@ fn follows_negation(before: &str) -> bool {
         || last.is_some_and(|word| is_negation(&word) || text::is_among(&word.lowercase, BARE_CONTRACTIONS))
 }
 
-/// A text without what may differ, and where each of its bytes came from.
+/// A text without the case, spacing and marks in which a quotation may differ, and the source of each of its bytes.
 struct Flattened {
     text: String,
     origins: Vec<Span>,

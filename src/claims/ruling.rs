@@ -3,9 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fields::{self, bounded_field, fits_whole};
-use super::raised_concern::{ConcernRuling, RaisedConcern};
-use super::review::ClaimVerdict;
-use super::verdict::Verdict;
+use super::{ClaimVerdict, ConcernRuling, Finding, RaisedConcern, Verdict};
 use crate::reply::{Exchange, JsonNode, integer_schema, list_schema, object_schema, text_schema};
 
 /// A reviewer's second verdict on a claim, given in cross-examination.
@@ -15,10 +13,8 @@ pub struct Ruling {
     pub claim: usize,
     /// The passages' own words.
     pub quotations: Vec<String>,
-    pub quote_is_indirect: bool,
-    pub reason: String,
-    pub verdict: Verdict,
-    pub correction: Option<String>,
+    /// What the reviewer says. Its name is not filled in yet, and its quotations have not been looked up.
+    pub(super) finding: Finding,
 }
 
 #[derive(Debug, Default)]
@@ -36,14 +32,16 @@ pub struct SecondReply {
 impl Ruling {
     fn read(entry: &JsonNode) -> Option<Self> {
         let id = entry.text_of(&["claim", "id"]).to_lowercase();
-        Some(Self {
-            claim: id.trim_start_matches("claim").trim_matches([' ', '#']).parse().ok()?,
-            quotations: [fields::quotations(entry, "quote"), fields::quotations(entry, "evidence")].concat(),
-            quote_is_indirect: fields::is_indirect(entry),
-            reason: bounded_field(fields::reason(entry)),
+        let finding = Finding {
+            round: 2,
             verdict: Verdict::read(&entry.text_of(&["verdict"]))?,
+            reason: bounded_field(fields::reason(entry)),
             correction: fields::correction(entry).filter(|correction| fits_whole(correction)),
-        })
+            settles: Some(!fields::is_indirect(entry)),
+            ..Finding::default()
+        };
+        let quotations = [fields::quotations(entry, "quote"), fields::quotations(entry, "evidence")].concat();
+        Some(Self { claim: id.trim_start_matches("claim").trim_matches([' ', '#']).parse().ok()?, quotations, finding })
     }
 }
 

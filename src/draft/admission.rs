@@ -7,7 +7,7 @@ use super::validated::Draft;
 use super::work::{RunKind, admits_failure};
 use crate::text::{self, Span};
 
-/// Of a longer message, the rest is pasted material.
+/// Only this much of a request is read, since the rest of a longer one is usually pasted material.
 const READ_REQUEST_CHARS: usize = 20_000;
 
 /// Something about the work that its user should be told.
@@ -48,7 +48,7 @@ impl Draft {
         };
         let lowercase = self.text().to_lowercase();
         let in_other_language = || cues.stems_in_other_languages.split('|').any(|stem| lowercase.contains(stem.trim()));
-        self.phrases().iter().any(admits_it) || (text::language_of(self.text()) != "en" && in_other_language())
+        self.phrases().iter().any(admits_it) || (!self.is_english && in_other_language())
     }
 
     /// The sentence which says that a failure of this kind of run was there before the work.

@@ -186,7 +186,7 @@ pub const REMEDY: &str = "^ so|then|and|just? you? should|can? use|try|write|swi
     here s|is the|a fix; fixed|corrected|updated|working|correct version|code|call|way; instead $";
 /// A sentence with one of these speaks of the link itself, and does not merely cite it.
 pub const ABOUT_A_LINK: &str = "link|links|linked|url|urls|404|410|pointed|redirect*|citation|deploy|deployed";
-/// The same for a package.
+/// A sentence with one of these speaks of the package itself, and does not merely say to install it.
 pub const ABOUT_A_PACKAGE: &str = "publish*|unpublished|upload|uploaded|typo|misspel*|such|exist|exists|404|yanked
     registry|pypi|hallucinated|invented";
 /// The user is told to change the version of something.
@@ -332,15 +332,23 @@ pub fn order_to_run(kind: RunKind) -> &'static str {
     }
 }
 
+/// Before a version number, these words mean that version and the later ones. It is a regular expression.
+pub const SINCE_VERSION: &str =
+    "since|as of|from|(added|introduced|new|removed|deprecated|renamed) in|requires?|needs?";
+/// Before a version number, these words mean only that version.
+pub const AT_VERSION: &str = "in|before|after|until|with|on|for|to";
+/// These phrases deny the statement that follows them.
+pub const CALLED_FALSE: [&str; 5] = ["false that", "untrue that", "not true that", "myth that", "not the case that"];
+/// A pattern writes these words as `NOT`. `t` is what is left of `isn't`.
+pub const NOT: [&str; 3] = ["not", "t", "never"];
+
 // The lists from here on hold single words, with spaces between them.
 
 /// A sentence that starts with one of these words refers back to the one before it.
 pub const REFERS_BACK: &str = "it it's that that's this these those both they they're but however";
 /// These errors are what code gets for a name or an argument that does not exist. They are cues even as code.
 pub const MISUSE_ERRORS: &str = "TypeError AttributeError ImportError ModuleNotFoundError SyntaxError";
-/// A pattern writes these as `NOT`. `t` is what is left of `isn't`.
-pub const NOT: [&str; 3] = ["not", "t", "never"];
-/// The other negations, in the most written languages.
+/// The negations other than [`NOT`], in the most written languages.
 const OTHER_NEGATIONS: &str = "no cannot without neither nor nicht kein keine nie ne pas jamais non não nunca niet geen \
     inte ikke не нет 不 没 沒 无 無 非 未 لا ليس नहीं değil không tidak bukan";
 /// The negations as they read once their apostrophes are dropped.
@@ -348,8 +356,6 @@ pub const BARE_CONTRACTIONS: &str = "cant isnt arent wasnt werent dont doesnt di
 /// What a negation brings with it, or leaves of a contraction.
 pub const AUXILIARIES_OF_NEGATION: &str = "did didn doesn don isn aren wasn weren hasn haven won s";
 pub const NEGATING_PREFIXES: &str = "un in im il ir non dis a";
-/// These phrases deny the statement that follows them.
-pub const CALLED_FALSE: [&str; 5] = ["false that", "untrue that", "not true that", "myth that", "not the case that"];
 /// These say that there is none of what follows, as in "0 errors".
 pub const NONE: &str = "no 0 zero";
 /// These make an exception to what the sentence says.

@@ -2,8 +2,7 @@
 
 use pulldown_cmark::{Event, Tag};
 
-use crate::text;
-use crate::text::Span;
+use crate::text::{self, Span};
 
 /// About fifty claims, whose verdicts still fit in one reply.
 const PART_CHARS: usize = 6_000;
@@ -15,10 +14,8 @@ pub fn parts(draft: &str) -> Vec<Span> {
     let mut parts = Vec::new();
     let mut start = 0;
     while start < draft.len() {
-        let end = match fits(start) {
-            limit if limit == draft.len() => limit,
-            limit => best_cut(draft, &blocks, start, limit),
-        };
+        let limit = fits(start);
+        let end = if limit == draft.len() { limit } else { best_cut(draft, &blocks, start, limit) };
         parts.push(Span { start, end });
         start = end;
     }
@@ -51,11 +48,8 @@ fn best_cut(draft: &str, blocks: &[usize], start: usize, limit: usize) -> usize 
     let block = blocks[..blocks.partition_point(|block| *block <= limit)].last().copied();
     let is_worth_a_call = |cut: &usize| *cut > start + (limit - start) / 8;
     let after = |mark: &str| draft[start..limit].rfind(mark).map(|at| start + at + mark.len());
-    block
-        .into_iter()
-        .chain(["\n", ". ", "。", " "].into_iter().filter_map(after))
-        .find(is_worth_a_call)
-        .unwrap_or(limit)
+    let inside_block = ["\n", ". ", "。", " "].into_iter().filter_map(after);
+    block.into_iter().chain(inside_block).find(is_worth_a_call).unwrap_or(limit)
 }
 
 #[cfg(test)]

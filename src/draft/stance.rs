@@ -43,13 +43,14 @@ pub enum Referent {
 /// Which words near a thing are taken to be about it.
 #[derive(Clone, Copy)]
 enum Reach {
-    /// All of its sentence and of its lead-ins.
+    /// All the words of its sentence and of its lead-ins count.
     Sentence,
-    /// Only the nearest, unless the sentence has one of these cues. "It was removed in 3.12 (URL)" only cites the URL.
+    /// Only the nearest words count, unless the sentence has one of these cues. For example, "It was removed in 3.12
+    /// (URL)" only cites the URL.
     Nearest(&'static str),
-    /// The clauses that are not about other code.
+    /// The clauses that are not about other code count.
     Clauses,
-    /// The words before it in its clause, and the lead-ins that are not whole sentences.
+    /// The words before it in its clause count, and so do the lead-ins that are not whole sentences.
     Preceding,
 }
 
@@ -102,13 +103,10 @@ impl Draft {
     fn stance_by(&self, remarks: &[Remark], span: Span, referent: Referent) -> Stance {
         let (text, outline) = (self.text(), self.outline());
         let (block, line) = (outline.block_at(span), line_at(text, span).of(text));
-        let in_layout = |framing| match framing {
-            BlockQuote => outline.block_quotes.iter().any(|quote| quote.overlaps(span)) || line.starts_with("> "),
-            StruckOut => block.is_some() && line.starts_with('-') && !line.starts_with("--"),
-            OtherLanguage => !self.is_english,
-            _ => false,
-        };
-        judge(remarks, span, block.unwrap_or_default().of(text), referent, in_layout)
+        let is_in_quote = outline.block_quotes.iter().any(|quote| quote.overlaps(span)) || line.starts_with("> ");
+        let is_removed_by_diff = block.is_some() && line.starts_with('-') && !line.starts_with("--");
+        let layout = [(BlockQuote, is_in_quote), (StruckOut, is_removed_by_diff), (OtherLanguage, !self.is_english)];
+        judge(remarks, span, block.unwrap_or_default().of(text), referent, |framing| layout.contains(&(framing, true)))
     }
 
     /// The clauses near a name that are about it, and not about other code.

@@ -28,7 +28,7 @@ pub struct Draft {
     outlined: OutlinedText,
     line_end: &'static str,
     sentences: Vec<Sentence>,
-    /// One for each sentence.
+    /// The tokens of each sentence.
     phrases: Vec<Phrase>,
     pub(super) is_english: bool,
     parts: Vec<Span>,

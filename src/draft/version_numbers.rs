@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::cues::{AT_VERSION, SINCE_VERSION};
 use crate::text::Span;
 
 /// How much text is read on each side of a name.
@@ -70,9 +71,10 @@ pub fn is_said_to_be_installed(draft: &str, span: Span) -> bool {
 /// Whether the prose has the number of a version that is not the installed one.
 pub fn names_another(prose: &str, installed: &str) -> bool {
     static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-        let cue = "(?<since>since|as of|from|(added|introduced|new|removed|deprecated|renamed) in|requires?|needs?)|in|before|after|until|with|on|for|to";
         let unit = r"(?<unit> ?(%|(s|ms|secs?|seconds?|minutes?|times|[kmg]i?b)(?-u:\b)))?";
-        compile(&format!(r"(^|[ (#*])(({cue}) )?(?<mark>version |release |v)?{NUMBER}{OR_LATER}{unit}"))
+        compile(&format!(
+            r"(^|[ (#*])(((?<since>{SINCE_VERSION})|{AT_VERSION}) )?(?<mark>version |release |v)?{NUMBER}{OR_LATER}{unit}"
+        ))
     });
     let is_another = |found: regex::Captures<'_>| {
         let is_dotted = found[0].contains('.') && found[0].trim_start().starts_with(char::is_alphabetic);

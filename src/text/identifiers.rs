@@ -13,18 +13,10 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 
 /// The words of `max_retries`, `maxRetries` or `max-retries`, in lower case.
 pub fn identifier_words(name: &str) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let mut previous = '_';
-    for c in name.chars() {
-        if c.is_alphanumeric() {
-            if !previous.is_alphanumeric() || (previous.is_lowercase() && c.is_uppercase()) {
-                words.push(String::new());
-            }
-            words.last_mut().into_iter().for_each(|word| word.extend(c.to_lowercase()));
-        }
-        previous = c;
-    }
-    words
+    let characters: Vec<char> = name.chars().collect();
+    let runs = characters.split(|c| !c.is_alphanumeric());
+    let words = runs.flat_map(|run| run.chunk_by(|left, right| !(left.is_lowercase() && right.is_uppercase())));
+    words.map(|word| word.iter().flat_map(|c| c.to_lowercase()).collect()).collect()
 }
 
 /// Whether the name has several words, so that it is no word of a natural language and few things share it.

@@ -2,8 +2,8 @@
 
 use whichlang::Lang;
 
-use crate::text;
-use crate::text::is_stop_word;
+use super::clean::head;
+use super::word_lists::is_stop_word;
 
 const SAMPLE_CHARS: usize = 4000;
 const ALSO_FOREIGN: [&str; 12] = ["a", "also", "an", "as", "do", "he", "in", "is", "on", "so", "to", "was"];
@@ -24,7 +24,7 @@ const BY_LETTERS: [(&str, &str); 8] = [
 pub fn language_of(draft: &str) -> &'static str {
     // Between backticks is code, fenced or not.
     let prose = draft.replace("```", "`").split('`').step_by(2).collect::<Vec<_>>().join(" ").to_lowercase();
-    let words: Vec<&str> = text::head(&prose, SAMPLE_CHARS)
+    let words: Vec<&str> = head(&prose, SAMPLE_CHARS)
         .split_whitespace()
         .filter(|word| word.contains(char::is_alphabetic) && !word.contains("://"))
         .collect();

@@ -30,16 +30,11 @@ pub fn sentences(markdown: &str) -> Vec<Span> {
 
 /// All of a document's content: prose by the sentence, and any other block whole.
 pub fn segments(markdown: &str) -> Vec<(Span, BlockKind)> {
-    let mut segments = Vec::new();
-    for (run, kind) in runs(markdown) {
-        match kind {
-            BlockKind::Prose => {
-                segments.extend(split_paragraph(run.of(markdown)).into_iter().map(|it| (it.shifted(run.start), kind)));
-            }
-            _ => segments.push((run, kind)),
-        }
-    }
-    segments
+    let split = |(run, kind): (Span, BlockKind)| match kind {
+        BlockKind::Prose => split_paragraph(run.of(markdown)).iter().map(|it| (it.shifted(run.start), kind)).collect(),
+        _ => vec![(run, kind)],
+    };
+    runs(markdown).into_iter().flat_map(split).collect()
 }
 
 /// For text that may be code: each line, cut where a sentence starts. The spans cover the text, white space included.

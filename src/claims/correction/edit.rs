@@ -28,10 +28,8 @@ impl Edit {
     /// An empty correction deletes the claim.
     pub fn new(draft: &Draft, layout: &Layout, claim: Span, correction: &str) -> Option<Self> {
         let (text, sentence) = (draft.text(), draft.around(claim));
-        if claim.of(text).is_empty()
-            || is_abridged(correction, claim.of(text))
-            || is_remark(correction, sentence.of(text))
-        {
+        let old = claim.of(text);
+        if old.is_empty() || is_abridged(correction, old) || is_remark(correction, sentence.of(text)) {
             return None;
         }
         let edit = match layout.code_around(claim) {
@@ -63,7 +61,7 @@ fn is_remark(correction: &str, sentence: &str) -> bool {
     REMARKS.split('|').any(|remark| correction.starts_with(remark) && !sentence.contains(remark))
 }
 
-/// Only a whole sentence can go. It takes its full stop and the space after it, or its line if it is a list item.
+/// Only a whole sentence can be deleted. Its full stop and the next space go with it, or its line if it fills one.
 fn deletion(draft: &str, claim: Span, sentence: Span) -> Option<Edit> {
     if words(claim.of(draft)).len() != words(sentence.of(draft)).len() {
         return None;
@@ -120,11 +118,8 @@ fn in_prose(draft: &str, layout: &Layout, claim: Span, sentence: Span, correctio
     // Markup inside the removed words may have its other half outside them, and then has to stay.
     let markup = removed.of(draft).char_indices().filter(|(at, _)| layout.is_markup(removed.start + at));
     let markup: String = markup.map(|(_, c)| c).collect();
-    let mut candidates = vec![
-        Edit { removed, inserted: inserted.into() },
-        Edit { removed, inserted: format!("{inserted}{markup}") },
-        Edit { removed, inserted: format!("{markup}{inserted}") },
-    ];
+    let insertions = [inserted.into(), format!("{inserted}{markup}"), format!("{markup}{inserted}")];
+    let mut candidates = Vec::from(insertions.map(|inserted| Edit { removed, inserted }));
     // A mark closes nothing after a space, which is where it ends up once the last word inside it is deleted.
     if inserted.is_empty() && removed.start > claim.start && draft[..removed.start].ends_with(' ') {
         candidates.push(Edit { removed: Span { start: removed.start - 1, ..removed }, inserted: format!("{markup} ") });

@@ -177,11 +177,8 @@ fn in_requirements(block: &CodeBlock<'_>, draft: &str) -> Option<Vec<PackageRefe
     if lines.iter().any(|line| line.contains([' ', '(', ':']) || line.starts_with('-')) {
         return None;
     }
-    let is_pinned = |line: &&str| {
-        ["==", ">=", "~="]
-            .iter()
-            .any(|sign| line.split_once(sign).is_some_and(|(name, version)| name.len() > 2 && version.contains('.')))
-    };
+    let is_pin = |(name, version): (&str, &str)| name.len() > 2 && version.contains('.');
+    let is_pinned = |line: &&str| ["==", ">=", "~="].iter().filter_map(|sign| line.split_once(sign)).any(is_pin);
     let packages =
         lines.iter().filter_map(|line| PackageReference::parse(Registry::Pypi, line, Span::locate(line, draft)));
     lines.iter().any(is_pinned).then(|| packages.collect())

@@ -32,13 +32,9 @@ impl Registry {
     }
 
     fn allows(self, name: &str) -> bool {
-        let is_plain = |name: &str| {
-            name.starts_with(|c: char| c.is_ascii_alphanumeric())
-                && name.ends_with(|c: char| c.is_ascii_alphanumeric())
-                && name
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "-_".contains(c) || (c == '.' && self != Self::Crates))
-        };
+        let is_end = |c: char| c.is_ascii_alphanumeric();
+        let is_allowed = |c: char| is_end(c) || "-_".contains(c) || (c == '.' && self != Self::Crates);
+        let is_plain = |name: &str| name.starts_with(is_end) && name.ends_with(is_end) && name.chars().all(is_allowed);
         match name.strip_prefix('@').and_then(|scoped| scoped.split_once('/')) {
             Some((scope, name)) => self == Self::Npm && is_plain(scope) && is_plain(name),
             None => is_plain(name),

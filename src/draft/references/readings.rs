@@ -9,9 +9,9 @@ const MAX_CHARS: usize = 2000;
 const MAX_READINGS: usize = 6;
 /// These seldom belong to an address.
 const SENTENCE_MARKS: &str = "。、，；：！？「」『』（）【】《》“”«»…—।،؟";
-/// These may, but at its end they are more often the sentence's.
+/// These may belong to an address, but at its end they more often belong to the sentence.
 const FINAL_MARKS: [char; 14] = ['.', ',', ';', ':', '!', '?', '*', '_', '~', '\'', '’', '(', '\\', '・'];
-/// The longer ones first.
+/// The longer particles come first.
 const KOREAN_PARTICLES: &str = "에서는 에서도 입니다 에서 으로 에는 부터 까지 이다 을 를 이 가 은 는 에 로 와 과 의 도";
 
 /// The addresses that the text may start with, the likeliest first. Empty if it starts with none.

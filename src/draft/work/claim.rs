@@ -4,7 +4,7 @@ use crate::text::Span;
 
 #[derive(Debug, Default)]
 pub struct WorkReports {
-    /// Those that code can check.
+    /// The reports that code can check.
     pub claims: Vec<WorkClaim>,
     /// Every sentence that reports work, such as "I simplified the parser".
     pub sentences: Vec<Span>,
@@ -68,11 +68,11 @@ pub enum Report {
 /// The files beyond which the changes are said not to go.
 #[derive(Debug, Clone, PartialEq)]
 pub enum ChangeLimit {
-    /// Those that the draft names anywhere.
+    /// The files that the draft names anywhere.
     NamedFiles,
     /// These files and folders.
     Paths(Vec<String>),
-    /// Any but this file or folder.
+    /// Every file except this file or folder.
     AllBut(String),
     Documents,
     Tests,

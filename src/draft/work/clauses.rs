@@ -5,7 +5,7 @@ use crate::draft::phrase::Phrase;
 /// Punctuation that ends a clause.
 const BREAKS: &str = ". ! ; : - | ( ) ✓ →";
 const JOINERS: &str = ", and & + then so but";
-/// They may stand between "I" and its verb.
+/// These words may stand between "I" and its verb.
 const AUXILIARIES: &str = "have had also just now then already successfully finally only";
 const IRREGULAR_PAST: &str = "ran made wrote rewrote built split kept took put set found left did";
 

@@ -4,7 +4,7 @@ use super::claim::{Report, WorkClaim};
 use crate::draft::cues::{CONDITIONS, EXCEPTIONS};
 use crate::draft::phrase::Phrase;
 
-/// They may follow "committed" or "pushed" when the object is the work at hand.
+/// These words may follow "committed" or "pushed" when the object is the work at hand.
 const WORDS_AFTER_VERB: &str = "as with it them everything locally successfully cleanly now";
 const OBJECTS: &str =
     "change changes fix fixes work commit commits branch files file update updates edits result merge";
@@ -109,7 +109,7 @@ fn hash(phrase: &Phrase, place: usize) -> Option<WorkClaim> {
     (phrase.states(place) && !is_example).then(|| WorkClaim::partial(phrase.span(place, place), Report::Hash(hash)))
 }
 
-/// Digits alone make a hash only where nothing else could stand.
+/// The hash at this place. One with only digits or only letters counts only where a hash `is_expected`.
 fn hash_at(phrase: &Phrase, place: usize, is_expected: bool) -> Option<String> {
     let text = &phrase.tokens.get(place)?.text;
     let is_hex = (7..=40).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit());

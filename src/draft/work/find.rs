@@ -6,7 +6,7 @@ use crate::draft::references::find_paths;
 use crate::draft::validated::Draft;
 use crate::text::BlockKind;
 
-/// Longer sentences are data.
+/// A longer sentence is taken to be pasted data, and is not read.
 const MAX_SENTENCE_BYTES: usize = 1_000;
 
 impl Draft {

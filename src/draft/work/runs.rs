@@ -13,18 +13,18 @@ const NOUNS: [(&str, RunKind); 4] = [
 ];
 const PROGRAMS: &str = "pytest jest vitest mocha rspec ruff flake8 pylint eslint clippy golangci-lint rubocop \
     shellcheck mypy pyright tsc";
-/// Checks that are listed with the others, and that we do not follow.
+/// An answer may list these checks with the others, but Council does not follow their runs.
 const OTHER_NOUNS: &str = "fmt format formatting formatter gofmt prettier";
 const SUCCESS: &str = "pass passes passed passing green clean succeeds succeeded successful success happy ok";
-/// They may stand between the subject and the word for success.
+/// These words may stand between the subject and the word for success.
 const LINKS: &str = "all both now still also again already is are was were remains remain continue continues to \
     comes come came back runs run ran has have reports shows : - | ✓ →";
-/// They may follow the word for success. Anything else makes it another verb, as in "the test passes a flag".
+/// These may follow the word for success. Any other word gives it another meaning, as in "the test passes a flag".
 const WORDS_AFTER_SUCCESS: &str = "now again too cleanly successfully locally unchanged with without including after as for \
     across consistently here in on except apart";
 const PARTS: &str = "file files module package crate changed touched modified affected";
 const DETERMINERS: &str = "all the both every my our of full entire whole complete";
-/// They cannot be part of the subject.
+/// These words cannot be part of the subject.
 const NOT_IN_SUBJECT: &str = "no not none some most many few several only other remaining rest a an these those this \
     that which where make makes making made get gets let lets keep keeps to for in on with by from your their its \
     is are was were i we you it they ci";
@@ -68,7 +68,7 @@ fn passes(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
     let says_all = phrase.has_in(end..place, "all");
     let (first, mut reports) = subjects(phrase, end)?;
     let is_weak = is_tick || phrase.is(place, "clean ok success happy");
-    // In a list of checks, or with a number, the word is about a run. No word of the claim is then left unchecked.
+    // A weak word is surely about a run only in a list of checks, or with a number.
     let is_alone = reports.len() == 1 && reports[0].count.is_none();
     reports.retain(|report| !(is_weak && is_alone && is_noun_of_code(phrase, end, place, report)));
     // "A lint pass" is a noun.
