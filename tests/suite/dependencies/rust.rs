@@ -100,6 +100,7 @@ fn paths_are_followed_through_modules_and_facades() {
             ("Client::create();", "note create"),
             ("let c = kiln_json::net::dial().await?;\nc.retries(1);", "doubtful retries"),
             ("fn all(keys: kiln_json::Keys) { keys.collect() }", "undecided collect"),
+            ("let key: kiln_json::Keys::Item = first();", "undecided Item"),
             ("Client::new().polish();", "undecided polish"),
             ("trait Mine { fn warm(&self); }\nClient::new().warm();", "undecided warm"),
             ("kiln_json::generated::MAX_HEAT;", "doubtful MAX_HEAT"),

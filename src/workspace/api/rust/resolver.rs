@@ -15,7 +15,7 @@ impl<'a> Resolver<'a> for RustResolver<'a> {
 
     const STANDARD_METHODS: &'static str = "add as_mut as_ref borrow borrow_mut clamp clone clone_from cmp default \
         deserialize div eq extend fmt from from_iter from_str ge gt hash index into into_iter le lt max min mul ne neg not \
-        partial_cmp serialize source sub sum to_owned to_string try_from try_into type_id Err Error RustItem Output Target";
+        partial_cmp serialize source sub sum to_owned to_string try_from try_into type_id Err Error Item Output Target";
 
     fn assume_import(&self, name: &str) -> Option<(String, bool)> {
         Some((name.into(), !text::is_among(name, COMMON_MODULES)))
