@@ -16,7 +16,7 @@ const WRAPPERS: &str = "decorated_definition expression_statement export_stateme
 const KEYWORDS: &str = "class const def enum fn fun func function interface let macro_rules! mod module object record static \
     struct trait type val var #define";
 
-/// From the most to the least likely to be what a name means.
+/// The kinds are ordered from the most to the least likely to be what a name means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum DefinitionKind {
     Type,
@@ -37,13 +37,13 @@ pub struct Definition {
     /// The type or function that it belongs to.
     pub container: Option<String>,
     pub name_line: usize,
-    /// With its attributes, and its comment if that is short.
+    /// Its lines, with its attributes, and with its comment if that is short.
     pub lines: Range<usize>,
     /// A long docstring inside it.
     pub docstring: Option<Range<usize>>,
 }
 
-/// In the order of the file, so that each comes before those inside it. Empty if parsing takes too long.
+/// The definitions in the order of the file, so each comes before those inside it. None are found after the deadline.
 pub fn definitions(language: Language, source: &str, deadline: Instant) -> Vec<Definition> {
     let Some(tree) = language.parse(source, deadline) else { return Vec::new() };
     let mut found: Vec<Definition> = Vec::new();
@@ -57,14 +57,8 @@ pub fn definitions(language: Language, source: &str, deadline: Instant) -> Vec<D
                 outer = Some(found.len());
             }
             let (name_line, name) = (name.start_position().row, source[name.byte_range()].to_string());
-            found.push(Definition {
-                name,
-                kind,
-                container,
-                name_line,
-                lines: extent(node),
-                docstring: docstring(node),
-            });
+            let (lines, docstring) = (extent(node), docstring(node));
+            found.push(Definition { name, kind, container, name_line, lines, docstring });
         }
         let opens_function = is_function(node) || node.kind() == "method_declaration";
         let first_child = pending.len();
@@ -119,7 +113,7 @@ fn defined_by(node: Node<'_>, is_local: bool) -> Option<(Node<'_>, DefinitionKin
         "keyed_element" => (node.named_child(0)?.named_child(0)?, assigned("value")),
         _ => return None,
     };
-    // `self.size`, `Pool.prototype.close` and `Pool<T>`.
+    // The name is only a part of `self.size`, `Pool.prototype.close` or `Pool<T>`.
     let name = ["attribute", "property", "type"].iter().find_map(|part| name.child_by_field_name(part)).unwrap_or(name);
     name.kind().ends_with("identifier").then_some((name, kind))
 }
@@ -229,7 +223,7 @@ mod tests {
                 "Value MAX 0..1, Type Kiln 1..5, Function Kiln.fire 2..5, Local fire.heat 3..4, Local fire.hot 4..5",
             ),
             (
-                Language::JavaScript,
+                Language::Tsx,
                 "// Hot.\nexport const fire = () => {\n  let heat = 3\n}\nKiln.prototype.cool = function () {}\n",
                 "Function fire 0..4, Local fire.heat 2..3, Function Kiln.cool 4..5",
             ),

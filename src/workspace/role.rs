@@ -10,10 +10,10 @@ const TEST_FOLDERS: &str = "test tests __tests__ spec specs testdata fixtures __
 const GENERATED_FOLDERS: &str = "dist build out generated gen vendor third_party __snapshots__ coverage";
 const GENERATED_ENDINGS: [&str; 11] =
     [".min.js", ".min.css", ".map", ".lock", "-lock.json", "-lock.yaml", ".sum", ".snap", ".pb.go", "_pb2.py", ".svg"];
-/// Hidden, but written for everyone who has the repository.
+/// These are hidden, but are written for everyone who has the repository.
 const SHARED_HIDDEN: &str = ".github .gitlab-ci.yml .circleci .ci";
 
-/// From the most to the least telling.
+/// The roles are ordered by how much a file tells about the project's code, the most first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Source,

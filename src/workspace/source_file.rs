@@ -34,15 +34,8 @@ impl SourceFile {
         let line_starts = std::iter::once(0).chain(breaks).filter(|start| *start < text.len()).collect();
         let tests = ["\n#[cfg(test)]\nmod tests {", "\n#[test]\n"].iter().find_map(|opening| text.find(opening));
         let first_test_line = tests.map(|offset| text[..=offset].matches('\n').count());
-        Self {
-            first_test_line,
-            role: Role::of(&label),
-            label,
-            text,
-            line_starts,
-            definitions: OnceCell::new(),
-            deadline,
-        }
+        let role = Role::of(&label);
+        Self { label, role, first_test_line, text, line_starts, definitions: OnceCell::new(), deadline }
     }
 
     pub fn text(&self) -> &str {
@@ -75,7 +68,7 @@ impl SourceFile {
         lines
     }
 
-    /// Empty for a language that is not parsed.
+    /// The list is empty for a language that is not parsed.
     pub fn definitions(&self) -> &[Definition] {
         let parse = |language| definitions(language, &self.text, self.deadline);
         self.definitions.get_or_init(|| self.language().map(parse).unwrap_or_default())

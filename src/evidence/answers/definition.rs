@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use super::{Answerer, MIN_ANSWER_CHARS, OVERHEAD_CHARS, RequestAnswer, lines_of};
 use crate::claims::{Origin, Passage};
-use crate::draft::references::Outline;
 use crate::evidence::room::shares;
 use crate::text::identifiers;
 use crate::workspace::packages::Package;
@@ -28,14 +27,13 @@ impl Answerer<'_> {
         let parts: Vec<&str> = identifiers(without_arguments).collect();
         let [qualifiers @ .., name] = parts.as_slice() else { return Err("it names nothing".into()) };
         let named_packages = qualifiers.first().map(|first| self.packages.named(first)).unwrap_or_default();
-        let in_named_package = self.in_packages(named_packages.into_iter(), &parts);
-        let in_project =
-            if in_named_package.is_empty() { self.in_project(name, qualifiers.last().copied()) } else { Vec::new() };
-        let (places, origin) = match (in_named_package.is_empty(), in_project.is_empty()) {
-            (false, _) => (in_named_package, Origin::Package),
-            (true, false) => (in_project, Origin::Project),
-            (true, true) => (self.in_packages(self.likely_packages(), &parts), Origin::Package),
-        };
+        let (mut places, mut origin) = (self.in_packages(named_packages.into_iter(), &parts), Origin::Package);
+        if places.is_empty() {
+            (places, origin) = (self.in_project(name, qualifiers.last().copied()), Origin::Project);
+        }
+        if places.is_empty() {
+            (places, origin) = (self.in_packages(self.likely_packages(), &parts), Origin::Package);
+        }
         if places.is_empty() {
             // Its uses may show where it comes from, and if it has none, that is worth knowing.
             return self.search(name, None, max_chars);
@@ -68,7 +66,7 @@ impl Answerer<'_> {
 
     /// The packages that the draft uses or names, and then the others that the project depends on.
     fn likely_packages(&self) -> impl Iterator<Item = Arc<Package>> {
-        let (findings, imported) = self.packages.examine(&Outline::of(self.draft.text()));
+        let (findings, imported) = self.packages.examine(self.draft.outline());
         let used = findings.into_iter().map(|finding| finding.package).chain(imported.into_iter().map(|(it, _)| it));
         let named = self.packages.mentions(self.draft.text()).into_iter().flat_map(|mention| mention.packages);
         used.chain(named).chain(self.packages.direct_packages())
@@ -79,7 +77,7 @@ impl Answerer<'_> {
         let in_time = packages.take_while(|_| Instant::now() < self.deadline);
         let mut definitions = in_time.map(|package| self.packages.whole_definitions(&package, &name.join(".")));
         let found = definitions.find(|found| !found.is_empty()).unwrap_or_default();
-        found.into_iter().map(|(file, lines)| (Rc::new(self.source_file(file.citation, file.text)), lines)).collect()
+        found.into_iter().map(|(file, lines)| (Rc::new(self.source_file(file.citation(), &file.text)), lines)).collect()
     }
 }
 

@@ -1,6 +1,8 @@
 //! Answers a request for a file, for some of its lines, or for the names of the files in a folder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use itertools::Itertools;
 
 use super::{Answerer, OVERHEAD_CHARS, RequestAnswer, is_at, lines_of};
 use crate::claims::{Origin, Passage};
@@ -32,7 +34,15 @@ impl Answerer<'_> {
     }
 
     fn project_file(&self, path: &str) -> Result<SourceFile, String> {
-        let real = self.locate(path)?;
+        let reference = PathReference { path: self.work.label(Path::new(path)), line: None, span: Span::default() };
+        let real = match self.project.locate(&reference) {
+            Located::Exactly(real) | Located::ByEnding(real) => real,
+            Located::Missing => return Err(self.with_suggestions("the project has no such file", path)),
+            Located::Unknown(why) => return Err(self.with_suggestions(&why, path)),
+            Located::OutOfBounds => {
+                return Err("it is outside the project, is ignored by git or may hold keys, so it is not sent".into());
+            }
+        };
         let label = self.project.label(&real);
         if !self.project.files().paths.contains(&real) || !self.may_show(&label) {
             return Err("that file may be private, so it is not sent".into());
@@ -40,35 +50,18 @@ impl Answerer<'_> {
         Ok(self.source_file(label, &self.project.read_text(&real)?))
     }
 
-    fn locate(&self, path: &str) -> Result<PathBuf, String> {
-        let reference = PathReference { path: self.work.label(Path::new(path)), line: None, span: Span::default() };
-        match self.project.locate(&reference) {
-            Located::Exactly(real) | Located::ByEnding(real) => Ok(real),
-            Located::Missing => Err(self.with_suggestions("the project has no such file", path)),
-            Located::Unknown(why) => Err(self.with_suggestions(&why, path)),
-            Located::OutOfBounds => {
-                Err("it is outside the project, is ignored by git or may hold keys, so it is not sent".into())
-            }
-        }
-    }
-
     /// The reason, with the paths of the project's files that have the same name.
     fn with_suggestions(&self, why: &str, path: &str) -> String {
         let stem = Path::new(path).file_stem();
         let namesakes = self.project.files().paths.iter().filter(|file| file.file_stem() == stem);
-        let labels: Vec<String> = namesakes.take(SUGGESTED_FILES).map(|file| self.project.label(file)).collect();
-        if labels.is_empty() {
-            why.into()
-        } else {
-            self.project.masked(&format!("{why}; it has {}", labels.join(", ")))
-        }
+        let labels = namesakes.take(SUGGESTED_FILES).map(|file| self.project.label(file)).join(", ");
+        if labels.is_empty() { why.into() } else { self.project.masked(&format!("{why}; it has {labels}")) }
     }
 
     fn package_file(&self, path: &str) -> Option<SourceFile> {
         let (package, files) = self.packages.files_at(path)?;
-        let [only] = files.as_slice() else { return None };
-        let file = self.packages.file(&package, only)?;
-        Some(self.source_file(file.citation, file.text))
+        let file = self.packages.file(&package, files.iter().exactly_one().ok()?)?;
+        Some(self.source_file(file.citation(), &file.text))
     }
 
     /// The paths of the files under a folder of the project or of a package.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use globset::Glob;
+use itertools::Itertools;
 
 use super::{Answerer, OVERHEAD_CHARS, RequestAnswer, is_at};
 use crate::claims::{Origin, Passage};
@@ -52,13 +53,13 @@ impl Answerer<'_> {
             _ if is_few => with_context(file, *line, wanted),
             _ => format!("{}:{}: {}", file.label, line + 1, around(file.line(*line), wanted)),
         };
-        let whole = matches.iter().map(describe).collect::<Vec<_>>().join("\n");
+        let whole = matches.iter().map(describe).join("\n");
         let shown = first_lines(&whole, max_chars.saturating_sub(2 * OVERHEAD_CHARS));
         let summary = summary(wanted, &found, &matches, shown.len() < whole.len());
         Ok(vec![Passage::new(SOURCE, format!("{summary}\n{shown}").trim_end(), found.origin)])
     }
 
-    /// `None` if the project has no file at the place.
+    /// Gives `None` if the project has no file at the place.
     fn search_project(&self, wanted: &str, place: &str) -> Option<SearchFindings> {
         let paths = self.project_files_at(place).filter(|paths| !paths.is_empty())?;
         let matches = search_files(self.project, &paths, &[wanted.to_owned()], Mode::Substring, self.deadline);
@@ -99,7 +100,7 @@ impl Answerer<'_> {
                     gap = Some("the time for searching ran out".into());
                     break;
                 }
-                Some(file) if file.text.contains(wanted) => files.push(self.source_file(file.citation, file.text)),
+                Some(file) if file.text.contains(wanted) => files.push(self.source_file(file.citation(), &file.text)),
                 Some(_) => {}
                 None => gap = Some("some of the files could not be read".into()),
             }
@@ -138,9 +139,10 @@ fn summary(wanted: &str, found: &SearchFindings, matches: &[(&SourceFile, usize)
 
 fn with_context(file: &SourceFile, line: usize, wanted: &str) -> String {
     let first = line.saturating_sub(CONTEXT_LINES);
-    let lines = (first..file.line_count().min(line + CONTEXT_LINES + 1)).map(|line| around(file.line(line), wanted));
+    let mut lines =
+        (first..file.line_count().min(line + CONTEXT_LINES + 1)).map(|line| around(file.line(line), wanted));
     let enclosing = file.qualified_name_at(line).map(|name| format!(", in {name}")).unwrap_or_default();
-    format!("\n{}:{}{enclosing}:\n{}", file.label, line + 1, lines.collect::<Vec<_>>().join("\n"))
+    format!("\n{}:{}{enclosing}:\n{}", file.label, line + 1, lines.join("\n"))
 }
 
 /// The part of a line that is near the text.

@@ -14,12 +14,14 @@ const MAX_PASSAGE_CHARS: usize = 2_400;
 const MAX_CHANGELOG_LINES: usize = 3;
 /// A name that more files define is too common to tell which is meant.
 const MAX_DEFINING_FILES: usize = 8;
+const OWNER_KINDS: &str =
+    "class_definition class_declaration interface_declaration impl_item trait_item struct_item enum_item type_spec";
 const DEFINING_WORDS: &str = "def class fn struct enum trait type const static func function interface let var";
 
-/// The start of a declaration's documentation, and its signature. For a class, its own constructor too.
+/// The start of a declaration's documentation, and its signature. A class is shown with its own constructor.
 pub fn excerpts(declaration: Node<'_>) -> Vec<Passage> {
     let (first, last) = declaration.rows();
-    let comment = comment_start(declaration.file, first);
+    let comment = comment_start(declaration);
     let documentation = comment..first.min(comment + MAX_DOCUMENTATION_LINES);
     let signature = first..signature_end(declaration).unwrap_or(last).min(first + MAX_DECLARATION_LINES) + 1;
     let heading = owner_name(declaration).unwrap_or_default();
@@ -32,21 +34,18 @@ pub fn excerpts(declaration: Node<'_>) -> Vec<Passage> {
 /// The package's own words, if it says that the thing is deprecated.
 pub fn deprecation(declaration: Node<'_>) -> Option<String> {
     let overloads = declaration.parent()?.children().into_iter().filter(|it| it.name() == declaration.name());
-    let (first, _) = declaration.rows();
     let lines = declaration.file.text.lines().map(str::trim);
-    let mut above = lines.take(first).skip(comment_start(declaration.file, first));
+    let mut above = lines.take(declaration.rows().0).skip(comment_start(declaration));
     let marks = ["@deprecated", "#[deprecated", "// Deprecated:", ".deprecated("];
     let marked = above.find(|line| marks.iter().any(|mark| line.contains(mark)) && !line.contains("@deprecated_"));
     // A directive that is further down, or indented further, is about a parameter.
-    let documented = || {
-        let lines = docstring(declaration)?.text().lines().take(5).map(str::trim);
-        lines.into_iter().find(|line| line.starts_with(".. deprecated::"))
-    };
+    let is_directive = |line: &&str| line.starts_with(".. deprecated::");
+    let documented = || docstring(declaration)?.text().lines().take(5).map(str::trim).find(is_directive);
     let words = marked.or_else(documented).filter(|_| overloads.count() == 1)?;
     Some(text::cut(&mask_secrets(words.trim_matches(['/', '*', ' '])), 160).into_owned())
 }
 
-/// Where a package defines a name. For `Client.send`, those inside `Client` if there are any.
+/// Where a package defines a name. For `Client.send`, the definitions inside `Client` are preferred.
 pub fn definitions<'a>(sources: &'a PackageFiles, package: &Arc<Package>, dotted: &str) -> Vec<Node<'a>> {
     let mut parts = text::identifiers(dotted).collect::<Vec<_>>();
     let Some(name) = parts.pop() else { return Vec::new() };
@@ -68,8 +67,8 @@ pub fn definitions<'a>(sources: &'a PackageFiles, package: &Arc<Package>, dotted
 
 /// The newest lines of the changelog on a name, each under its release.
 pub fn changelog(sources: &PackageFiles, package: &Arc<Package>, name: &str) -> Vec<Passage> {
-    let paths = package.contents.iter().flat_map(|folder| entries(folder)).filter(|path| is_changelog(path));
-    let Some(file) = paths.into_iter().find_map(|path| sources.open(package, &path)) else { return Vec::new() };
+    let mut paths = package.contents.iter().flat_map(|folder| entries(folder)).filter(|path| is_changelog(path));
+    let Some(file) = paths.find_map(|path| sources.open(package, &path)) else { return Vec::new() };
     let mut is_in_changelog = file_name(&file.path) != "METADATA";
     let (mut release, mut found) = ("", Vec::new());
     let lines: Vec<&str> = file.text.lines().collect();
@@ -87,7 +86,7 @@ pub fn changelog(sources: &PackageFiles, package: &Arc<Package>, name: &str) -> 
     found
 }
 
-/// Whole lines, so that a quotation is cited by its own line.
+/// The passage has whole lines, so that a quotation is cited by its own line.
 fn passage(file: &InstalledFile, rows: std::ops::Range<usize>, heading: &str) -> Option<Passage> {
     let mut budget = MAX_PASSAGE_CHARS;
     let fits = |line: &&str| budget.checked_sub(line.len() + 1).inspect(|left| budget = *left).is_some();
@@ -98,24 +97,22 @@ fn passage(file: &InstalledFile, rows: std::ops::Range<usize>, heading: &str) ->
     (!lines.is_empty()).then_some(passage)
 }
 
-/// The first line of the comments, attributes and decorators directly above a line.
-pub fn comment_start(file: &InstalledFile, row: usize) -> usize {
-    let above: Vec<&str> = file.text.lines().take(row).collect();
+/// The first line of the comments, attributes and decorators directly above a declaration.
+pub fn comment_start(declaration: Node<'_>) -> usize {
+    let (row, _) = declaration.rows();
+    let above: Vec<&str> = declaration.file.text.lines().take(row).collect();
     let is_preamble =
         |line: &&&str| ["//", "/*", "*", "#[", "@"].iter().any(|mark| line.trim_start().starts_with(mark));
     row - above.iter().rev().take_while(is_preamble).count()
 }
 
-/// Where the body starts, or in Python where the first lines of the docstring end. `None` to show all of it.
+/// Where the body starts, or in Python where the first lines of the docstring end. With `None`, all of it is shown.
 fn signature_end(declaration: Node<'_>) -> Option<usize> {
     if let Some((first, last)) = docstring(declaration).map(Node::rows) {
         return Some(last.min(first + MAX_DOCUMENTATION_LINES));
     }
     let (start, _) = declaration.field("body")?.rows();
-    match declaration.kind() {
-        "struct_item" | "enum_item" | "enum_declaration" | "interface_declaration" => None,
-        _ => Some(start),
-    }
+    (!declaration.is("struct_item enum_item enum_declaration interface_declaration")).then_some(start)
 }
 
 fn docstring(declaration: Node<'_>) -> Option<Node<'_>> {
@@ -124,19 +121,15 @@ fn docstring(declaration: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn owner_name(declaration: Node<'_>) -> Option<&str> {
-    let kinds =
-        "class_definition class_declaration interface_declaration impl_item trait_item struct_item enum_item type_spec";
-    let owner = declaration.ancestors().find(|it| text::is_among(it.kind(), kinds));
-    let written = owner.and_then(|it| it.field("name").or(it.field("type")));
+    let written = declaration.enclosing(OWNER_KINDS).and_then(|it| it.field("name").or(it.field("type")));
     text::identifiers(written.or_else(|| declaration.field("receiver")?.first()?.field("type"))?.text()).next()
 }
 
 fn looks_defined(hit: &WordHit) -> bool {
     let previous = hit.before.split_whitespace().next_back().unwrap_or_default();
-    let is_member = file_name(&hit.path).contains(".d.") && hit.after.starts_with(['(', '<', ':', '?']);
     let is_constant = hit.before.is_empty() && hit.after.starts_with(" = ");
     let is_go_method = hit.before.starts_with("func (") && hit.before.ends_with(") ");
-    text::is_among(previous, DEFINING_WORDS) || is_member || is_constant || is_go_method
+    text::is_among(previous, DEFINING_WORDS) || hit.is_declared_member() || is_constant || is_go_method
 }
 
 /// The declaration that this is the name of, unless that is local to a function.

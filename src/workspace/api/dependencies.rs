@@ -8,10 +8,10 @@ use std::time::Instant;
 use super::declarations::{self, excerpts};
 use super::findings::{ApiLookup, ApiLookups, ApiStatus, trace};
 use super::mentions::{self, PackageMention};
-use super::resolver::Context;
+use super::resolver::ResolverContext;
 use super::snippets::{Code, Snippet};
 use super::sources::PackageFiles;
-use super::usage::{ApiUseId, ApiUses, UseKind};
+use super::usage::{ApiUses, UseKind};
 use super::{go, python, rust, typescript};
 use crate::claims::Passage;
 use crate::draft::references::Outline;
@@ -35,7 +35,7 @@ impl Dependencies {
     /// `named_files` are the project's files that the draft names. They tell which part of a monorepo it is about.
     pub fn open(project: &Project, named_files: &[PathBuf]) -> Self {
         let manifests = Arc::new(Manifests::default());
-        let find = || find_installations(project, project.env(), named_files, &manifests);
+        let find = || find_installations(project, named_files, &manifests);
         Self { installations: project.reads_dependencies().then(find).unwrap_or_default(), manifests }
     }
 
@@ -156,7 +156,7 @@ impl PackageReader<'_> {
     }
 
     fn trace(&self, environment: &dyn Environment, usages: &ApiUses) -> ApiLookups {
-        let context = &Context::new(&self.sources, environment);
+        let context = &ResolverContext::new(&self.sources, environment);
         match environment.ecosystem() {
             Ecosystem::Python => trace(python::PythonResolver(context), context, usages),
             Ecosystem::Node => trace(typescript::TypeScriptResolver(context), context, usages),
@@ -166,19 +166,18 @@ impl PackageReader<'_> {
     }
 
     fn read(&self, ecosystem: Ecosystem, snippets: &[Snippet]) -> ApiUses {
-        let read: fn(&mut ApiUses, Code<'_>) -> Option<ApiUseId> = match ecosystem {
+        let mut usages = ApiUses::new(match ecosystem {
             Ecosystem::Python => python::read,
             Ecosystem::Node => typescript::read,
             Ecosystem::Rust => rust::read,
             Ecosystem::Go => go::read,
-        };
-        let mut usages = ApiUses::default();
+        });
         for snippet in snippets.iter().take_while(|_| !self.sources.is_late()) {
-            let tree = snippet.language_in(ecosystem).and_then(|it| it.parse(snippet.as_ref(), self.sources.deadline));
-            let root = tree.as_ref().map(|tree| Code::new(tree.root_node(), snippet));
+            let tree = snippet.language_in(ecosystem).and_then(|it| it.parse(&snippet.text, self.sources.deadline));
+            let root = tree.as_ref().map(|tree| Code::root(tree, &snippet.text, snippet));
             if let Some(root) = root.filter(|root| !root.is_deeper_than(MAX_NESTING)) {
                 usages.start_snippet(snippet.is_inline);
-                read(&mut usages, root);
+                usages.read(root);
             }
         }
         usages

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::declarations::{deprecation, excerpts};
-use super::resolver::{Certainty, Context, Inferred, Lookup, Resolver};
+use super::resolver::{Certainty, Inferred, Lookup, Resolver, ResolverContext};
 use super::sources::Node;
 use super::usage::{ApiUse, ApiUseId, ApiUses, UseKind};
 use crate::claims::Passage;
@@ -25,12 +25,12 @@ const MOCK_MEMBERS: &str = "mock mockClear mockImplementation mockImplementation
 /// How many of the last names of a chain are shown.
 const SHOWN_NAMES: usize = 4;
 
-/// From the mildest to the most severe.
+/// The statuses are ordered from the mildest to the most severe.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ApiStatus {
     Exists,
     Undecided,
-    /// Code cannot see all of the thing, but the name is nowhere in the packages concerned.
+    /// Council cannot read all of the owner, but the name is nowhere in the packages concerned.
     Nowhere,
     /// The declarations lack it, but they may not be all there is.
     Undeclared,
@@ -42,7 +42,7 @@ pub enum ApiStatus {
 pub struct ApiLookup {
     pub name: String,
     pub span: Span,
-    /// The draft's expression before the name, such as `httpx.Client()`. `None` for a module.
+    /// The draft's expression before the name, such as `httpx.Client()`. A module has none.
     pub owner: Option<String>,
     /// Whether the owner's type is not known.
     pub is_untyped: bool,
@@ -73,7 +73,7 @@ struct TraceState<T> {
     package: Option<Arc<Package>>,
     /// The dotted import so far. A Python namespace belongs to no package until more of it is known.
     path: String,
-    /// Lowered where the draft may mean something else by a name.
+    /// The highest certainty that a miss can have. It is lowered where the draft may mean something else by a name.
     limit: Certainty,
     /// The first name may be a variable of the user's, until the package is found to have the second.
     is_guess: bool,
@@ -81,14 +81,14 @@ struct TraceState<T> {
 
 struct Tracer<'t, 'a, R: Resolver<'a>> {
     resolver: R,
-    context: &'a Context<'a>,
+    context: &'a ResolverContext<'a>,
     usages: &'t ApiUses,
     /// The packages that the draft imports.
     imported: Vec<Arc<Package>>,
     findings: ApiLookups,
 }
 
-pub fn trace<'a, R: Resolver<'a>>(resolver: R, context: &'a Context<'a>, usages: &ApiUses) -> ApiLookups {
+pub fn trace<'a, R: Resolver<'a>>(resolver: R, context: &'a ResolverContext<'a>, usages: &ApiUses) -> ApiLookups {
     let imports = usages.list.iter().filter(|usage| usage.step == UseKind::Import);
     let imported = imports.filter_map(|usage| context.provider(&usage.name, None)).collect();
     let mut tracer = Tracer { resolver, context, usages, imported, findings: ApiLookups::default() };
@@ -146,7 +146,7 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
             state.package = self.context.provider(&state.path, None);
         }
         if state.is_guess && !lookup.is_found() && !usage.is_called {
-            // `express.js`, `requests.txt`.
+            // It may be a file's name, such as `express.js` or `requests.txt`.
             return None;
         }
         let status = self.record(id, &state, &lookup);
@@ -178,7 +178,6 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
             }
             Lookup::Unknown => (None, ApiStatus::Undecided),
         };
-        let is_keyword = usage.step == UseKind::Keyword;
         let names = match &state.value {
             Inferred::Known(value) if status > ApiStatus::Undecided => self.resolver.names(value, usage.step),
             _ => Vec::new(),
@@ -190,7 +189,7 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
             span: usage.span,
             owner: usage.parent.map(|parent| self.expression(parent)),
             is_untyped: matches!(state.value, Inferred::Untyped),
-            is_keyword,
+            is_keyword: usage.step == UseKind::Keyword,
             is_unlisted: matches!(lookup, Lookup::Missing(Some(_), _)) && !self.usages.defined.contains(&usage.name),
             is_extensible: self.is_extensible(usage, declaration) || status == ApiStatus::Nowhere || is_assumed,
             package,
@@ -222,8 +221,8 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         let name = usage.name.as_str();
         let is_extensible = self.is_extensible(usage, owner);
         let is_on_object = usage.step == UseKind::Member && (is_extensible || certainty == Certainty::Open);
-        let is_standard = R::STANDARD_METHODS.split_whitespace().any(|method| method == name);
-        // A class that code sees whole has few of the standard methods. In Rust, traits give them to any type.
+        let is_standard = is_among(name, R::STANDARD_METHODS);
+        // A class that was read in full has few of the standard methods. In Rust, traits give them to any type.
         let may_be_standard = match package.ecosystem {
             _ if certainty == Certainty::Open => is_standard,
             Ecosystem::Python => name == "mro",
@@ -242,8 +241,7 @@ impl<'a, R: Resolver<'a>> Tracer<'_, 'a, R> {
         if is_extensible || certainty == Certainty::Open {
             searched.extend(self.extensions(package));
         }
-        let lacks =
-            |package: &Arc<Package>| self.context.sources.search(package, name).is_some_and(|hits| hits.is_empty());
+        let lacks = |package: &Arc<Package>| !self.context.sources.may_have(package, name, |_| true);
         match certainty {
             _ if searched.len() > MAX_SEARCHED_PACKAGES || !searched.iter().all(lacks) => ApiStatus::Undecided,
             Certainty::Open => ApiStatus::Nowhere,

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
 use regex::Regex;
 
 use crate::draft::version_numbers::number_after;
@@ -55,8 +56,6 @@ fn spelling(name: &str) -> String {
 }
 
 fn versions(candidates: &[(&Installation, String)]) -> Vec<Arc<Package>> {
-    let mut packages: Vec<_> = candidates.iter().filter_map(|(it, name)| it.environment.package(name)).collect();
-    packages.sort_by_key(|package| (package.label(), package.root.is_none()));
-    packages.dedup_by_key(|package| package.label());
-    packages
+    let packages = candidates.iter().filter_map(|(it, name)| it.environment.package(name));
+    packages.sorted_by_key(|it| (it.label(), it.root.is_none())).unique_by(|it| it.label()).collect()
 }

@@ -1,4 +1,4 @@
-//! Holds the code in a draft against the source of the installed packages.
+//! Compares the code in a draft with the source of the installed packages.
 //!
 //! Each language has a reader, which turns the draft's code into [`usage::ApiUse`]s, and a [`resolver::Resolver`], which
 //! follows them through a package. `findings` joins the two and decides what a missing name means.
@@ -14,7 +14,6 @@ mod resolver;
 mod rust;
 mod snippets;
 mod sources;
-mod tree;
 mod typescript;
 mod usage;
 

@@ -6,18 +6,12 @@ use std::sync::Arc;
 
 use super::declarations;
 use super::dependencies::PackageReader;
+use super::sources::InstalledFile;
 use crate::workspace::packages::Package;
 
 /// A Go module's name, such as `github.com/spf13/cobra/v2`, has the most parts.
 const MAX_NAME_PARTS: usize = 4;
 const INSTALL_FOLDERS: [&str; 3] = ["node_modules/", "site-packages/", "vendor/"];
-
-/// A source file of an installed package. Its secrets are not masked.
-pub struct PackageFile<'a> {
-    /// As in `httpx@0.28.1/httpx/_client.py`.
-    pub citation: String,
-    pub text: &'a str,
-}
 
 impl PackageReader<'_> {
     /// The packages that the project depends on directly.
@@ -45,20 +39,14 @@ impl PackageReader<'_> {
         })
     }
 
-    /// `None` if the file cannot be read, or is not the package's source.
-    pub fn file(&self, package: &Arc<Package>, path: &Path) -> Option<PackageFile<'_>> {
-        let file = self.sources.open(package, path)?;
-        Some(PackageFile { citation: file.citation(), text: &file.text })
+    /// Gives `None` if the file cannot be read, or is not the package's source.
+    pub fn file(&self, package: &Arc<Package>, path: &Path) -> Option<&InstalledFile> {
+        self.sources.open(package, path)
     }
 
     /// Each definition of a name such as `send` or `Client.send`, with all of its lines, counted from 0.
-    pub fn whole_definitions(&self, package: &Arc<Package>, name: &str) -> Vec<(PackageFile<'_>, Range<usize>)> {
-        let mut found = Vec::new();
-        for definition in declarations::definitions(&self.sources, package, name) {
-            let (file, (first, last)) = (definition.file, definition.rows());
-            let lines = declarations::comment_start(file, first)..last + 1;
-            found.push((PackageFile { citation: file.citation(), text: &file.text }, lines));
-        }
-        found
+    pub fn whole_definitions(&self, package: &Arc<Package>, name: &str) -> Vec<(&InstalledFile, Range<usize>)> {
+        let definitions = declarations::definitions(&self.sources, package, name);
+        definitions.into_iter().map(|it| (it.file, declarations::comment_start(it)..it.rows().1 + 1)).collect()
     }
 }

@@ -3,12 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use super::sources::{Node, PackageFiles};
+use super::sources::{InstalledFile, Node, PackageFiles};
 use super::usage::{ApiUse, UseKind};
 use crate::workspace::packages::{Environment, Package};
 
 const MAX_DEPTH: usize = 40;
-/// Look-ups for one step of a usage. Types that refer to each other would otherwise take exponential time.
+/// How many look-ups one step may take. Types that refer to each other would otherwise take exponential time.
 const MAX_LOOKUPS: usize = 20_000;
 
 pub trait Resolver<'a> {
@@ -30,9 +30,9 @@ pub trait Resolver<'a> {
 }
 
 pub enum Lookup<'a, T> {
-    /// With the place that declares it, if there is one to show.
+    /// The name exists. The node is its declaration, if there is one to show.
     Found(Option<Node<'a>>, Inferred<T>),
-    /// With the class or function that lacks it, if there is one to show.
+    /// The name was not found. The node is the class or function that lacks it, if there is one to show.
     Missing(Option<Node<'a>>, Certainty),
     Unknown,
 }
@@ -44,7 +44,7 @@ pub enum Certainty {
     Open,
     /// The declarations lack it, but they may not be all there is: stubs, forwarded arguments, extensions.
     Likely,
-    /// Code has seen all of the thing.
+    /// Council has read all of the module or type.
     Certain,
 }
 
@@ -52,7 +52,7 @@ pub enum Certainty {
 #[derive(Clone)]
 pub enum Inferred<T> {
     Known(T),
-    /// Something of the package's, of a type that it does not declare.
+    /// The value is the package's, but the package does not declare its type.
     Untyped,
     /// It may be anything: the user's own data, or a type of the standard library.
     Foreign,
@@ -63,8 +63,12 @@ impl<'a, T> Lookup<'a, T> {
         Self::Found(None, value)
     }
 
-    pub fn known(declaration: Option<Node<'a>>, value: T) -> Self {
-        Self::Found(declaration, Inferred::Known(value))
+    pub fn known(value: T) -> Self {
+        Self::declared(None, value)
+    }
+
+    pub fn declared(declaration: impl Into<Option<Node<'a>>>, value: T) -> Self {
+        Self::Found(declaration.into(), Inferred::Known(value))
     }
 
     pub fn is_found(&self) -> bool {
@@ -94,11 +98,12 @@ impl<'a, T> Lookup<'a, T> {
         places.into_iter().fold(Self::absent(), |result, place| result.or_else(|| look(place)))
     }
 
-    /// Changes nothing when it is combined with another result.
+    /// The name is certainly not in this place. Combining this with another result gives that result.
     pub fn absent() -> Self {
         Self::Missing(None, Certainty::Certain)
     }
 
+    /// Lowers the certainty of a miss to the limit.
     pub fn at_most(self, limit: Certainty) -> Self {
         self.or_else(|| Self::Missing(None, limit))
     }
@@ -125,24 +130,24 @@ impl<T> From<Option<T>> for Inferred<T> {
 }
 
 /// What a resolver reads from, and the limits on how far it goes.
-pub struct Context<'a> {
+pub struct ResolverContext<'a> {
     pub sources: &'a PackageFiles,
     pub environment: &'a dyn Environment,
     in_progress: RefCell<Vec<(usize, String)>>,
     lookups: Cell<usize>,
 }
 
-impl<'a> Context<'a> {
+impl<'a> ResolverContext<'a> {
     pub fn new(sources: &'a PackageFiles, environment: &'a dyn Environment) -> Self {
         Self { sources, environment, in_progress: RefCell::default(), lookups: Cell::new(0) }
     }
 
     /// The package behind an import, if its source is on disk.
-    pub fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>> {
-        self.environment.provider(import, importer).filter(|package| package.root.is_some())
+    pub fn provider(&self, import: &str, importer: Option<&InstalledFile>) -> Option<Arc<Package>> {
+        self.environment.provider(import, importer.map(|file| &*file.package)).filter(|package| package.root.is_some())
     }
 
-    /// Follows a reference. `None` if the same question about the same node is already open, or a limit is reached.
+    /// Follows a reference, unless the same question about the same node is already open or a limit is reached.
     pub fn follow<T>(&self, node: Node<'_>, question: &str, answer: impl FnOnce() -> T) -> Option<T> {
         let key = (node.id(), question.to_string());
         let is_too_deep = self.in_progress.borrow().len() >= MAX_DEPTH;

@@ -4,27 +4,29 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::tree::Syntax;
 use crate::text::{self, Span};
 use crate::workspace::packages::Ecosystem;
-use crate::workspace::syntax::Language;
+use crate::workspace::syntax::{Language, Syntax};
 
-pub type Code<'a> = Syntax<'a, Snippet>;
+pub type Code<'a> = Syntax<'a, &'a Snippet>;
+
+/// After one of these, the code span in "pass `x=1` to `Client`" is the callee. In "to `Client` methods" it is not.
+const CALLEE_ENDINGS: [&str; 7] = ["`.", "`,", "`:", "`;", "` and ", "` so ", "` to "];
 
 /// A code block, or a code span in prose.
 pub struct Snippet {
-    text: String,
+    pub text: String,
     /// Where each line or piece starts, here and in the draft.
     starts: Vec<(usize, usize)>,
-    /// `None` where the draft does not say.
-    pub language: Option<Language>,
+    /// It is `None` where the draft does not say.
+    language: Option<Language>,
     pub is_inline: bool,
-    /// Put together from two code spans, which the draft may not mean as one call.
+    /// Whether it was put together from two code spans, which the draft may not mean as one call.
     pub is_assembled: bool,
 }
 
 impl Snippet {
-    /// `lines` are slices of the draft. `None` for a block in any other language.
+    /// `lines` are slices of the draft. The result is `None` for a block in a language that is not parsed.
     pub fn block(draft: &str, fence: &str, lines: &[&str]) -> Option<Self> {
         let is_session = lines.iter().any(|line| line.trim_start().starts_with(">>> "));
         let language = if is_session { Some(Language::Python) } else { Language::of_fence(fence) };
@@ -50,14 +52,7 @@ impl Snippet {
         static KEYWORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^[a-z_0-9]+=[^=]").expect("a valid pattern"));
         let (one, other) = (Span::locate(first, draft), Span::locate(second, draft));
         let (callee, argument) = match draft.get(one.end..other.start)?.trim_matches('`') {
-            // In "to `Client` methods" the callee is another.
-            " to "
-                if ["`.", "`,", "`:", "`;", "` and ", "` so ", "` to "]
-                    .iter()
-                    .any(|end| draft[other.end..].starts_with(end)) =>
-            {
-                (second, first)
-            }
+            " to " if CALLEE_ENDINGS.iter().any(|end| draft[other.end..].starts_with(end)) => (second, first),
             " takes " | " accepts " => (first, second),
             _ => return None,
         };
@@ -65,14 +60,8 @@ impl Snippet {
         let starts =
             vec![(0, Span::locate(callee, draft).start), (callee.len() + 1, Span::locate(argument, draft).start)];
         let text = format!("{callee}({})\n", fill_ellipses(argument));
-        let language = Some(Language::Python);
-        (KEYWORD.is_match(argument) && !callee.contains('(')).then_some(Self {
-            text,
-            starts,
-            language,
-            is_inline: true,
-            is_assembled: true,
-        })
+        let call = Self { text, starts, language: Some(Language::Python), is_inline: true, is_assembled: true };
+        (KEYWORD.is_match(argument) && !callee.contains('(')).then_some(call)
     }
 
     fn of_lines<'a>(
@@ -93,13 +82,13 @@ impl Snippet {
 
     /// The language to read this in for an ecosystem, if it may be that ecosystem's.
     pub fn language_in(&self, ecosystem: Ecosystem) -> Option<Language> {
-        let (default, others) = match ecosystem {
-            Ecosystem::Python => (Language::Python, &[][..]),
-            Ecosystem::Node => (Language::TypeScript, &[Language::JavaScript, Language::Tsx][..]),
-            Ecosystem::Rust => (Language::Rust, &[][..]),
-            Ecosystem::Go => (Language::Go, &[][..]),
+        let languages: &[Language] = match ecosystem {
+            Ecosystem::Python => &[Language::Python],
+            Ecosystem::Node => &[Language::TypeScript, Language::Tsx],
+            Ecosystem::Rust => &[Language::Rust],
+            Ecosystem::Go => &[Language::Go],
         };
-        Some(self.language.unwrap_or(default)).filter(|language| *language == default || others.contains(language))
+        languages.iter().copied().find(|language| self.language.is_none_or(|written| written == *language))
     }
 
     pub fn span(&self, code: Code<'_>) -> Span {
@@ -108,12 +97,6 @@ impl Snippet {
         let (here, in_draft) = self.starts.get(line).copied().unwrap_or_default();
         let start = in_draft + range.start - here;
         (start..start + range.len()).into()
-    }
-}
-
-impl AsRef<str> for Snippet {
-    fn as_ref(&self) -> &str {
-        &self.text
     }
 }
 

@@ -9,15 +9,15 @@ use std::time::Instant;
 
 use elsa::FrozenMap;
 use ignore::WalkBuilder;
+use itertools::Itertools;
 use memchr::memmem::Finder;
 use regex::{Captures, Regex};
 use tree_sitter::Tree;
 
-use super::tree::Syntax;
 use crate::text;
 use crate::workspace::packages::{Manifests, Package, file_name};
 use crate::workspace::project::read_file;
-use crate::workspace::syntax::Language;
+use crate::workspace::syntax::{Language, Syntax};
 
 const SKIPPED_FOLDERS: &str = "node_modules __pycache__ tests __tests__ testdata examples benches .git";
 /// A search gives up on a package with more code than this.
@@ -26,10 +26,10 @@ const MAX_SEARCH_BYTES: usize = 60_000_000;
 const MAX_CACHED_BYTES: usize = 32_000_000;
 /// How much of a line is kept on each side of a hit. A minified file is one line.
 const HIT_CONTEXT_BYTES: usize = 120;
-/// For one file. More would say nothing new.
+/// How many hits are kept for one file. More would say nothing new.
 const MAX_HITS: usize = 200;
 
-pub type Node<'a> = Syntax<'a, InstalledFile>;
+pub type Node<'a> = Syntax<'a, &'a InstalledFile>;
 type WordHits = Arc<[WordHit]>;
 
 pub struct PackageFiles {
@@ -42,6 +42,7 @@ pub struct PackageFiles {
     searches: RefCell<HashMap<(Package, String), Option<WordHits>>>,
 }
 
+/// A file of an installed package. Its secrets are not masked.
 pub struct InstalledFile {
     pub path: PathBuf,
     pub package: Arc<Package>,
@@ -59,22 +60,15 @@ pub struct WordHit {
 
 impl PackageFiles {
     pub fn new(manifests: Arc<Manifests>, deadline: Instant) -> Self {
-        Self {
-            manifests,
-            deadline,
-            files: FrozenMap::new(),
-            listings: RefCell::default(),
-            contents: RefCell::default(),
-            cached_bytes: Cell::new(0),
-            searches: RefCell::default(),
-        }
+        let (files, listings, contents, cached_bytes, searches) = Default::default();
+        Self { manifests, deadline, files, listings, contents, cached_bytes, searches }
     }
 
     pub fn is_late(&self) -> bool {
         Instant::now() >= self.deadline
     }
 
-    /// `None` if the file is missing or unreadable, is of another kind, or really lies outside the package.
+    /// Gives `None` if the file is missing or unreadable, is of another kind, or really lies outside the package.
     pub fn open(&self, package: &Arc<Package>, path: &Path) -> Option<&InstalledFile> {
         let real = path.canonicalize().ok().filter(|real| real.is_file())?;
         let is_readable = package.ecosystem.is_code(&real) || is_changelog(&real);
@@ -84,14 +78,8 @@ impl PackageFiles {
         if let Some(file) = self.files.get(&real) {
             return file.as_ref();
         }
-        let (path, package, deadline) = (real.clone(), package.clone(), self.deadline);
-        let file = self.manifests.text(&real).map(|text| InstalledFile {
-            path,
-            package,
-            text,
-            tree: OnceCell::new(),
-            deadline,
-        });
+        let (path, package, deadline, tree) = (real.clone(), package.clone(), self.deadline, OnceCell::new());
+        let file = self.manifests.text(&real).map(|text| InstalledFile { path, package, text, tree, deadline });
         self.files.insert(real, Box::new(file)).as_ref()
     }
 
@@ -104,10 +92,15 @@ impl PackageFiles {
         self.listings.borrow_mut().entry(package.clone()).or_insert_with(list).clone()
     }
 
-    /// Where the package's code has the word. `None` if not all of it could be searched.
+    /// Where the package's code has the word, or `None` if not all of it could be searched.
     pub fn search(&self, package: &Package, word: &str) -> Option<WordHits> {
         let key = (package.clone(), word.to_string());
         self.searches.borrow_mut().entry(key).or_insert_with(|| self.search_files(package, word)).clone()
+    }
+
+    /// Whether a hit passes the test. If not all of the package could be searched, one may.
+    pub fn may_have(&self, package: &Package, word: &str, test: impl Fn(&WordHit) -> bool) -> bool {
+        self.search(package, word).is_none_or(|hits| hits.iter().any(test))
     }
 
     /// The files with a hit that passes the test.
@@ -118,9 +111,8 @@ impl PackageFiles {
         test: impl Fn(&WordHit) -> bool,
     ) -> Option<Vec<&InstalledFile>> {
         let hits = self.search(package, word)?;
-        let mut paths: Vec<&Path> = hits.iter().filter(|hit| test(hit)).map(|hit| &*hit.path).collect();
-        paths.dedup();
-        paths.into_iter().map(|path| self.open(package, path)).collect()
+        let paths = hits.iter().filter(|hit| test(hit)).map(|hit| &*hit.path).dedup();
+        paths.map(|path| self.open(package, path)).collect()
     }
 
     fn bytes_of(&self, path: &Path) -> Option<Arc<[u8]>> {
@@ -150,7 +142,7 @@ impl PackageFiles {
 }
 
 impl InstalledFile {
-    /// Parses the file when it is first needed. `None` if that took too long.
+    /// Parses the file when it is first needed. Gives `None` if that took too long.
     pub fn root(&self) -> Option<Node<'_>> {
         let parse = || {
             let language = Language::of_path(&self.path)?;
@@ -161,10 +153,10 @@ impl InstalledFile {
             };
             language.parse(&source, self.deadline)
         };
-        self.tree.get_or_init(parse).as_ref().map(|tree| Syntax::new(tree.root_node(), self))
+        self.tree.get_or_init(parse).as_ref().map(|tree| Syntax::root(tree, &self.text, self))
     }
 
-    /// `httpx@0.28.1/httpx/_client.py`.
+    /// How the file is cited, as in `httpx@0.28.1/httpx/_client.py`.
     pub fn citation(&self) -> String {
         let inside = self.package.root.as_ref().and_then(|root| self.path.strip_prefix(root).ok());
         format!("{}/{}", self.package.label(), inside.unwrap_or(&self.path).to_string_lossy().replace('\\', "/"))
@@ -175,9 +167,10 @@ impl InstalledFile {
     }
 }
 
-impl AsRef<str> for InstalledFile {
-    fn as_ref(&self) -> &str {
-        &self.text
+impl WordHit {
+    /// Whether it looks like a member of a class or an interface in a TypeScript declaration file.
+    pub fn is_declared_member(&self) -> bool {
+        file_name(&self.path).contains(".d.") && self.after.starts_with(['(', '<', ':', '?'])
     }
 }
 

@@ -9,8 +9,10 @@ use super::snippets::Code;
 use super::sources::is_name_part;
 use crate::text::Span;
 
-/// An index into [`Usages::list`].
+/// An index into [`ApiUses::list`].
 pub type ApiUseId = usize;
+/// Reads a node of one language, and returns the use that stands for its value.
+pub type NodeReader = fn(&mut ApiUses, Code<'_>) -> Option<ApiUseId>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum UseKind {
@@ -45,15 +47,15 @@ pub enum UseKind {
 pub struct ApiUse {
     pub parent: Option<ApiUseId>,
     pub step: UseKind,
-    /// Empty for a step that names nothing.
+    /// It is empty for a step that names nothing.
     pub name: String,
     pub span: Span,
     pub is_called: bool,
 }
 
 /// Collects the usages of one ecosystem, snippet by snippet, and tracks what each variable holds.
-#[derive(Default)]
 pub struct ApiUses {
+    read_node: NodeReader,
     /// A usage comes after the one it builds on.
     pub list: Vec<ApiUse>,
     /// Functions, fields and strings of the draft. It may be adding these to an object of a package.
@@ -68,13 +70,33 @@ pub struct ApiUses {
 
 #[derive(Clone, Copy)]
 struct Binding {
-    /// `None` for a value of the draft's own.
+    /// It is `None` for a value of the draft's own.
     usage: Option<ApiUseId>,
-    /// `None` for an import, which holds in later snippets too.
+    /// The snippet that set the variable. It is `None` for an import, which holds in later snippets too.
     snippet: Option<usize>,
 }
 
 impl ApiUses {
+    pub fn new(read_node: NodeReader) -> Self {
+        let (list, defined, assigned, bindings, shadowed) = Default::default();
+        Self { read_node, list, defined, assigned, bindings, shadowed, snippet: 0 }
+    }
+
+    /// Reads the node if there is one, and returns the use that stands for its value.
+    pub fn read<'a>(&mut self, node: impl Into<Option<Code<'a>>>) -> Option<ApiUseId> {
+        (self.read_node)(self, node.into()?)
+    }
+
+    /// Reads the node, and takes one more step from its value.
+    pub fn read_then(&mut self, node: Option<Code<'_>>, step: UseKind) -> Option<ApiUseId> {
+        let value = self.read(node);
+        self.then(value, step)
+    }
+
+    pub fn read_children(&mut self, node: Code<'_>) {
+        node.children().into_iter().for_each(|child| _ = self.read(child));
+    }
+
     /// Blocks are read before the code in prose. There, a variable that was set to several things means none of them.
     pub fn start_snippet(&mut self, is_inline: bool) {
         self.snippet += 1;
@@ -89,7 +111,7 @@ impl ApiUses {
         self.push(ApiUse { parent: None, step, name: module.into(), span: at.file.span(at), is_called: false })
     }
 
-    /// A step that names something, such as a member.
+    /// Adds a step that names something, such as a member.
     pub fn named(&mut self, parent: Option<ApiUseId>, step: UseKind, name: Option<Code<'_>>) -> Option<ApiUseId> {
         let (parent, name) = (Some(parent?), name.filter(|name| is_identifier(name.unquoted()))?);
         self.push(ApiUse { parent, step, name: name.unquoted().into(), span: name.file.span(name), is_called: false })
@@ -114,11 +136,12 @@ impl ApiUses {
         }
     }
 
-    /// The variable before a dot. One that the draft never set may be a package.
-    pub fn receiver(&mut self, name: Code<'_>) -> Option<ApiUseId> {
-        match self.is_bound(name.text()) {
-            true => self.variable(name.text()),
-            false => self.import(UseKind::AssumedImport, name.text(), name),
+    /// Reads what stands before a dot. A variable that the draft never set may be a package.
+    pub fn receiver(&mut self, node: Code<'_>) -> Option<ApiUseId> {
+        match node.is("identifier package_identifier") {
+            true if self.is_bound(node.text()) => self.variable(node.text()),
+            true => self.import(UseKind::AssumedImport, node.text(), node),
+            false => self.read(node),
         }
     }
 

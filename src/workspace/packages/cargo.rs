@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::environment::{Ecosystem, Environment, Package, entries, file_name, is_plain_path};
@@ -49,11 +50,10 @@ impl CargoEnvironment {
         let find = |name: &str, version: Option<&str>| {
             list(&lock["package"]).find(|it| it["name"] == name && version.is_none_or(|wanted| it["version"] == wanted))
         };
+        let is_project = |entry: &&Value| entry["name"] == manifest["package"]["name"] && entry["source"].is_null();
         let dependent = match dependent {
             Some(package) => find(&package.name, Some(&package.version)),
-            None => {
-                list(&lock["package"]).find(|it| it["name"] == manifest["package"]["name"] && it["source"].is_null())
-            }
+            None => list(&lock["package"]).find(is_project),
         };
         // An entry is `name`, or `name version` where two versions are locked.
         let listed = dependent.into_iter().flat_map(|it| list(&it["dependencies"])).filter_map(Value::as_str);
@@ -72,13 +72,12 @@ impl CargoEnvironment {
             return None;
         }
         let mut folders =
-            vec![self.workspace.join("vendor").join(&versioned), self.workspace.join("vendor").join(name)];
-        match (&self.cargo_home, source.strip_prefix("git+").and_then(|url| url.rsplit_once('#'))) {
-            (Some(home), Some((_, commit))) => folders.extend(git_folders(home, commit)),
-            (Some(home), None) => {
-                folders.extend(entries(&home.join("registry/src")).iter().map(|it| it.join(&versioned)))
+            Vec::from([versioned.as_str(), name].map(|folder| self.workspace.join("vendor").join(folder)));
+        if let Some(home) = &self.cargo_home {
+            match source.strip_prefix("git+").and_then(|url| url.rsplit_once('#')) {
+                Some((_, commit)) => folders.extend(git_folders(home, commit)),
+                None => folders.extend(entries(&home.join("registry/src")).iter().map(|it| it.join(&versioned))),
             }
-            (None, _) => {}
         }
         let folder = folders.into_iter().find(|folder| self.holds(folder, name, version));
         Some(Package::in_folder(Ecosystem::Rust, name, version, folder))
@@ -100,14 +99,10 @@ impl Environment for CargoEnvironment {
         self.declared(&self.folder).into_iter().map(|(name, _)| name).collect()
     }
 
-    fn package(&self, name: &str) -> Option<Arc<Package>> {
-        self.provider(name, None)
-    }
-
     fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>> {
         let folder = importer.map_or(Some(&self.folder), |package| package.root.as_ref())?;
         // With two versions of one crate as direct dependencies, the lock file does not say which has this name.
-        let only = |name: &str| <[_; 1]>::try_from(self.locked(importer, Some(name))).ok().map(|[package]| package);
+        let only = |name: &str| self.locked(importer, Some(name)).into_iter().exactly_one().ok();
         let declared = self.declared(folder);
         if let Some((_, name)) = declared.iter().find(|(key, _)| key == import) {
             return only(name);

@@ -10,11 +10,10 @@ use super::go::GoEnvironment;
 use super::manifests::Manifests;
 use super::node::NodeEnvironment;
 use super::python::PythonEnvironment;
-use crate::config::Env;
 use crate::text;
 use crate::workspace::project::Project;
 
-/// Reaches `packages/tools/cli`. A deeper folder is found when the draft names a file in it.
+/// This depth reaches `packages/tools/cli`. A deeper folder is found when the draft names a file in it.
 const MAX_DEPTH: usize = 3;
 const MAX_FOLDERS: usize = 500;
 const MAX_SINGLE_QUESTIONS: usize = 8;
@@ -29,12 +28,7 @@ pub struct Installation {
 }
 
 /// Where the draft names files of the project, only their own environments are kept for that ecosystem.
-pub fn find_installations(
-    project: &Project,
-    env: &Env,
-    named_files: &[PathBuf],
-    manifests: &Arc<Manifests>,
-) -> Vec<Installation> {
+pub fn find_installations(project: &Project, named_files: &[PathBuf], manifests: &Arc<Manifests>) -> Vec<Installation> {
     let Some(root) = project.root() else { return Vec::new() };
     let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
     let mut folders = marked_folders(root);
@@ -43,13 +37,13 @@ pub fn find_installations(
     folders.retain(|folder| folder != root);
     keep_readable(project, &mut folders);
     // The project may be a folder inside a package, such as its `src`.
-    let above_root = root.ancestors().take_while(|folder| folder.starts_with(repository));
-    let top = above_root.into_iter().find(|folder| has_marker(folder)).unwrap_or(root);
+    let mut above_root = root.ancestors().take_while(|folder| folder.starts_with(repository));
+    let top = above_root.find(|folder| has_marker(folder)).unwrap_or(root);
     folders.push(top.into());
     folders.sort();
     folders.dedup();
 
-    let mut found = Vec::new();
+    let (mut found, env) = (Vec::new(), project.env());
     for folder in folders {
         let scope: Vec<PathBuf> =
             folder.ancestors().take_while(|it| it.starts_with(repository)).map(Into::into).collect();

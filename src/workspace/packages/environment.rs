@@ -19,7 +19,7 @@ pub struct Package {
     pub ecosystem: Ecosystem,
     pub name: String,
     pub version: String,
-    /// The real folder that its files are cited from. `None` if it is locked but not on disk.
+    /// The real folder that its files are cited from. It is `None` if the package is locked but not on disk.
     pub root: Option<PathBuf>,
     /// Its own files and folders. They differ from `root` where packages share a folder, as Python's do.
     pub contents: Vec<PathBuf>,
@@ -33,7 +33,9 @@ pub trait Environment: Send + Sync {
     fn names(&self) -> Vec<String>;
 
     /// The package that has one of those names.
-    fn package(&self, name: &str) -> Option<Arc<Package>>;
+    fn package(&self, name: &str) -> Option<Arc<Package>> {
+        self.provider(name, None)
+    }
 
     /// The package that an import leads to, from another package or else from the project's own code.
     fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>>;
@@ -65,11 +67,7 @@ impl Package {
         Arc::new(Self { ecosystem, name: name.into(), version: version.into(), root, contents })
     }
 
-    pub fn locked(ecosystem: Ecosystem, name: &str, version: &str) -> Arc<Self> {
-        Self::in_folder(ecosystem, name, version, None)
-    }
-
-    /// `httpx 0.28.1`.
+    /// The package in a sentence, as in `httpx 0.28.1`.
     pub fn title(&self) -> String {
         text::one_line(&format!("{} {}", self.name, self.version))
     }
@@ -82,7 +80,7 @@ impl Package {
         }
     }
 
-    /// `httpx@0.28.1`, with which every citation of the package starts.
+    /// The start of every citation of the package, as in `httpx@0.28.1`.
     pub fn label(&self) -> String {
         text::one_line(&format!("{}@{}", self.name, self.version))
     }
@@ -93,7 +91,7 @@ pub fn is_plain_path(name: &str) -> bool {
     !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
-/// What a folder holds, by name. Nothing if it cannot be read.
+/// What a folder holds, by name. The list is empty if it cannot be read.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();

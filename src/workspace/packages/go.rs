@@ -14,7 +14,7 @@ pub struct GoEnvironment {
     workspace: Option<PathBuf>,
     module_cache: Option<PathBuf>,
     manifests: Arc<Manifests>,
-    /// By module path.
+    /// The key is the module's path.
     requirements: OnceLock<BTreeMap<String, Requirement>>,
 }
 

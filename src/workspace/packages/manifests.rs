@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::text;
@@ -16,42 +17,38 @@ pub struct Manifests {
 }
 
 impl Manifests {
-    /// `None` if the file is missing or unreadable.
+    /// The text of a file, or `None` if it is missing or unreadable.
     pub fn text(&self, path: &Path) -> Option<String> {
         if !path.exists() {
             return None;
         }
         let content = read_file(path).and_then(|bytes| text::decode(&bytes).map_err(|error| error.to_string()));
-        content.map_err(|why| self.report(path, why)).ok()
+        content.map_err(|why| self.unreadable.lock().insert(path.into(), why)).ok()
     }
 
-    /// A JSON file. Null if it is missing or unreadable.
+    /// The content of a JSON file, which is null if it is missing or unreadable.
     pub fn json(&self, path: &Path) -> Arc<Value> {
         self.parse(path, "JSON", |content| serde_json::from_str(content).ok())
     }
 
-    /// A TOML file. Null if it is missing or unreadable.
+    /// The content of a TOML file, which is null if it is missing or unreadable.
     pub fn toml(&self, path: &Path) -> Arc<Value> {
         self.parse(path, "TOML", |content| toml::from_str(content).ok())
     }
 
-    pub fn report(&self, path: &Path, why: String) {
-        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), why);
-    }
-
     /// Each file that could not be read, with the reason.
     pub fn unreadable(&self) -> BTreeMap<PathBuf, String> {
-        self.unreadable.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.unreadable.lock().clone()
     }
 
     fn parse(&self, path: &Path, format: &str, parse: fn(&str) -> Option<Value>) -> Arc<Value> {
-        let mut known = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.parsed.lock();
         if let Some(value) = known.get(path) {
             return value.clone();
         }
         let parsed = self.text(path).map(|content| parse(&content));
         if parsed == Some(None) {
-            self.report(path, format!("it is not valid {format}"));
+            self.unreadable.lock().insert(path.into(), format!("it is not valid {format}"));
         }
         known.entry(path.into()).or_insert(Arc::new(parsed.flatten().unwrap_or_default())).clone()
     }

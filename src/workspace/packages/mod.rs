@@ -16,6 +16,6 @@ pub use discovery::{Installation, find_installations};
 pub use environment::{Ecosystem, Environment, Package, entries, file_name, is_plain_path};
 pub use go::guess_package_name;
 pub use manifests::Manifests;
-pub use node::split_specifier;
+pub use node::{split_specifier, types_package};
 pub use origin::{PackageOrigin, package_origins};
 pub use registry_settings::registry_variables;

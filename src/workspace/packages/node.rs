@@ -59,7 +59,7 @@ impl NodeEnvironment {
                 .or_else(|| bun_version(&read("bun.lock")?, name))
         })?;
         let is_release = version.starts_with(|c: char| c.is_ascii_digit()) && !range.starts_with("workspace:");
-        is_release.then(|| Package::locked(Ecosystem::Node, name, &version))
+        is_release.then(|| Package::in_folder(Ecosystem::Node, name, &version, None))
     }
 }
 
@@ -71,10 +71,6 @@ impl Environment for NodeEnvironment {
     fn names(&self) -> Vec<String> {
         let manifest = self.manifest(&self.scope[0]);
         DEPENDENCY_TABLES.iter().flat_map(|key| table(&manifest[key])).map(|(name, _)| name.clone()).collect()
-    }
-
-    fn package(&self, name: &str) -> Option<Arc<Package>> {
-        self.provider(name, None)
     }
 
     fn provider(&self, import: &str, importer: Option<&Package>) -> Option<Arc<Package>> {
@@ -103,8 +99,7 @@ impl Environment for NodeEnvironment {
         let Some(root) = &package.root else { return Vec::new() };
         let manifest = self.manifest(root);
         let names = table(&manifest["dependencies"]).chain(table(&manifest["peerDependencies"]));
-        let types = format!("@types/{}", package.name.trim_start_matches('@').replace('/', "__"));
-        let types = self.provider(&types, None).filter(|types| types.root.is_some());
+        let types = self.provider(&types_package(&package.name), None).filter(|types| types.root.is_some());
         types.into_iter().chain(names.filter_map(|(name, _)| self.provider(name, Some(package)))).collect()
     }
 }
@@ -113,6 +108,11 @@ impl Environment for NodeEnvironment {
 pub fn split_specifier(specifier: &str) -> (&str, &str) {
     let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
     slash.map_or((specifier, ""), |(at, _)| (&specifier[..at], &specifier[at + 1..]))
+}
+
+/// The package that holds the types of another, such as `@types/babel__core` for `@babel/core`.
+pub fn types_package(name: &str) -> String {
+    format!("@types/{}", name.trim_start_matches('@').replace('/', "__"))
 }
 
 fn npm_version(lock: &Value, member: &str, name: &str) -> Option<String> {

@@ -16,11 +16,11 @@ use crate::workspace::project::Project;
 
 /// The fields of a dependency or of a lock file's entry that say where it comes from.
 const SOURCE_FIELDS: [&str; 9] = ["path", "git", "file", "url", "registry", "index", "source", "resolved", "link"];
-/// In `setup.py` and `setup.cfg`: `name="kiln"`, `NAME = 'kiln'`, `"name": "kiln"` or `name = kiln`.
+/// A package's name in `setup.py` and `setup.cfg`: `name="kiln"`, `NAME = 'kiln'`, `"name": "kiln"` or `name = kiln`.
 static DECLARED_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?i-u)name_*["']?\s*[=:]\s*["']?([\w.-]+)"#).unwrap());
 
-/// Ordered from the most public to the most private.
+/// The origins are ordered from the most public to the most private.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PackageOrigin {
     /// Nothing in the project names it.
@@ -35,7 +35,7 @@ pub enum PackageOrigin {
     Own,
 }
 
-/// The origin of each package. Blocks.
+/// The origin of each package. This function blocks.
 pub fn package_origins(project: &Project, packages: &[PackageReference]) -> Vec<PackageOrigin> {
     if project.root().is_some() && !project.is_open() {
         return vec![PackageOrigin::Unknown; packages.len()];

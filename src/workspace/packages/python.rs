@@ -20,7 +20,7 @@ pub struct PythonEnvironment {
     folder: PathBuf,
     site_packages: Option<PathBuf>,
     manifests: Arc<Manifests>,
-    /// By canonical name.
+    /// The key is the canonical name.
     distributions: OnceLock<BTreeMap<String, Distribution>>,
     providers: FrozenMap<PathBuf, Box<Option<Arc<Package>>>>,
 }
@@ -28,7 +28,7 @@ pub struct PythonEnvironment {
 struct Distribution {
     name: String,
     version: String,
-    /// The `*.dist-info` folder. `None` if the distribution is only locked.
+    /// The `*.dist-info` folder. It is `None` if the distribution is only locked.
     info: Option<PathBuf>,
     package: OnceLock<Arc<Package>>,
 }
@@ -81,7 +81,7 @@ impl PythonEnvironment {
         let Distribution { name, version, info, package } = distribution;
         let load = || {
             let (Some(site_packages), Some(info)) = (&self.site_packages, info) else {
-                return Package::locked(Ecosystem::Python, name, version);
+                return Package::in_folder(Ecosystem::Python, name, version, None);
             };
             let record = self.manifests.text(&info.join("RECORD")).unwrap_or_default();
             let mut contents: Vec<PathBuf> = own_paths(&record).iter().map(|path| site_packages.join(path)).collect();
@@ -202,7 +202,7 @@ fn site_packages_of(environment: &Path) -> Option<PathBuf> {
     parents.iter().find_map(|parent| parent.join("site-packages").canonicalize().ok())
 }
 
-/// Lock files first.
+/// The lock files in a folder, and then its requirements files.
 fn lock_files(folder: &Path) -> Vec<PathBuf> {
     let names = ["uv.lock", "poetry.lock", "pdm.lock", "requirements.txt", "requirements-dev.txt"];
     names.iter().map(|name| folder.join(name)).filter(|path| path.is_file()).collect()

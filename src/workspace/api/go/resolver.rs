@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::workspace::api::resolver::{Certainty, Context, Inferred, Lookup, Resolver};
+use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver, ResolverContext};
 use crate::workspace::api::sources::{InstalledFile, Node};
 use crate::workspace::api::usage::{ApiUse, UseKind};
 use crate::workspace::packages::{Package, entries, file_name, guess_package_name, is_plain_path};
 
 type GoLookup<'a> = Lookup<'a, GoValue<'a>>;
 
-pub struct GoResolver<'a>(pub &'a Context<'a>);
+pub struct GoResolver<'a>(pub &'a ResolverContext<'a>);
 
 #[derive(Clone)]
 pub enum GoValue<'a> {
@@ -44,7 +44,7 @@ impl<'a> Resolver<'a> for GoResolver<'a> {
         };
         let inside = import.strip_prefix(&module.name).unwrap_or_default().trim_start_matches('/');
         match module.root.as_ref().map(|root| root.join(inside)).filter(|path| path.is_dir()) {
-            Some(path) => Lookup::known(None, GoValue::Package(GoPackage { path, module })),
+            Some(path) => Lookup::known(GoValue::Package(GoPackage { path, module })),
             // It may be a module of its own, or one that was not vendored.
             None => Lookup::Unknown,
         }
@@ -64,7 +64,7 @@ impl<'a> Resolver<'a> for GoResolver<'a> {
                 let first = result.filter(|it| it.is("parameter_list")).and_then(|it| it.first()?.field("type"));
                 Lookup::of(self.type_of(first.or(result)))
             }
-            (UseKind::Instance, GoValue::Type(_)) => Lookup::known(None, value.clone()),
+            (UseKind::Instance, GoValue::Type(_)) => Lookup::known(value.clone()),
             _ => Lookup::of(Inferred::Foreign),
         }
     }
@@ -85,7 +85,7 @@ impl<'a> Resolver<'a> for GoResolver<'a> {
 }
 
 impl<'a> GoResolver<'a> {
-    /// The declarations in the files that have the word, for every platform. `None` if a file cannot be read.
+    /// The declarations in the files that have the word, for every platform, or `None` if a file cannot be read.
     fn declarations(&self, folder: &GoPackage, word: &str) -> Option<Vec<Node<'a>>> {
         let mut paths = entries(&folder.path);
         paths.retain(|path| file_name(path).ends_with(".go") && !file_name(path).ends_with("_test.go"));
@@ -134,7 +134,7 @@ impl<'a> GoResolver<'a> {
         // `type A B` has the fields of B, much as if it embedded it.
         let embedded =
             members.iter().filter(|it| it.field("name").is_none()).filter_map(|it| it.field("type").or(it.first()));
-        let underlying = owner.field("type").filter(|it| it.is("qualified_type") || it.is("type_identifier"));
+        let underlying = owner.field("type").filter(|it| it.is("qualified_type type_identifier"));
         let promoted = Lookup::any(embedded.chain(underlying), |inner| match self.type_of(Some(inner)) {
             value if type_name(inner) == name => Lookup::Found(Some(inner), value),
             Inferred::Known(GoValue::Type(it)) => {
@@ -189,7 +189,7 @@ fn own_members(owner: Node<'_>) -> Vec<Node<'_>> {
     }
 }
 
-/// `List` for `*list.List[T]`.
+/// The name of a type, such as `List` in `*list.List[T]`.
 fn type_name(node: Node<'_>) -> &str {
     node.text().split('[').next().and_then(|it| it.rsplit(['.', '*']).next()).unwrap_or_default()
 }

@@ -1,7 +1,9 @@
 //! The members of a Python class, with those that it inherits.
 
+use itertools::Itertools;
+
 use super::model::{
-    Class, Precision, PythonLookup, PythonResolver, Value, altering_decorators, bindings, bound_names, is_stub,
+    Class, Precision, PythonLookup, PythonResolver, PythonValue, altering_decorators, bindings, bound_names, is_stub,
     last_name, statements,
 };
 use crate::text;
@@ -27,6 +29,13 @@ pub enum Ancestor<'a> {
     Unknown,
 }
 
+impl<'a> Ancestor<'a> {
+    /// The class's definition, if its source was found.
+    pub fn source(self) -> Option<Node<'a>> {
+        if let Self::Source(definition) = self { Some(definition) } else { None }
+    }
+}
+
 impl<'a> PythonResolver<'a> {
     /// The class and its bases, in the order in which Python looks for a member.
     pub fn lineage(&self, class: Node<'a>) -> Vec<Ancestor<'a>> {
@@ -34,7 +43,9 @@ impl<'a> PythonResolver<'a> {
         let bases = class.children_of("superclasses").into_iter().filter(|base| !base.is("keyword_argument"));
         for base in bases.filter(|base| !text::is_among(last_name(*base), EMPTY_BASES)) {
             let inherited = match self.expression(base.field("value").unwrap_or(base), None) {
-                Inferred::Known(Value::Class(parent)) => self.0.follow(base, "", || self.lineage(parent.definition)),
+                Inferred::Known(PythonValue::Class(parent)) => {
+                    self.0.follow(base, "", || self.lineage(parent.definition))
+                }
                 _ if text::is_among(last_name(base), STANDARD_BASES) => Some(vec![Ancestor::Standard(last_name(base))]),
                 _ => None,
             };
@@ -46,6 +57,11 @@ impl<'a> PythonResolver<'a> {
         lineage
     }
 
+    /// The definitions of the class and of those bases whose source was found.
+    pub fn definitions_in_lineage(&self, class: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        self.lineage(class).into_iter().filter_map(Ancestor::source)
+    }
+
     /// Looks only at the classes themselves, and so does not know what other code adds to them.
     pub fn class_member(&self, class: Class<'a>, ancestors: &[Ancestor<'a>], name: &str) -> PythonLookup<'a> {
         Lookup::any(ancestors, |ancestor| match ancestor {
@@ -55,12 +71,10 @@ impl<'a> PythonResolver<'a> {
         })
     }
 
-    /// How sure a miss is, given what the rest of the package does with the class.
-    pub fn weigh_miss(&self, class: Class<'a>, name: &str) -> PythonLookup<'a> {
+    /// The result for a name that the class lacks. Its certainty depends on what the package does with the class.
+    pub fn missing_member(&self, class: Class<'a>, name: &str) -> PythonLookup<'a> {
         let Class { definition, precision } = class;
-        let has_hit = |word: &str, test: fn(&WordHit) -> bool| {
-            self.0.sources.search(&definition.file.package, word).is_none_or(|hits| hits.iter().any(test))
-        };
+        let has_hit = |word, test: fn(&WordHit) -> bool| self.0.sources.may_have(&definition.file.package, word, test);
         let certainty = match precision {
             Precision::Extended => Certainty::Open,
             _ if has_hit(definition.name(), adds_members) || has_hit(name, is_assigned) => Certainty::Open,
@@ -75,16 +89,11 @@ impl<'a> PythonResolver<'a> {
 
     /// Whether an instance may have attributes that no class lists.
     pub fn stores_attributes(&self, class: Node<'a>) -> bool {
-        self.lineage(class)
-            .into_iter()
-            .any(|ancestor| matches!(ancestor, Ancestor::Source(it) if stores_attributes(it)))
+        self.definitions_in_lineage(class).any(stores_attributes)
     }
 
     pub fn class_names(&self, class: Node<'a>) -> Vec<String> {
-        let bodies = self.lineage(class).into_iter().filter_map(|ancestor| match ancestor {
-            Ancestor::Source(definition) => definition.field("body"),
-            _ => None,
-        });
+        let bodies = self.definitions_in_lineage(class).filter_map(|definition| definition.field("body"));
         bodies.flat_map(statements).flat_map(bound_names).map(String::from).collect()
     }
 
@@ -99,19 +108,11 @@ impl<'a> PythonResolver<'a> {
             let is_mixin = owner.name().contains("Mixin");
             is_mixin || lineage.contains(&Ancestor::Source(class)) || lineage.contains(&Ancestor::Unknown)
         };
+        let declares = |it: &Node<'a>| !matches!(self.own_member(*it, Class::exact(*it), name), Lookup::Missing(..));
         files.into_iter().any(|file| {
             let Some(root) = file.root() else { return true };
-            let places = root.occurrences(name).into_iter();
-            let mut owners: Vec<_> =
-                places.filter_map(|at| at.ancestors().find(|it| it.is("class_definition"))).collect();
-            owners.dedup();
-            let declares = |owner: &Node<'a>| {
-                !matches!(
-                    self.own_member(*owner, Class { definition: *owner, precision: Precision::Exact }, name),
-                    Lookup::Missing(..)
-                )
-            };
-            owners.into_iter().filter(declares).any(is_related)
+            let owners = root.occurrences(name).into_iter().filter_map(|at| at.enclosing("class_definition"));
+            owners.dedup().filter(declares).any(is_related)
         })
     }
 
@@ -122,8 +123,7 @@ impl<'a> PythonResolver<'a> {
             return self.bound_value(&bound, name, Some(receiver));
         }
         let uses = body.occurrences(&format!("self.{name}"));
-        let assigned_by = |target: &Node<'a>| target.parent().filter(|parent| parent.field("left") == Some(*target));
-        match &uses.iter().filter_map(assigned_by).collect::<Vec<_>>()[..] {
+        match &uses.iter().filter_map(|target| target.parent_with("left")).collect::<Vec<_>>()[..] {
             [] if uses.is_empty() => {}
             // It is set in a pattern, or by a subclass.
             [] => return Lookup::Unknown,
@@ -156,7 +156,9 @@ impl<'a> PythonResolver<'a> {
 
     /// Whether a class decorator calls nothing, as one that sets `__module__` or `__doc__`.
     fn only_renames(&self, decorator: Node<'a>) -> bool {
-        let Inferred::Known(Value::Function(overloads, _)) = self.expression(decorator, None) else { return false };
+        let Inferred::Known(PythonValue::Function(overloads, _)) = self.expression(decorator, None) else {
+            return false;
+        };
         overloads.iter().flat_map(|it| it.descendants()).all(|it| !it.is("call"))
     }
 }
@@ -188,10 +190,10 @@ fn delegates(class: Node<'_>) -> bool {
     class.text().contains("def __getattr__") && (results.peek().is_none() || !results.all(is_data))
 }
 
-/// `__slots__ = ("name",)` or `setattr(cls, "name", …)`.
+/// Whether the class has the name as a string, as in `__slots__ = ("name",)` or `setattr(cls, "name", …)`.
 fn lists_name(class: Node<'_>, name: &str) -> bool {
     let is_listed = |string: Node<'_>| {
-        let method = string.ancestors().find(|it| it.is("function_definition"));
+        let method = string.enclosing("function_definition");
         string.is("string_content") && method.is_none_or(|method| method.text().contains("setattr"))
     };
     class.occurrences(name).into_iter().any(is_listed)
@@ -201,7 +203,7 @@ fn adds_members(class: &WordHit) -> bool {
     class.before.ends_with("setattr(")
 }
 
-/// `response.name = …`, somewhere outside the class.
+/// Whether code outside a class sets the attribute, as in `response.name = …`.
 pub fn is_assigned(name: &WordHit) -> bool {
     let is_target = name.after.starts_with(" = ") || name.after.starts_with(": ");
     (name.before.ends_with('.') && !name.before.ends_with("self.") && is_target) || name.before.contains("setattr(")

@@ -2,27 +2,26 @@
 
 use super::classes::Ancestor;
 use super::model::{
-    Class, Precision, PythonLookup, PythonResolver, Value, altering_decorators, bindings, decorators, is_stub,
-    last_name, parameter_name, statements,
+    Class, PythonLookup, PythonResolver, PythonValue, altering_decorators, bindings, decorators, is_stub, last_name,
+    parameter_name, statements,
 };
 use crate::text;
 use crate::workspace::api::resolver::{Inferred, Lookup};
 use crate::workspace::api::sources::Node;
 
-type Evaluated<'a> = Inferred<Value<'a>>;
+type Evaluated<'a> = Inferred<PythonValue<'a>>;
 
 impl<'a> PythonResolver<'a> {
-    pub fn member(&self, value: &Value<'a>, name: &str) -> PythonLookup<'a> {
+    pub fn member(&self, value: &PythonValue<'a>, name: &str) -> PythonLookup<'a> {
         match value {
-            Value::Namespace(dotted) => match self.module(&format!("{dotted}.{name}"), None) {
-                found @ Lookup::Found(..) => found,
-                _ => Lookup::Unknown,
-            },
-            Value::Module(module) => self.module_member(module, name),
-            Value::Class(class) | Value::Instance(class) => {
+            PythonValue::Namespace(dotted) => {
+                self.module(&format!("{dotted}.{name}"), None).or_else(|| Lookup::Unknown)
+            }
+            PythonValue::Module(module) => self.exported(module, name).or_else(|| self.submodule(module, name)),
+            PythonValue::Class(class) | PythonValue::Instance(class) => {
                 self.class_member(*class, &self.lineage(class.definition), name)
             }
-            Value::Function(..) | Value::Coroutine(_) => Lookup::Unknown,
+            PythonValue::Function(..) | PythonValue::Coroutine(_) => Lookup::Unknown,
         }
     }
 
@@ -33,25 +32,21 @@ impl<'a> PythonResolver<'a> {
         let value = match first.kind() {
             "function_definition" if statements.iter().all(|other| other.is("function_definition")) => {
                 let is_property = decorators(first).iter().any(|it| last_name(*it).ends_with("property"));
-                let function = Value::Function(statements.to_vec(), owner);
+                let function = PythonValue::Function(statements.to_vec(), owner);
                 if is_property { self.returned(first, owner) } else { Inferred::Known(function) }
             }
             "assignment" if first.field("type").is_some_and(|it| last_name(it) != "TypeAlias") => {
                 self.annotation(first.field("type"), owner)
             }
             _ if !is_alone => Inferred::Foreign,
-            "class_definition" => {
-                Inferred::Known(Value::Class(Class { definition: first, precision: Precision::Exact }))
-            }
+            "class_definition" => Inferred::Known(PythonValue::Class(Class::exact(first))),
             "import_statement" | "import_from_statement" => return self.imported(first, name),
             "assignment" if first.field_text("left").rsplit('.').next() == Some(name) => self.assigned(first, owner),
             _ => Inferred::Foreign,
         };
         // The last definition is the one with the documentation, after any overloads.
-        Lookup::Found(
-            statements.iter().rfind(|it| it.is("function_definition") && is_documented(**it)).copied().or(Some(first)),
-            value,
-        )
+        let documented = statements.iter().rfind(|it| it.is("function_definition") && is_documented(**it));
+        Lookup::Found(documented.copied().or(Some(first)), value)
     }
 
     pub fn expression(&self, node: Node<'a>, owner: Option<Class<'a>>) -> Evaluated<'a> {
@@ -62,17 +57,19 @@ impl<'a> PythonResolver<'a> {
             "attribute" => {
                 inner("object").and_then(|object| self.member(&object, node.field_text("attribute")).value())
             }
-            "subscript" => inner("value").and_then(|it| Some(it).filter(|it| matches!(it, Value::Class(_))).into()),
+            "subscript" => {
+                inner("value").and_then(|it| Some(it).filter(|it| matches!(it, PythonValue::Class(_))).into())
+            }
             "call" => inner("function").and_then(|function| self.call(&function)),
             _ => Inferred::Foreign,
         };
         self.0.follow(node, "value", evaluate).unwrap_or(Inferred::Foreign)
     }
 
-    pub fn call(&self, callee: &Value<'a>) -> Evaluated<'a> {
+    pub fn call(&self, callee: &PythonValue<'a>) -> Evaluated<'a> {
         match callee {
-            Value::Class(class) => Inferred::Known(Value::Instance(*class)),
-            Value::Function(overloads, owner) => {
+            PythonValue::Class(class) => Inferred::Known(PythonValue::Instance(*class)),
+            PythonValue::Function(overloads, owner) => {
                 let first = overloads[0];
                 let returns_alike = overloads.iter().all(|it| returned_name(*it) == returned_name(first));
                 let is_wrapped = decorators(first).iter().any(|it| last_name(*it).ends_with("contextmanager"));
@@ -90,7 +87,7 @@ impl<'a> PythonResolver<'a> {
                         Inferred::Untyped
                     }
                     Inferred::Known(value) if first.has_token("async") => {
-                        Inferred::Known(Value::Coroutine(value.into()))
+                        Inferred::Known(PythonValue::Coroutine(value.into()))
                     }
                     result => result,
                 }
@@ -100,10 +97,10 @@ impl<'a> PythonResolver<'a> {
     }
 
     /// What `with value as name` binds.
-    pub fn entered(&self, value: &Value<'a>) -> Evaluated<'a> {
+    pub fn entered(&self, value: &PythonValue<'a>) -> Evaluated<'a> {
         let enter = self.member(value, "__enter__").or_else(|| self.member(value, "__aenter__"));
         enter.value().and_then(|method| self.call(&method)).and_then(|result| match result {
-            Value::Coroutine(awaited) => Inferred::Known(*awaited),
+            PythonValue::Coroutine(awaited) => Inferred::Known(*awaited),
             other => Inferred::Known(other),
         })
     }
@@ -120,14 +117,14 @@ impl<'a> PythonResolver<'a> {
             return Inferred::Foreign;
         }
         if dotted.rsplit('.').next() == Some("Self") {
-            return owner.map(Value::Instance).into();
+            return owner.map(PythonValue::Instance).into();
         }
         let mut parts = dotted.split('.');
         let first = self.0.follow(node, "type", || self.global(node.file, parts.next().unwrap_or_default()).value());
         let named =
             parts.fold(first.unwrap_or(Inferred::Foreign), |it, part| it.and_then(|it| self.member(&it, part).value()));
         match named {
-            Inferred::Known(Value::Class(class)) => Inferred::Known(Value::Instance(declared(class))),
+            Inferred::Known(PythonValue::Class(class)) => Inferred::Known(class.declared_instance()),
             _ => Inferred::Foreign,
         }
     }
@@ -138,32 +135,29 @@ impl<'a> PythonResolver<'a> {
         match self.expression(right, owner) {
             // It may be a descriptor, which gives something else when it is read.
             _ if is_class_attribute && right.is("call") => Inferred::Foreign,
-            Inferred::Known(Value::Instance(class)) => Inferred::Known(Value::Instance(declared(class))),
+            Inferred::Known(PythonValue::Instance(class)) => Inferred::Known(class.declared_instance()),
             value => value,
         }
     }
 
-    /// From the annotation, or else from `return` statements that all say the same.
+    /// What a function returns, going by its annotation or else by `return` statements that all say the same.
     fn returned(&self, function: Node<'a>, owner: Option<Class<'a>>) -> Evaluated<'a> {
         let receiver_type = function.children_of("parameters").first().map_or("", |it| it.field_text("type"));
         match function.field("return_type") {
-            Some(annotation) if annotation.text() == receiver_type => return owner.map(Value::Instance).into(),
+            Some(annotation) if annotation.text() == receiver_type => return owner.map(PythonValue::Instance).into(),
             Some(annotation) => return self.annotation(Some(annotation), owner),
             None => {}
         }
         let body = function.field("body").map(statements).unwrap_or_default();
         let results: Vec<_> = body.into_iter().filter(|it| it.is("return_statement")).filter_map(Node::first).collect();
-        match results.first() {
-            Some(first) if results.iter().all(|other| other.text() == first.text()) => {
-                match self.expression(*first, owner) {
-                    Inferred::Known(Value::Instance(class)) => Inferred::Known(Value::Instance(declared(class))),
-                    Inferred::Known(_) => Inferred::Foreign,
-                    other => other,
-                }
-            }
-            Some(_) => Inferred::Untyped,
-            None => Inferred::Foreign,
+        let Some(first) = results.first() else { return Inferred::Foreign };
+        if results.iter().any(|other| other.text() != first.text()) {
+            return Inferred::Untyped;
         }
+        self.expression(*first, owner).and_then(|value| match value {
+            PythonValue::Instance(class) => Inferred::Known(class.declared_instance()),
+            _ => Inferred::Foreign,
+        })
     }
 
     fn variable(&self, at: Node<'a>, name: &str, owner: Option<Class<'a>>) -> Evaluated<'a> {
@@ -173,13 +167,13 @@ impl<'a> PythonResolver<'a> {
             };
             let bound = match scope.kind() {
                 "function_definition" => bindings(body, name),
-                "class_definition" if at.ancestors().all(|it| !it.is("function_definition")) => bindings(body, name),
+                "class_definition" if at.enclosing("function_definition").is_none() => bindings(body, name),
                 _ => continue,
             };
             let parameter = scope.children_of("parameters").into_iter().find(|it| parameter_name(*it) == name);
             match (name, parameter, &bound[..]) {
-                ("self", Some(_), _) => return owner.map(Value::Instance).into(),
-                ("cls", Some(_), _) => return owner.map(Value::Class).into(),
+                ("self", Some(_), _) => return owner.map(PythonValue::Instance).into(),
+                ("cls", Some(_), _) => return owner.map(PythonValue::Class).into(),
                 (_, Some(parameter), _) => return self.annotation(parameter.field("type"), owner),
                 (_, None, []) => {}
                 (_, None, [clause]) if clause.is("with_clause") => return self.with_target(*clause, name, owner),
@@ -195,9 +189,9 @@ impl<'a> PythonResolver<'a> {
         self.expression(manager, owner).and_then(|value| self.entered(&value))
     }
 
-    /// `super().name`.
+    /// What `super().name` stands for.
     fn inherited(&self, node: Node<'a>, owner: Option<Class<'a>>) -> Evaluated<'a> {
-        let (Some(owner), Some(class)) = (owner, node.ancestors().find(|it| it.is("class_definition"))) else {
+        let (Some(owner), Some(class)) = (owner, node.enclosing("class_definition")) else {
             return Inferred::Foreign;
         };
         let lineage = self.lineage(owner.definition);
@@ -206,15 +200,11 @@ impl<'a> PythonResolver<'a> {
     }
 }
 
-fn declared(class: Class<'_>) -> Class<'_> {
-    Class { precision: Precision::Declared, ..class }
-}
-
 fn is_documented(function: Node<'_>) -> bool {
     function.field_text("body").trim_start_matches('r').starts_with("\"\"\"")
 }
 
-/// `list` for `-> list[int] | None`.
+/// The name of the return type, such as `list` in `-> list[int] | None`.
 fn returned_name(function: Node<'_>) -> &str {
     function.field("return_type").map_or("", last_name).trim_end_matches(" | None")
 }

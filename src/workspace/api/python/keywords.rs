@@ -2,8 +2,8 @@
 
 use super::classes::{Ancestor, has_metaclass};
 use super::model::{
-    Class, Precision, PythonLookup, PythonResolver, Value, altering_decorators, bindings, decorators, is_quoted_in,
-    is_stub, last_name, parameter_name,
+    Class, Precision, PythonLookup, PythonResolver, PythonValue, altering_decorators, bindings, decorators,
+    is_quoted_in, is_stub, last_name, parameter_name,
 };
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
@@ -17,21 +17,19 @@ const OPTION_NAMES: &str = "kwargs kw kwds kwarg options opts extra config";
 const MIN_OPTIONS: usize = 3;
 
 impl<'a> PythonResolver<'a> {
-    pub fn keyword(&self, callee: &Value<'a>, name: &str) -> PythonLookup<'a> {
+    pub fn keyword(&self, callee: &PythonValue<'a>, name: &str) -> PythonLookup<'a> {
         match callee {
-            Value::Function(overloads, owner) => Lookup::any(overloads, |it| self.function_keyword(*it, *owner, name)),
-            Value::Class(class) if class.precision != Precision::Extended => self.class_keyword(*class, name),
+            PythonValue::Function(overloads, owner) => {
+                Lookup::any(overloads, |it| self.function_keyword(*it, *owner, name))
+            }
+            PythonValue::Class(class) if class.precision != Precision::Extended => self.class_keyword(*class, name),
             _ => Lookup::Unknown,
         }
     }
 
     /// The definitions of `__init__`, or else of `__new__`, that a call of the class runs.
     pub fn constructors(&self, class: Class<'a>) -> Vec<Node<'a>> {
-        let known = self.lineage(class.definition).into_iter().map_while(|ancestor| match ancestor {
-            Ancestor::Source(definition) => Some(definition),
-            _ => None,
-        });
-        for definition in known {
+        for definition in self.lineage(class.definition).into_iter().map_while(Ancestor::source) {
             let own = |name| definition.field("body").map(|body| bindings(body, name)).unwrap_or_default();
             let constructors = [own("__init__"), own("__new__")].concat();
             if !constructors.is_empty() || is_record(definition) {
@@ -41,11 +39,13 @@ impl<'a> PythonResolver<'a> {
         Vec::new()
     }
 
-    pub fn keyword_names(&self, callee: &Value<'a>) -> Vec<String> {
+    pub fn keyword_names(&self, callee: &PythonValue<'a>) -> Vec<String> {
         let functions = match callee {
-            Value::Function(overloads, _) => overloads.clone(),
-            Value::Class(class) if self.constructors(*class).is_empty() => return self.class_names(class.definition),
-            Value::Class(class) => self.constructors(*class),
+            PythonValue::Function(overloads, _) => overloads.clone(),
+            PythonValue::Class(class) if self.constructors(*class).is_empty() => {
+                return self.class_names(class.definition);
+            }
+            PythonValue::Class(class) => self.constructors(*class),
             _ => Vec::new(),
         };
         let parameters = functions.into_iter().flat_map(|function| function.children_of("parameters"));
@@ -62,13 +62,9 @@ impl<'a> PythonResolver<'a> {
         let is_deciding = |it: &&Node<'a>| !has_init || it.name() == "__init__" || has_word(it.text(), name);
         let result =
             Lookup::any(constructors.iter().filter(is_deciding), |it| self.function_keyword(*it, Some(class), name));
-        let is_altered = |ancestor: &Ancestor<'a>| match ancestor {
-            Ancestor::Source(it) => {
-                has_metaclass(*it) || !altering_decorators(*it).is_empty() || it.text().contains("def __new__")
-            }
-            _ => false,
-        };
-        let is_altered = self.lineage(class.definition).iter().any(is_altered);
+        let is_altered = self
+            .definitions_in_lineage(class.definition)
+            .any(|it| has_metaclass(it) || !altering_decorators(it).is_empty() || it.text().contains("def __new__"));
         result.at_most(if is_altered { Certainty::Likely } else { Certainty::Certain })
     }
 
@@ -112,8 +108,8 @@ impl<'a> PythonResolver<'a> {
             return Lookup::Unknown;
         }
         let definition = match self.expression(decorator, None) {
-            Inferred::Known(Value::Function(overloads, _)) => overloads.last().copied(),
-            Inferred::Known(Value::Class(class)) => Some(class.definition),
+            Inferred::Known(PythonValue::Function(overloads, _)) => overloads.last().copied(),
+            Inferred::Known(PythonValue::Class(class)) => Some(class.definition),
             _ => None,
         };
         match definition {
@@ -126,7 +122,7 @@ impl<'a> PythonResolver<'a> {
     /// Follows `**kwargs` to the functions that it is passed to.
     fn collected(&self, function: Node<'a>, rest: Node<'a>, owner: Option<Class<'a>>, name: &str) -> PythonLookup<'a> {
         if rest.field_text("type").contains("Unpack[") {
-            let Inferred::Known(Value::Instance(class)) = self.annotation(rest.field("type"), None) else {
+            let Inferred::Known(PythonValue::Instance(class)) = self.annotation(rest.field("type"), None) else {
                 return Lookup::Unknown;
             };
             return self.field_keyword(class, name);
@@ -134,12 +130,15 @@ impl<'a> PythonResolver<'a> {
         let Some(body) = function.field("body").filter(|body| !is_quoted_in(body.text(), name)) else {
             return Lookup::Unknown;
         };
-        let uses: Vec<_> =
-            body.occurrences(parameter_name(rest)).into_iter().filter(|it| !reads_fixed_key(*it)).collect();
-        let callees: Option<Vec<_>> = uses.iter().map(|it| forwarded_to(*it)).collect();
-        let unseen =
-            || if holds_options(function, rest) { Lookup::Missing(None, Certainty::Open) } else { Lookup::Unknown };
-        let Some(callees) = callees.filter(|callees| !callees.is_empty()) else { return unseen() };
+        let uses = body.occurrences(parameter_name(rest)).into_iter().filter(|it| !reads_fixed_key(*it));
+        let callees: Vec<_> = uses.map(forwarded_to).collect::<Option<_>>().unwrap_or_default();
+        if callees.is_empty() {
+            return if holds_options(function, rest) {
+                Lookup::Missing(None, Certainty::Open)
+            } else {
+                Lookup::Unknown
+            };
+        }
         let taken = Lookup::any(callees, |callee| match self.expression(callee, owner) {
             Inferred::Known(callee) => self.keyword(&callee, name),
             _ => Lookup::Unknown,
@@ -158,7 +157,7 @@ fn holds_options(function: Node<'_>, rest: Node<'_>) -> bool {
     options >= MIN_OPTIONS && text::is_among(parameter_name(rest), OPTION_NAMES)
 }
 
-/// `kwargs.pop("a")`, `kwargs["a"]` or `"a" in kwargs`.
+/// Whether the use only reads one key, as in `kwargs.pop("a")`, `kwargs["a"]` or `"a" in kwargs`.
 fn reads_fixed_key(kwargs: Node<'_>) -> bool {
     let (before, after) = (&kwargs.file.text[..kwargs.range().start], &kwargs.file.text[kwargs.range().end..]);
     let key = [".pop(", ".get(", ".setdefault(", "["].iter().find_map(|access| after.strip_prefix(access));

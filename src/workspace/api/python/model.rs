@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::text;
-use crate::workspace::api::resolver::{Context, Lookup};
+use crate::workspace::api::resolver::{Lookup, ResolverContext};
 use crate::workspace::api::sources::Node;
 use crate::workspace::packages::Package;
 
@@ -16,20 +16,20 @@ const PLAIN_DECORATORS: &str = "staticmethod classmethod property cached_propert
     override abstractmethod contextmanager asynccontextmanager deprecated cache lru_cache no_type_check \
     runtime_checkable type_check_only";
 
-pub type PythonLookup<'a> = Lookup<'a, Value<'a>>;
+pub type PythonLookup<'a> = Lookup<'a, PythonValue<'a>>;
 
-pub struct PythonResolver<'a>(pub &'a Context<'a>);
+pub struct PythonResolver<'a>(pub &'a ResolverContext<'a>);
 
 #[derive(Clone)]
-pub enum Value<'a> {
+pub enum PythonValue<'a> {
     /// A folder that several distributions may share, by its dotted name.
     Namespace(String),
     Module(Module),
     Class(Class<'a>),
     Instance(Class<'a>),
-    /// With all its overloads, and the class that it was found on.
+    /// A function's overloads, and the class that it was found on.
     Function(Vec<Node<'a>>, Option<Class<'a>>),
-    Coroutine(Box<Value<'a>>),
+    Coroutine(Box<PythonValue<'a>>),
 }
 
 #[derive(Clone)]
@@ -48,31 +48,37 @@ pub struct Class<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Precision {
     Exact,
-    /// From an annotation, so it may be a subclass.
+    /// An annotation names the class, so the value may be of a subclass.
     Declared,
     /// A subclass that the draft defines, and may show only in part.
     Extended,
 }
 
+impl<'a> Class<'a> {
+    pub fn exact(definition: Node<'a>) -> Self {
+        Self { definition, precision: Precision::Exact }
+    }
+
+    /// An instance of the class, or of a subclass.
+    pub fn declared_instance(self) -> PythonValue<'a> {
+        PythonValue::Instance(Self { precision: Precision::Declared, ..self })
+    }
+}
+
 /// The simple statements and definitions of a scope, from all its branches.
 pub fn statements(scope: Node<'_>) -> Vec<Node<'_>> {
-    let (mut found, mut pending) = (Vec::new(), scope.children());
-    while let Some(node) = pending.pop() {
-        if text::is_among(node.kind(), TRANSPARENT) {
-            pending.extend(node.children());
-        }
-        // `a = b = 1`.
-        pending.extend(node.field("right").filter(|right| right.is("assignment")));
-        found.push(node);
-    }
-    found.sort_by_key(|node| node.range().start);
-    found
+    let found = scope.walk(|node| match node.is(TRANSPARENT) {
+        true => node.children(),
+        // In `a = b = 1`, the right side is an assignment too.
+        false => Vec::from_iter(node.field("right").filter(|right| right.is("assignment"))),
+    });
+    found.collect()
 }
 
 /// The names that a statement binds.
 pub fn bound_names(statement: Node<'_>) -> Vec<&str> {
     let names_in = |pattern: Option<_>| {
-        let nodes = pattern.into_iter().filter(|it: &Node<'_>| !it.is("attribute") && !it.is("subscript"));
+        let nodes = pattern.into_iter().filter(|it: &Node<'_>| !it.is("attribute subscript"));
         nodes.flat_map(Node::descendants).filter(|it| it.is("identifier")).map(Node::text).collect()
     };
     match statement.kind() {
@@ -110,7 +116,7 @@ pub fn altering_decorators(definition: Node<'_>) -> Vec<Node<'_>> {
     decorators(definition).into_iter().filter(|it| !text::is_among(last_name(*it), PLAIN_DECORATORS)).collect()
 }
 
-/// `Generic` for `typing.Generic[T]`.
+/// The last name of an expression, such as `Generic` in `typing.Generic[T]`.
 pub fn last_name(expression: Node<'_>) -> &str {
     expression.text().split('[').next().and_then(|dotted| dotted.rsplit('.').next()).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::model::{
-    Module, PythonLookup, PythonResolver, Value, bindings, bound_names, imported_as, is_quoted_in, statements,
+    Module, PythonLookup, PythonResolver, PythonValue, bindings, bound_names, imported_as, is_quoted_in, statements,
 };
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
 use crate::workspace::api::sources::{InstalledFile, Node};
@@ -23,14 +23,14 @@ const MAKES_NAMES: [&str; 11] = [
     "exec(",
     "__path__",
 ];
-/// Code that could, but mostly does something else.
+/// Code that could make names, but mostly does something else.
 const MAY_MAKE_NAMES: [&str; 4] = ["locals()", "setattr(", "__dict__", "global_enum"];
 
 impl<'a> PythonResolver<'a> {
     /// An absolute import, by the project or by a file of a package.
     pub fn module(&self, dotted: &str, importer: Option<&InstalledFile>) -> PythonLookup<'a> {
-        let Some(package) = self.0.provider(dotted, importer.map(|file| &*file.package)) else {
-            return Lookup::known(None, Value::Namespace(dotted.into()));
+        let Some(package) = self.0.provider(dotted, importer) else {
+            return Lookup::known(PythonValue::Namespace(dotted.into()));
         };
         let path = package.root.iter().flatten().chain(dotted.split('.').map(AsRef::as_ref)).collect();
         self.existing(Module { path, package })
@@ -40,25 +40,21 @@ impl<'a> PythonResolver<'a> {
         self.existing(Module { path: module.path.join(name), package: module.package.clone() })
     }
 
-    pub fn module_member(&self, module: &Module, name: &str) -> PythonLookup<'a> {
-        self.exported(module, name).or_else(|| self.submodule(module, name))
-    }
-
     /// What the stub or else the source binds to the name.
     pub fn exported(&self, module: &Module, name: &str) -> PythonLookup<'a> {
         let [stub, source] = self.files(module);
-        let declared = stub.map(|file| self.global(file, name));
-        if declared.as_ref().is_some_and(Lookup::is_found) {
-            return declared.unwrap_or(Lookup::Unknown);
-        }
+        let declared = match stub.map(|file| self.global(file, name)) {
+            Some(found @ Lookup::Found(..)) => return found,
+            declared => declared,
+        };
         match (declared, source.map(|file| self.global(file, name))) {
             (_, Some(found @ (Lookup::Found(..) | Lookup::Missing(_, Certainty::Certain)))) => found,
             (Some(Lookup::Missing(_, Certainty::Certain)), _) => Lookup::Missing(None, Certainty::Likely),
             (_, Some(result)) | (Some(result), None) => result,
-            // Native code, or a folder with no `__init__.py`.
             (None, None) if module.path.with_extension("py").exists() || module.path.join("__init__.py").exists() => {
                 Lookup::Unknown
             }
+            // The module is native code, or a folder with no `__init__.py`.
             (None, None) => Lookup::Missing(None, Certainty::Open),
         }
     }
@@ -89,7 +85,7 @@ impl<'a> PythonResolver<'a> {
             Some(_) => Lookup::Unknown,
             None => self.module(item.field("name").map_or(name, Node::text), Some(statement.file)),
         };
-        if found.is_found() { found } else { Lookup::of(Inferred::Foreign) }
+        found.or_else(|| Lookup::of(Inferred::Foreign))
     }
 
     pub fn module_names(&self, module: &Module) -> Vec<String> {
@@ -99,7 +95,7 @@ impl<'a> PythonResolver<'a> {
         for root in self.files(module).into_iter().flatten().filter_map(InstalledFile::root) {
             names.extend(statements(root).into_iter().flat_map(bound_names).map(String::from));
             for import in star_imports(root) {
-                if let Some(Inferred::Known(Value::Module(source))) = self.source_of(import) {
+                if let Some(Inferred::Known(PythonValue::Module(source))) = self.source_of(import) {
                     names.extend(self.0.follow(import, "", || self.module_names(&source)).unwrap_or_default());
                 }
             }
@@ -109,13 +105,13 @@ impl<'a> PythonResolver<'a> {
 
     fn star_member(&self, import: Node<'a>, name: &str) -> PythonLookup<'a> {
         match self.source_of(import) {
-            Some(Inferred::Known(Value::Module(source))) => self.exported(&source, name),
+            Some(Inferred::Known(PythonValue::Module(source))) => self.exported(&source, name),
             _ => Lookup::Unknown,
         }
     }
 
-    /// The module after `from`. `None` for a plain `import`.
-    fn source_of(&self, statement: Node<'a>) -> Option<Inferred<Value<'a>>> {
+    /// The module after `from`, or `None` for a plain `import`.
+    fn source_of(&self, statement: Node<'a>) -> Option<Inferred<PythonValue<'a>>> {
         let written = statement.field("module_name")?.text();
         let dotted = written.trim_start_matches('.');
         let levels = written.len() - dotted.len();
@@ -129,7 +125,7 @@ impl<'a> PythonResolver<'a> {
 
     fn existing(&self, module: Module) -> PythonLookup<'a> {
         let exists = module.path.is_dir() || module.path.with_extension("py").is_file() || is_compiled(&module.path);
-        if exists { Lookup::known(None, Value::Module(module)) } else { Lookup::absent() }
+        if exists { Lookup::known(PythonValue::Module(module)) } else { Lookup::absent() }
     }
 
     /// The stub and the source.

@@ -3,24 +3,21 @@
 use crate::workspace::api::snippets::Code;
 use crate::workspace::api::usage::{ApiUseId, ApiUses, UseKind};
 
-/// Reads a node, and returns the usage that is its value.
+/// Reads a node, and returns the use that stands for its value.
 pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     match node.kind() {
         "identifier" => return usages.variable(node.text()),
         "attribute" => return attribute(usages, node),
         "call" => return call(usages, node),
-        "parenthesized_expression" | "type" => return read(usages, node.first()?),
-        "await" => {
-            let awaited = read(usages, node.first()?);
-            return usages.then(awaited, UseKind::Await);
-        }
+        "parenthesized_expression" | "type" => return usages.read(node.first()),
+        "await" => return usages.read_then(node.first(), UseKind::Await),
         "import_statement" => import(usages, node),
         "import_from_statement" => import_from(usages, node),
         "assignment" => assignment(usages, node),
         "as_pattern" => as_pattern(usages, node),
         "function_definition" | "lambda" => function(usages, node),
         "class_definition" => class(usages, node),
-        "keyword_argument" => drop(read_field(usages, node, "value")),
+        "keyword_argument" => drop(usages.read(node.field("value"))),
         "string_content" => usages.define(node.text()),
         _ => {
             // A comprehension uses its variables before the clause that binds them.
@@ -31,32 +28,27 @@ pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
                 "case_pattern" => usages.unbind(Some(node)),
                 _ => {}
             }
-            node.children().into_iter().for_each(|child| _ = read(usages, child));
+            usages.read_children(node);
         }
     }
     None
-}
-
-fn read_field(usages: &mut ApiUses, node: Code<'_>, field: &str) -> Option<ApiUseId> {
-    read(usages, node.field(field)?)
 }
 
 fn attribute(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     if usages.is_bound(node.text()) {
         return usages.variable(node.text());
     }
-    let object = node.field("object")?;
-    let object = if object.is("identifier") { usages.receiver(object) } else { read(usages, object) };
+    let object = usages.receiver(node.field("object")?);
     usages.named(object, UseKind::Member, node.field("attribute"))
 }
 
 fn call(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
-    let function = read_field(usages, node, "function");
+    let function = usages.read(node.field("function"));
     let function = if node.file.is_assembled { usages.then(function, UseKind::AssumedVariable) } else { function };
     let arguments = node.field("arguments")?;
     let keywords = arguments.children().into_iter().filter(|it| it.is("keyword_argument") && !arguments.has_error());
     keywords.for_each(|keyword| _ = usages.named(function, UseKind::Keyword, keyword.field("name")));
-    read(usages, arguments);
+    usages.read(arguments);
     usages.then(function, UseKind::Call)
 }
 
@@ -89,23 +81,23 @@ fn import_from(usages: &mut ApiUses, node: Code<'_>) {
 }
 
 fn assignment(usages: &mut ApiUses, node: Code<'_>) {
-    let annotation = read_field(usages, node, "type");
-    let value = read_field(usages, node, "right").or_else(|| usages.then(annotation, UseKind::Instance));
+    let annotation = usages.read(node.field("type"));
+    let value = usages.read(node.field("right")).or_else(|| usages.then(annotation, UseKind::Instance));
     let Some(target) = node.field("left") else { return };
     match target.kind() {
         "identifier" => usages.bind(target.text(), value),
         "attribute" => {
-            read_field(usages, target, "object");
+            usages.read(target.field("object"));
             usages.assigned.insert(target.field_text("attribute").into());
             usages.bind(target.text(), value);
         }
-        "subscript" => drop(read(usages, target)),
+        "subscript" => drop(usages.read(target)),
         _ => usages.unbind(Some(target)),
     }
 }
 
 fn as_pattern(usages: &mut ApiUses, node: Code<'_>) {
-    let value = node.first().and_then(|value| read(usages, value));
+    let value = usages.read(node.first());
     let Some(alias) = node.field("alias") else { return };
     usages.unbind(Some(alias));
     let is_with = node.parent().is_some_and(|parent| parent.is("with_item"));
@@ -117,25 +109,24 @@ fn function(usages: &mut ApiUses, node: Code<'_>) {
     usages.define(node.name());
     usages.scoped(|usages| {
         for parameter in node.children_of("parameters") {
-            read_field(usages, parameter, "value");
-            let annotation = read_field(usages, parameter, "type");
+            usages.read(parameter.field("value"));
+            let value = usages.read_then(parameter.field("type"), UseKind::Instance);
             let name = parameter.field("name").or(parameter.first()).unwrap_or(parameter);
             usages.unbind(Some(name));
-            let value = usages.then(annotation, UseKind::Instance);
             usages.bind(name.text(), value);
         }
-        read_field(usages, node, "return_type");
-        read_field(usages, node, "body");
+        usages.read(node.field("return_type"));
+        usages.read(node.field("body"));
     });
     usages.unbind(node.field("name"));
 }
 
 fn class(usages: &mut ApiUses, node: Code<'_>) {
-    let bases: Vec<_> = node.children_of("superclasses").into_iter().map(|base| read(usages, base)).collect();
+    let bases: Vec<_> = node.children_of("superclasses").into_iter().map(|base| usages.read(base)).collect();
     let attributes = node.children_of("body").into_iter().filter_map(|statement| statement.first()?.field("left"));
     attributes.for_each(|attribute| usages.define(attribute.text()));
     usages.define(node.name());
-    usages.scoped(|usages| _ = read_field(usages, node, "body"));
+    usages.scoped(|usages| _ = usages.read(node.field("body")));
     let is_plain = bases.len() == 1 && node.parent().is_none_or(|parent| !parent.is("decorated_definition"));
     let subclass = if is_plain { usages.then(bases[0], UseKind::Subclass) } else { None };
     usages.bind(node.name(), subclass);

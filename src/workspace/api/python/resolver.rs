@@ -1,7 +1,7 @@
 //! Resolves the steps of a usage in Python.
 
 use super::classes::is_assigned;
-use super::model::{Class, Precision, PythonLookup, PythonResolver, Value};
+use super::model::{Class, Precision, PythonLookup, PythonResolver, PythonValue};
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver};
 use crate::workspace::api::sources::WordHit;
 use crate::workspace::api::usage::{ApiUse, UseKind};
@@ -19,7 +19,7 @@ const CONVENTIONAL_ALIASES: [(&str, &str); 8] = [
 ];
 
 impl<'a> Resolver<'a> for PythonResolver<'a> {
-    type Value = Value<'a>;
+    type Value = PythonValue<'a>;
 
     const STANDARD_METHODS: &'static str = "add add_note append as_integer_ratio astimezone bit_length capitalize casefold \
         center clear close copy count date decode difference discard encode endswith expandtabs extend fileno find flush \
@@ -39,39 +39,38 @@ impl<'a> Resolver<'a> for PythonResolver<'a> {
         self.module(module, None)
     }
 
-    fn step(&self, value: &Value<'a>, usage: &ApiUse) -> PythonLookup<'a> {
+    fn step(&self, value: &PythonValue<'a>, usage: &ApiUse) -> PythonLookup<'a> {
         let name = usage.name.as_str();
-        let as_class = |class: &Class<'a>, precision| Class { precision, ..*class };
         match (usage.step, value) {
-            (UseKind::Submodule, Value::Module(module)) => {
+            (UseKind::Submodule, PythonValue::Module(module)) => {
                 // Only code that edits `sys.modules` can make a module of an attribute.
                 let attribute = || Some(self.exported(module, name)).filter(|it| !it.is_found());
                 self.submodule(module, name).or_else(|| attribute().unwrap_or(Lookup::Unknown))
             }
             (UseKind::Submodule | UseKind::Member, _) => self.used_member(value, usage),
             (UseKind::Keyword, _) => self.keyword(value, name),
-            (UseKind::Call, Value::Class(class)) => {
+            (UseKind::Call, PythonValue::Class(class)) => {
                 Lookup::Found(self.constructors(*class).first().copied(), self.call(value))
             }
             (UseKind::Call, _) => Lookup::of(self.call(value)),
-            (UseKind::Instance, Value::Class(class)) if class.precision == Precision::Exact => {
-                Lookup::known(None, Value::Instance(as_class(class, Precision::Declared)))
+            (UseKind::Instance, PythonValue::Class(class)) if class.precision == Precision::Exact => {
+                Lookup::known(class.declared_instance())
             }
-            (UseKind::Instance, Value::Class(class)) => Lookup::known(None, Value::Instance(*class)),
-            (UseKind::Subclass, Value::Class(class)) => {
-                Lookup::known(None, Value::Class(as_class(class, Precision::Extended)))
+            (UseKind::Instance, PythonValue::Class(class)) => Lookup::known(PythonValue::Instance(*class)),
+            (UseKind::Subclass, PythonValue::Class(class)) => {
+                Lookup::known(PythonValue::Class(Class { precision: Precision::Extended, ..*class }))
             }
-            (UseKind::Await, Value::Coroutine(result)) => Lookup::known(None, (**result).clone()),
+            (UseKind::Await, PythonValue::Coroutine(result)) => Lookup::known((**result).clone()),
             (UseKind::Unwrap, _) => Lookup::of(self.entered(value)),
             _ => Lookup::of(Inferred::Foreign),
         }
     }
 
-    fn names(&self, value: &Value<'a>, step: UseKind) -> Vec<String> {
+    fn names(&self, value: &PythonValue<'a>, step: UseKind) -> Vec<String> {
         match value {
             _ if step == UseKind::Keyword => self.keyword_names(value),
-            Value::Module(module) => self.module_names(module),
-            Value::Class(class) | Value::Instance(class) => self.class_names(class.definition),
+            PythonValue::Module(module) => self.module_names(module),
+            PythonValue::Class(class) | PythonValue::Instance(class) => self.class_names(class.definition),
             _ => Vec::new(),
         }
     }
@@ -93,13 +92,13 @@ impl<'a> PythonResolver<'a> {
         })
     }
 
-    fn used_member(&self, value: &Value<'a>, usage: &ApiUse) -> PythonLookup<'a> {
+    fn used_member(&self, value: &PythonValue<'a>, usage: &ApiUse) -> PythonLookup<'a> {
         let result = self.member(value, &usage.name);
         match value {
             _ if !matches!(result, Lookup::Missing(..)) => result,
             // Python provides the special names, and stubs leave out the private ones.
             _ if usage.name.starts_with('_') => Lookup::Unknown,
-            Value::Class(class) | Value::Instance(class) => {
+            PythonValue::Class(class) | PythonValue::Instance(class) => {
                 // Any code can set an attribute on an object.
                 let has_getattr = || self.member(value, "__getattr__").is_found();
                 let limit = match usage.is_called {
@@ -107,16 +106,15 @@ impl<'a> PythonResolver<'a> {
                     false if has_getattr() || self.stores_attributes(class.definition) => Certainty::Open,
                     false => Certainty::Likely,
                 };
-                match result.or_else(|| self.weigh_miss(*class, &usage.name)).at_most(limit) {
+                match result.or_else(|| self.missing_member(*class, &usage.name)).at_most(limit) {
                     // It may be a column, a field or a setting of the user's.
                     Lookup::Missing(_, Certainty::Open) if !usage.is_called => Lookup::Unknown,
                     Lookup::Missing(..) if self.fits_a_template(&usage.name, *class) => Lookup::Unknown,
-                    weighed => weighed,
+                    missing => missing,
                 }
             }
-            Value::Module(module) => {
-                let hits = self.0.sources.search(&module.package, &usage.name);
-                let is_added = hits.is_none_or(|hits| hits.iter().any(is_assigned));
+            PythonValue::Module(module) => {
+                let is_added = self.0.sources.may_have(&module.package, &usage.name, is_assigned);
                 result.at_most(if is_added { Certainty::Likely } else { Certainty::Certain })
             }
             _ => result,

@@ -1,5 +1,7 @@
 //! The variants, fields and methods of a Rust type. Its `impl` blocks may be anywhere in its crate.
 
+use itertools::Itertools;
+
 use super::model::{RustItem, RustLookup, RustResolver, attributes, items, module_of, segments};
 use super::paths::may_make_items;
 use crate::text;
@@ -21,8 +23,8 @@ impl<'a> RustResolver<'a> {
     pub fn type_member(&self, owner: Node<'a>, name: &str, is_called: bool) -> RustLookup<'a> {
         let own = owner.children_of("body").into_iter().find(|member| member.name() == name);
         match own {
-            Some(variant) if variant.is("enum_variant") => return Lookup::known(own, vec![RustItem::Other]),
-            Some(field) if !is_called => return Lookup::known(own, self.type_of(field.field("type"), Some(owner))),
+            Some(variant) if variant.is("enum_variant") => return Lookup::declared(own, vec![RustItem::Other]),
+            Some(field) if !is_called => return Lookup::declared(own, self.type_of(field.field("type"), Some(owner))),
             _ => {}
         }
         let is_declaration =
@@ -33,19 +35,16 @@ impl<'a> RustResolver<'a> {
         files.retain(|file| file.has_word(owner.name()));
         files.sort_by_key(|file| file.path != owner.file.path);
         let declarations = files.into_iter().filter_map(|file| file.root()).flat_map(|root| root.occurrences(name));
-        let mut members = declarations.filter_map(|it| it.parent().filter(|parent| parent.field("name") == Some(it)));
+        let mut members = declarations.filter_map(|it| it.parent_with("name"));
         let is_own = |member: &Node<'a>| {
-            let block = member.ancestors().find(|it| it.is("impl_item"));
-            !member.is("scoped_identifier")
-                && member.kind().ends_with("_item")
-                && block.is_some_and(|it| self.is_for(it, owner))
+            member.kind().ends_with("_item") && member.enclosing("impl_item").is_some_and(|it| self.is_for(it, owner))
         };
         match members.find(is_own) {
             Some(function) if function.is("function_item") => {
-                Lookup::known(Some(function), vec![RustItem::Function(function, Some(owner))])
+                Lookup::declared(function, vec![RustItem::Function(function, Some(owner))])
             }
-            Some(constant) => Lookup::known(Some(constant), self.type_of(constant.field("type"), Some(owner))),
-            None => self.weigh_miss(owner, name),
+            Some(constant) => Lookup::declared(constant, self.type_of(constant.field("type"), Some(owner))),
+            None => self.missing_member(owner, name),
         }
     }
 
@@ -55,16 +54,14 @@ impl<'a> RustResolver<'a> {
     }
 
     /// A trait from anywhere can add a method, so only a missing variant is certain.
-    fn weigh_miss(&self, owner: Node<'a>, name: &str) -> RustLookup<'a> {
+    fn missing_member(&self, owner: Node<'a>, name: &str) -> RustLookup<'a> {
         let is_variant = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
         if owner.is("enum_item") && is_variant && !has_word(owner.text(), name) {
-            let has_macros = attributes(owner).iter().any(|it| !it.contains("derive(") && may_make_items(it));
-            return Lookup::Missing(Some(owner), if has_macros { Certainty::Open } else { Certainty::Certain });
+            return missing_from_body(owner);
         }
         let Some(blocks) = self.impl_blocks(owner) else { return Lookup::Unknown };
-        let traits: Vec<&str> =
-            blocks.iter().filter_map(|it| Some(segments(it.field("trait")?).pop()?.text())).collect();
-        if traits.iter().any(|name| text::is_among(name, RICH_TRAITS)) {
+        let traits: Vec<_> = blocks.iter().filter_map(|block| block.field("trait")).collect();
+        if traits.iter().any(|written| is_named(*written, RICH_TRAITS)) {
             return self.through_deref(&blocks, name);
         }
         // `delegate_iterator!(Keys)` may implement any trait, and nothing shows which.
@@ -73,19 +70,12 @@ impl<'a> RustResolver<'a> {
             let is_standard = text::is_among(name, RICH_TRAIT_METHODS);
             return if is_standard { Lookup::Unknown } else { Lookup::Missing(Some(owner), Certainty::Open) };
         }
-        let is_foreign = |block: &Node<'a>| {
-            let Some(written) = block.field("trait") else { return false };
-            let is_plain = segments(written).pop().is_some_and(|it| text::is_among(it.text(), PLAIN_TRAITS));
-            let is_local =
-                |item: &RustItem<'a>| matches!(item, RustItem::Trait(it) if it.file.package == owner.file.package);
-            !is_plain && !self.type_of(Some(written), None).iter().any(is_local)
-        };
-        let has_macros = blocks
-            .iter()
-            .flat_map(|it| it.children_of("body"))
-            .any(|it| it.text().contains("! {") && !it.is("function_item"))
+        let is_local = |it: &RustItem<'a>| matches!(it, RustItem::Trait(it) if it.file.package == owner.file.package);
+        let is_foreign = |it| !is_named(it, PLAIN_TRAITS) && !self.type_of(Some(it), None).iter().any(is_local);
+        let mut members = blocks.iter().flat_map(|block| block.children_of("body"));
+        let has_macros = members.any(|it| it.text().contains("! {") && !it.is("function_item"))
             || attributes(owner).iter().any(|it| may_make_items(it));
-        let is_open = has_macros || blocks.iter().any(is_foreign) || self.is_in_trait_or_macro(owner, name);
+        let is_open = has_macros || traits.into_iter().any(is_foreign) || self.is_in_trait_or_macro(owner, name);
         Lookup::Missing(Some(owner), if is_open { Certainty::Open } else { Certainty::Likely })
     }
 
@@ -105,7 +95,7 @@ impl<'a> RustResolver<'a> {
         };
         let is_shared = |node: Node<'a>| {
             let mut around = node.ancestors().take_while(|it| !it.is("block"));
-            around.any(|it| text::is_among(it.kind(), "trait_item macro_definition macro_invocation ERROR"))
+            around.any(|it| it.is("trait_item macro_definition macro_invocation ERROR"))
         };
         files.into_iter().any(|file| file.root().is_none_or(|root| root.occurrences(name).into_iter().any(is_shared)))
     }
@@ -116,24 +106,16 @@ impl<'a> RustResolver<'a> {
         let files = self.0.sources.files_with(&owner.file.package, owner.name(), is_header)?;
         let roots: Vec<_> = files.into_iter().map(|file| file.root()).collect::<Option<_>>()?;
         let mentions = roots.into_iter().flat_map(|root| root.occurrences(owner.name()));
-        let mut blocks: Vec<_> =
-            mentions.filter_map(|it| it.ancestors().take(3).find(|it| it.is("impl_item"))).collect();
-        blocks.dedup();
-        blocks.retain(|block| self.is_for(*block, owner));
-        Some(blocks)
+        let blocks = mentions.filter_map(|it| it.ancestors().take(3).find(|it| it.is("impl_item"))).dedup();
+        Some(blocks.filter(|block| self.is_for(*block, owner)).collect())
     }
 
     /// A crate may have two types of one name, such as a blocking and an async `Client`.
     fn is_for(&self, block: Node<'a>, owner: Node<'a>) -> bool {
-        if !has_word(block.field_text("type"), owner.name()) {
-            return false;
-        }
-        let targets = self.type_of(block.field("type"), None);
-        let is_named =
-            block.field("type").and_then(|it| segments(it).pop()).is_some_and(|it| it.text() == owner.name());
-        targets.iter().any(|target| match target {
+        let Some(written) = block.field("type").filter(|it| has_word(it.text(), owner.name())) else { return false };
+        self.type_of(Some(written), None).iter().any(|target| match target {
             RustItem::Type(it) => *it == owner,
-            _ => is_named,
+            _ => is_named(written, owner.name()),
         })
     }
 
@@ -141,10 +123,18 @@ impl<'a> RustResolver<'a> {
         match owner.children_of("body").into_iter().find(|field| field.name() == name) {
             Some(field) => Lookup::Found(Some(field), Inferred::Foreign),
             None if owner.has_error() => Lookup::Unknown,
-            None if attributes(owner).iter().any(|it| !it.contains("derive(") && may_make_items(it)) => {
-                Lookup::Missing(Some(owner), Certainty::Open)
-            }
-            None => Lookup::Missing(Some(owner), Certainty::Certain),
+            None => missing_from_body(owner),
         }
     }
+}
+
+/// The result for a field or a variant that the type does not list. Only an attribute macro could add it.
+fn missing_from_body(owner: Node<'_>) -> RustLookup<'_> {
+    let has_macros = attributes(owner).iter().any(|it| !it.contains("derive(") && may_make_items(it));
+    Lookup::Missing(Some(owner), if has_macros { Certainty::Open } else { Certainty::Certain })
+}
+
+/// Whether the last name of a path is one of the names.
+fn is_named(path: Node<'_>, names: &str) -> bool {
+    segments(path).pop().is_some_and(|last| text::is_among(last.text(), names))
 }

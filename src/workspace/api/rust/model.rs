@@ -1,14 +1,14 @@
 //! The items that Rust paths stand for, and the syntax that declares them.
 
-use crate::workspace::api::resolver::{Context, Lookup};
+use crate::workspace::api::resolver::{Lookup, ResolverContext};
 use crate::workspace::api::sources::Node;
-use crate::workspace::api::tree::Syntax;
+use crate::workspace::syntax::Syntax;
 
 /// A module, a function and a macro can share a name.
-pub type Items<'a> = Vec<RustItem<'a>>;
-pub type RustLookup<'a> = Lookup<'a, Items<'a>>;
+pub type RustItems<'a> = Vec<RustItem<'a>>;
+pub type RustLookup<'a> = Lookup<'a, RustItems<'a>>;
 
-pub struct RustResolver<'a>(pub &'a Context<'a>);
+pub struct RustResolver<'a>(pub &'a ResolverContext<'a>);
 
 #[derive(Clone)]
 pub enum RustItem<'a> {
@@ -17,11 +17,11 @@ pub enum RustItem<'a> {
     /// A struct, an enum or a union, or a value of it.
     Type(Node<'a>),
     Trait(Node<'a>),
-    /// With the type that `Self` is.
+    /// A function, and the type that `Self` stands for in it.
     Function(Node<'a>, Option<Node<'a>>),
     /// A `Result` or an `Option` of these.
-    Fallible(Items<'a>),
-    Future(Items<'a>),
+    Fallible(RustItems<'a>),
+    Future(RustItems<'a>),
     /// It exists, and nothing more is known of it.
     Other,
 }
@@ -29,11 +29,11 @@ pub enum RustItem<'a> {
 /// One path of a `use` declaration.
 pub struct UseLeaf<'a, F> {
     pub path: Vec<Syntax<'a, F>>,
-    /// `None` for a glob.
+    /// The name that it binds. A glob has none.
     pub name: Option<&'a str>,
 }
 
-pub fn use_leaves<F: AsRef<str>>(declaration: Syntax<'_, F>) -> Vec<UseLeaf<'_, F>> {
+pub fn use_leaves<F: Copy>(declaration: Syntax<'_, F>) -> Vec<UseLeaf<'_, F>> {
     let mut leaves = Vec::new();
     let mut pending: Vec<_> = declaration.field("argument").map(|tree| (Vec::new(), tree)).into_iter().collect();
     while let Some((mut path, tree)) = pending.pop() {
@@ -61,7 +61,7 @@ pub fn use_leaves<F: AsRef<str>>(declaration: Syntax<'_, F>) -> Vec<UseLeaf<'_, 
 }
 
 /// The names of `a::b::C<T>`.
-pub fn segments<F: AsRef<str>>(path: Syntax<'_, F>) -> Vec<Syntax<'_, F>> {
+pub fn segments<F: Copy>(path: Syntax<'_, F>) -> Vec<Syntax<'_, F>> {
     let path = if path.is("generic_type") { path.field("type").unwrap_or(path) } else { path };
     let prefixes = std::iter::successors(Some(path), |it| it.field("path"));
     let mut names: Vec<_> = prefixes.map(|it| it.field("name").unwrap_or(it)).collect();
@@ -71,22 +71,18 @@ pub fn segments<F: AsRef<str>>(path: Syntax<'_, F>) -> Vec<Syntax<'_, F>> {
 
 /// The items of a module or an `impl`, with those in `extern` blocks and unwrapped macros.
 pub fn items(scope: Node<'_>) -> Vec<Node<'_>> {
-    let (mut found, mut pending) = (Vec::new(), scope.children());
-    while let Some(item) = pending.pop() {
-        match item.kind() {
-            "foreign_mod_item" => pending.extend(item.children_of("body")),
-            "expression_statement" => pending.extend(item.children()),
-            _ => found.push(item),
-        }
-    }
-    found.reverse();
-    found
+    let found = scope.walk(|item| match item.kind() {
+        "foreign_mod_item" => item.children_of("body"),
+        "expression_statement" => item.children(),
+        _ => Vec::new(),
+    });
+    found.filter(|item| !item.is("foreign_mod_item expression_statement")).collect()
 }
 
 /// The module that a node is written in.
 pub fn module_of(node: Node<'_>) -> Node<'_> {
     let is_module = |it: &Node<'_>| it.parent().is_none_or(|parent| parent.is("mod_item"));
-    node.ancestors().filter(|it| it.is("source_file") || it.is("declaration_list")).find(is_module).unwrap_or(node)
+    node.ancestors().filter(|it| it.is("source_file declaration_list")).find(is_module).unwrap_or(node)
 }
 
 pub fn is_public(item: Node<'_>) -> bool {
@@ -95,7 +91,7 @@ pub fn is_public(item: Node<'_>) -> bool {
 
 /// The text of the attributes above an item.
 pub fn attributes(item: Node<'_>) -> Vec<&str> {
-    let earlier = item.parent().map(Node::children).unwrap_or_default().into_iter().take_while(|it| *it != item);
-    let earlier: Vec<_> = earlier.collect();
-    earlier.into_iter().rev().take_while(|it| it.is("attribute_item")).map(Node::text).collect()
+    let siblings = item.parent().map(Node::children).unwrap_or_default();
+    let earlier = siblings.into_iter().rev().skip_while(|it| *it != item).skip(1);
+    earlier.take_while(|it| it.is("attribute_item")).map(Node::text).collect()
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::model::{
-    Items, RustItem, RustLookup, RustResolver, attributes, is_public, items, module_of, segments, use_leaves,
+    RustItem, RustItems, RustLookup, RustResolver, attributes, is_public, items, module_of, segments, use_leaves,
 };
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
-use crate::workspace::api::sources::{Node, has_word};
+use crate::workspace::api::sources::{InstalledFile, Node, has_word};
 use crate::workspace::packages::{Package, file_name};
 
 /// Attributes and derives that make no new item.
@@ -21,7 +21,7 @@ const PLAIN_DERIVES: &str = "Clone Copy Debug Default Eq PartialEq Ord PartialOr
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Viewer {
     Crate,
-    /// Sees only what is `pub`.
+    /// Code outside the crate sees only what is `pub`.
     Outside,
 }
 
@@ -43,8 +43,7 @@ impl<'a> RustResolver<'a> {
                 declaration = declaration.or(Some(item).filter(|it| !it.is("mod_item")));
             }
             let is_relevant = item.is("use_declaration") && (item.text().contains(name) || item.text().contains('*'));
-            let leaves = if is_relevant { use_leaves(item) } else { Vec::new() };
-            for leaf in leaves {
+            for leaf in if is_relevant { use_leaves(item) } else { Vec::new() } {
                 match leaf.name {
                     None => globs.push((item, leaf.path)),
                     // `pub use spawn::spawn` comes back here for the module of that name.
@@ -61,7 +60,7 @@ impl<'a> RustResolver<'a> {
             }
         }
         if !found.is_empty() {
-            return Lookup::known(declaration, found);
+            return Lookup::declared(declaration, found);
         }
         let globbed = Lookup::any(globs, |(item, path)| {
             let look = || self.globbed(module, &path, name, viewer);
@@ -75,10 +74,10 @@ impl<'a> RustResolver<'a> {
         let Some((first, rest)) = path.split_first() else { return Lookup::Unknown };
         let package = &module.file.package;
         let root = || Lookup::of(self.crate_root(package).map(|root| vec![RustItem::Module(root)]).into());
-        let external = || self.external(first.text(), Some(package));
+        let external = || self.external(first.text(), Some(module.file));
         let mut current = match first.text() {
             "crate" => root(),
-            "self" => Lookup::known(None, vec![RustItem::Module(module)]),
+            "self" => Lookup::known(vec![RustItem::Module(module)]),
             "super" => self.parent_module(module),
             "std" | "core" | "alloc" => Lookup::Unknown,
             name if rest.is_empty() => self.module_member(module, name, Viewer::Crate).or_else(external),
@@ -98,13 +97,13 @@ impl<'a> RustResolver<'a> {
         current
     }
 
-    pub fn external(&self, name: &str, importer: Option<&Package>) -> RustLookup<'a> {
+    pub fn external(&self, name: &str, importer: Option<&InstalledFile>) -> RustLookup<'a> {
         let root = self.0.provider(name, importer).and_then(|package| self.crate_root(&package));
-        root.map_or(Lookup::Unknown, |root| Lookup::known(None, vec![RustItem::Module(root)]))
+        root.map_or(Lookup::Unknown, |root| Lookup::known(vec![RustItem::Module(root)]))
     }
 
     /// A value of the type that is written here. `owner` is what `Self` is.
-    pub fn type_of(&self, node: Option<Node<'a>>, owner: Option<Node<'a>>) -> Items<'a> {
+    pub fn type_of(&self, node: Option<Node<'a>>, owner: Option<Node<'a>>) -> RustItems<'a> {
         let Some(node) = node else { return vec![RustItem::Other] };
         let path = segments(node);
         let name = path.last().map_or("", |last| last.text());
@@ -142,8 +141,7 @@ impl<'a> RustResolver<'a> {
         names
     }
 
-    fn item(&self, item: Node<'a>) -> Items<'a> {
-        let other = || vec![RustItem::Other];
+    fn item(&self, item: Node<'a>) -> RustItems<'a> {
         match item.kind() {
             "mod_item" => self.module_bodies(item),
             "struct_item" | "enum_item" | "union_item" => vec![RustItem::Type(item)],
@@ -151,9 +149,9 @@ impl<'a> RustResolver<'a> {
             "function_item" | "function_signature_item" => vec![RustItem::Function(item, None)],
             "type_item" | "const_item" | "static_item" => self.type_of(item.field("type"), None),
             "extern_crate_declaration" => {
-                self.external(item.name(), Some(&item.file.package)).value().known().unwrap_or_else(other)
+                self.external(item.name(), Some(item.file)).value().known().unwrap_or(vec![RustItem::Other])
             }
-            _ => other(),
+            _ => vec![RustItem::Other],
         }
     }
 
@@ -179,12 +177,9 @@ impl<'a> RustResolver<'a> {
         }
         if self.crate_root(&module.file.package) == Some(module) {
             // An exported macro is at the root, wherever it is written.
-            let hits = self.0.sources.search(&module.file.package, name);
-            let is_macro = |before: &str| before.contains("macro_rules!") || before.contains("proc_macro_derive(");
-            match hits.map(|hits| hits.iter().any(|hit| is_macro(&hit.before))) {
-                Some(true) => return Lookup::known(None, vec![RustItem::Other]),
-                Some(false) => {}
-                None => return Lookup::Unknown,
+            let Some(hits) = self.0.sources.search(&module.file.package, name) else { return Lookup::Unknown };
+            if hits.iter().any(|hit| hit.before.contains("macro_rules!") || hit.before.contains("proc_macro_derive(")) {
+                return Lookup::known(vec![RustItem::Other]);
             }
         }
         let has_macros =
@@ -192,7 +187,7 @@ impl<'a> RustResolver<'a> {
         Lookup::Missing(None, if has_macros { Certainty::Open } else { Certainty::Certain })
     }
 
-    fn module_bodies(&self, item: Node<'a>) -> Items<'a> {
+    fn module_bodies(&self, item: Node<'a>) -> RustItems<'a> {
         if let Some(body) = item.field("body") {
             return vec![RustItem::Module(body)];
         }

@@ -5,64 +5,57 @@ use crate::text;
 use crate::workspace::api::snippets::Code;
 use crate::workspace::api::usage::{ApiUseId, ApiUses, UseKind};
 
-/// Reads a node, and returns the usage that is its value.
+/// Reads a node, and returns the use that stands for its value.
 pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     match node.kind() {
         "identifier" if usages.is_bound(node.text()) => return usages.variable(node.text()),
         "identifier" | "type_identifier" => return usages.variable(&item_key(node.text())),
         "scoped_identifier" | "scoped_type_identifier" => return path(usages, node),
         "generic_type" | "generic_type_with_turbofish" | "generic_function" => {
-            read_field(usages, node, "type_arguments");
-            return read(usages, node.first()?);
+            usages.read(node.field("type_arguments"));
+            return usages.read(node.first());
         }
-        "reference_type" => return read_field(usages, node, "type"),
-        "reference_expression" | "parenthesized_expression" => return read(usages, node.children().pop()?),
+        "reference_type" => return usages.read(node.field("type")),
+        "reference_expression" | "parenthesized_expression" => return usages.read(node.children().pop()),
         "field_expression" => {
-            let value = read_field(usages, node, "value");
+            let value = usages.read(node.field("value"));
             return usages.named(value, UseKind::Member, node.field("field"));
         }
         "call_expression" => return call(usages, node),
         "struct_expression" => return struct_literal(usages, node),
-        "try_expression" | "await_expression" => {
-            let inner = read(usages, node.first()?);
-            return usages.then(inner, if node.is("try_expression") { UseKind::Unwrap } else { UseKind::Await });
-        }
+        "try_expression" => return usages.read_then(node.first(), UseKind::Unwrap),
+        "await_expression" => return usages.read_then(node.first(), UseKind::Await),
         "use_declaration" => import(usages, node),
         "let_declaration" | "parameter" => {
-            let declared = read_field(usages, node, "type");
-            let value = read_field(usages, node, "value");
-            let value = if node.field("type").is_some() { usages.then(declared, UseKind::Instance) } else { value };
-            bind_pattern(usages, node.field("pattern")?, value);
+            let declared = usages.read_then(node.field("type"), UseKind::Instance);
+            let value = usages.read(node.field("value"));
+            bind_pattern(usages, node.field("pattern")?, if node.field("type").is_some() { declared } else { value });
         }
         "let_condition" | "for_expression" => {
-            read_field(usages, node, "value");
+            usages.read(node.field("value"));
             bind_pattern(usages, node.field("pattern")?, None);
-            read_field(usages, node, "body");
+            usages.read(node.field("body"));
         }
         "match_pattern" => bind_pattern(usages, node, None),
         "closure_parameters" => node.children().into_iter().for_each(|it| bind_pattern(usages, it, None)),
         "token_tree" => {}
-        kind => {
+        _ => {
             usages.define(node.name());
-            if text::is_among(kind, "mod_item struct_item enum_item trait_item type_item function_item type_parameter")
-            {
+            if node.is("mod_item struct_item enum_item trait_item type_item function_item type_parameter") {
                 usages.bind_import(&item_key(node.name()), None);
             }
-            let read_children = |usages: &mut ApiUses| node.children().into_iter().for_each(|it| _ = read(usages, it));
-            let is_scope = text::is_among(kind, "block function_item closure_expression match_arm");
-            if is_scope { usages.scoped(read_children) } else { read_children(usages) }
+            match node.is("block function_item closure_expression match_arm") {
+                true => usages.scoped(|usages| usages.read_children(node)),
+                false => usages.read_children(node),
+            }
         }
     }
     None
 }
 
-/// Items and variables have separate names: `let regex = regex::Regex::new(…)`.
+/// RustItems and variables have separate names: `let regex = regex::Regex::new(…)`.
 fn item_key(name: &str) -> String {
     format!("::{name}")
-}
-
-fn read_field(usages: &mut ApiUses, node: Code<'_>, field: &str) -> Option<ApiUseId> {
-    read(usages, node.field(field)?)
 }
 
 fn path_start(usages: &mut ApiUses, name: Code<'_>, step: UseKind) -> Option<ApiUseId> {
@@ -75,20 +68,20 @@ fn path_start(usages: &mut ApiUses, name: Code<'_>, step: UseKind) -> Option<Api
 fn path(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     let start = node.field("path")?;
     let parent =
-        if start.is("identifier") { path_start(usages, start, UseKind::AssumedImport) } else { read(usages, start) };
+        if start.is("identifier") { path_start(usages, start, UseKind::AssumedImport) } else { usages.read(start) };
     usages.named(parent, UseKind::Member, node.field("name"))
 }
 
 fn import(usages: &mut ApiUses, node: Code<'_>) {
-    let mut imports = Vec::new();
-    for leaf in use_leaves(node) {
+    let (leaves, mut imports) = (use_leaves(node), Vec::new());
+    for leaf in &leaves {
         let Some((first, rest)) = leaf.path.split_first() else { continue };
         let start = path_start(usages, *first, UseKind::Import);
         let item = rest.iter().fold(start, |parent, part| usages.named(parent, UseKind::Member, Some(*part)));
         imports.extend(leaf.name.map(|name| (name, item)));
     }
-    // Bound last, since `use anyhow::{anyhow, Result}` names an item like its crate.
-    let crates: Vec<&str> = use_leaves(node).iter().filter_map(|leaf| Some(leaf.path.first()?.text())).collect();
+    // The names are bound last, since `use anyhow::{anyhow, Result}` names an item like its crate.
+    let crates: Vec<&str> = leaves.iter().filter_map(|leaf| Some(leaf.path.first()?.text())).collect();
     for (name, item) in imports.into_iter().filter(|(name, _)| !crates.contains(name)) {
         usages.bind_import(&item_key(name), item);
     }
@@ -97,21 +90,19 @@ fn import(usages: &mut ApiUses, node: Code<'_>) {
 fn call(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     let function = node.field("function")?;
     let result = if text::is_among(function.field_text("field"), "unwrap expect") {
-        let wrapped = read_field(usages, function, "value");
-        usages.then(wrapped, UseKind::Unwrap)
+        usages.read_then(function.field("value"), UseKind::Unwrap)
     } else {
-        let callee = read(usages, function);
-        usages.then(callee, UseKind::Call)
+        usages.read_then(Some(function), UseKind::Call)
     };
-    read_field(usages, node, "arguments");
+    usages.read(node.field("arguments"));
     result
 }
 
 fn struct_literal(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
-    let named = read_field(usages, node, "name");
+    let named = usages.read(node.field("name"));
     for field in node.children_of("body").into_iter().filter(|it| !it.is("base_field_initializer")) {
         usages.named(named, UseKind::Keyword, field.field("field").or(field.first()));
-        read_field(usages, field, "value");
+        usages.read(field.field("value"));
     }
     usages.then(named, UseKind::Instance)
 }
@@ -119,7 +110,7 @@ fn struct_literal(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
 fn bind_pattern(usages: &mut ApiUses, pattern: Code<'_>, value: Option<ApiUseId>) {
     match pattern.kind() {
         "identifier" | "shorthand_field_identifier" => usages.bind(pattern.text(), value),
-        "parameter" | "scoped_identifier" | "scoped_type_identifier" => drop(read(usages, pattern)),
+        "parameter" | "scoped_identifier" | "scoped_type_identifier" => drop(usages.read(pattern)),
         _ => pattern.children().into_iter().for_each(|part| bind_pattern(usages, part, None)),
     }
 }

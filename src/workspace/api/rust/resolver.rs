@@ -1,6 +1,6 @@
 //! Resolves the steps of a usage in Rust.
 
-use super::model::{Items, RustItem, RustLookup, RustResolver, items};
+use super::model::{RustItem, RustItems, RustLookup, RustResolver, items};
 use super::paths::Viewer;
 use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver};
@@ -11,7 +11,7 @@ const COMMON_MODULES: &str = "bytes cache config crypto db env error fs http io 
                               stream sync task time tls url";
 
 impl<'a> Resolver<'a> for RustResolver<'a> {
-    type Value = Items<'a>;
+    type Value = RustItems<'a>;
 
     const STANDARD_METHODS: &'static str = "add as_mut as_ref borrow borrow_mut clamp clone clone_from cmp default \
         deserialize div eq extend fmt from from_iter from_str ge gt hash index into into_iter le lt max min mul ne neg not \
@@ -25,7 +25,7 @@ impl<'a> Resolver<'a> for RustResolver<'a> {
         self.external(module, None)
     }
 
-    fn step(&self, value: &Items<'a>, usage: &ApiUse) -> RustLookup<'a> {
+    fn step(&self, value: &RustItems<'a>, usage: &ApiUse) -> RustLookup<'a> {
         let name = usage.name.as_str();
         let has_members = |item: &&RustItem<'a>| value.len() == 1 || !matches!(item, RustItem::Function(..));
         match usage.step {
@@ -33,9 +33,10 @@ impl<'a> Resolver<'a> for RustResolver<'a> {
                 RustItem::Module(module) => self.module_member(*module, name, Viewer::Outside),
                 RustItem::Type(owner) => self.type_member(*owner, name, usage.is_called),
                 RustItem::Trait(owner) => {
-                    let member = owner.field("body").into_iter().flat_map(items).find(|it| it.name() == name);
-                    member
-                        .map_or(Lookup::Missing(None, Certainty::Open), |it| Lookup::Found(Some(it), Inferred::Foreign))
+                    match owner.field("body").into_iter().flat_map(items).find(|it| it.name() == name) {
+                        None => Lookup::Missing(None, Certainty::Open),
+                        member => Lookup::Found(member, Inferred::Foreign),
+                    }
                 }
                 _ => Lookup::Unknown,
             }),
@@ -43,12 +44,12 @@ impl<'a> Resolver<'a> for RustResolver<'a> {
                 RustItem::Type(owner) if owner.is("struct_item") => self.struct_field(*owner, name),
                 _ => Lookup::Unknown,
             }),
-            UseKind::Instance => Lookup::known(None, value.clone()),
+            UseKind::Instance => Lookup::known(value.clone()),
             step => Lookup::of(value.iter().find_map(|item| self.result(item, step)).into()),
         }
     }
 
-    fn names(&self, value: &Items<'a>, _: UseKind) -> Vec<String> {
+    fn names(&self, value: &RustItems<'a>, _: UseKind) -> Vec<String> {
         let names_of = |item: &RustItem<'a>| match item {
             RustItem::Module(module) => self.module_names(*module),
             RustItem::Type(owner) => self.type_names(*owner),
@@ -59,7 +60,7 @@ impl<'a> Resolver<'a> for RustResolver<'a> {
 }
 
 impl<'a> RustResolver<'a> {
-    fn result(&self, item: &RustItem<'a>, step: UseKind) -> Option<Items<'a>> {
+    fn result(&self, item: &RustItem<'a>, step: UseKind) -> Option<RustItems<'a>> {
         match (step, item) {
             (UseKind::Call, RustItem::Function(function, owner)) => {
                 let returned = self.type_of(function.field("return_type"), *owner);

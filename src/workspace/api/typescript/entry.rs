@@ -6,38 +6,27 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::text;
-use crate::workspace::api::resolver::Context;
+use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, ResolverContext};
 use crate::workspace::api::sources::InstalledFile;
-use crate::workspace::packages::{Package, split_specifier};
+use crate::workspace::packages::{Package, split_specifier, types_package};
 
 const CONDITIONS: &str = "types import require node module default";
 
-pub enum PackageEntry<'a> {
-    File(&'a InstalledFile),
-    /// The package's `exports` have no such path.
-    NotExported,
-    /// The package has no such file.
-    NoFile,
-    Unknown,
-}
+type EntryLookup<'a> = Lookup<'a, &'a InstalledFile>;
 
-pub fn find<'a>(context: &Context<'a>, specifier: &str, importer: Option<&InstalledFile>) -> PackageEntry<'a> {
+pub fn find<'a>(context: &ResolverContext<'a>, specifier: &str, importer: Option<&InstalledFile>) -> EntryLookup<'a> {
     let is_relative =
         specifier == "." || specifier == ".." || specifier.starts_with("./") || specifier.starts_with("../");
     if let Some(file) = importer.filter(|_| is_relative) {
         let target = file.path.with_file_name(specifier);
-        return probe(context, &file.package, &target).map_or(PackageEntry::Unknown, PackageEntry::File);
+        return probe(context, &file.package, &target).map_or(Lookup::Unknown, Lookup::known);
     }
     let (name, subpath) = split_specifier(specifier);
-    let provider = |name: &str| context.provider(name, importer.map(|file| &*file.package));
-    let own = provider(name).map_or(PackageEntry::Unknown, |package| in_package(context, &package, subpath));
-    if matches!(own, PackageEntry::NotExported) || matches!(own, PackageEntry::File(file) if is_typed(file)) {
-        return own;
-    }
-    let types = provider(&format!("@types/{}", name.trim_start_matches('@').replace('/', "__")));
-    match types.map(|package| in_package(context, &package, subpath)) {
-        Some(found @ PackageEntry::File(_)) => found,
-        _ => own,
+    let entry_in = |name: &str| Some(in_package(context, &context.provider(name, importer)?, subpath));
+    match entry_in(name).unwrap_or(Lookup::Unknown) {
+        Lookup::Found(_, Inferred::Known(file)) if is_typed(file) => Lookup::known(file),
+        not_exported @ Lookup::Missing(_, Certainty::Certain) => not_exported,
+        own => entry_in(&types_package(name)).filter(Lookup::is_found).unwrap_or(own),
     }
 }
 
@@ -45,13 +34,14 @@ pub fn is_typed(file: &InstalledFile) -> bool {
     file.path.extension().is_some_and(|extension| extension.to_string_lossy().contains("ts"))
 }
 
-fn in_package<'a>(context: &Context<'a>, package: &Arc<Package>, subpath: &str) -> PackageEntry<'a> {
-    let Some(root) = &package.root else { return PackageEntry::Unknown };
+/// A path that the package's `exports` lack is certainly missing. A path that has no file is only likely to be.
+fn in_package<'a>(context: &ResolverContext<'a>, package: &Arc<Package>, subpath: &str) -> EntryLookup<'a> {
+    let Some(root) = &package.root else { return Lookup::Unknown };
     let manifest = context.sources.manifests.json(&root.join("package.json"));
     let mut targets = Vec::new();
     if !manifest["exports"].is_null() {
         let Some((entry, wildcard)) = exported(&manifest["exports"], subpath) else {
-            return if subpath.is_empty() { PackageEntry::Unknown } else { PackageEntry::NotExported };
+            return if subpath.is_empty() { Lookup::Unknown } else { Lookup::absent() };
         };
         collect_targets(entry, &mut targets);
         targets.iter_mut().for_each(|target| *target = target.replace('*', wildcard));
@@ -63,9 +53,9 @@ fn in_package<'a>(context: &Context<'a>, package: &Arc<Package>, subpath: &str) 
     let files: Vec<_> = targets.iter().filter_map(|target| probe(context, package, &root.join(target))).collect();
     let is_asset = Path::new(subpath).extension().is_some() || root.join(subpath).exists();
     match files.iter().find(|file| is_typed(file)).or(files.first()) {
-        Some(file) => PackageEntry::File(file),
-        None if is_asset || !manifest["exports"].is_null() => PackageEntry::Unknown,
-        None => PackageEntry::NoFile,
+        Some(file) => Lookup::known(*file),
+        None if is_asset || !manifest["exports"].is_null() => Lookup::Unknown,
+        None => Lookup::Missing(None, Certainty::Likely),
     }
 }
 
@@ -99,7 +89,7 @@ fn collect_targets(entry: &Value, targets: &mut Vec<String>) {
 }
 
 /// Tries the endings that TypeScript and Node try.
-fn probe<'a>(context: &Context<'a>, package: &Arc<Package>, target: &Path) -> Option<&'a InstalledFile> {
+fn probe<'a>(context: &ResolverContext<'a>, package: &Arc<Package>, target: &Path) -> Option<&'a InstalledFile> {
     let written = target.to_string_lossy();
     let stem = [".js", ".mjs", ".cjs"].iter().find_map(|ending| written.strip_suffix(ending)).unwrap_or(&written);
     let endings = [".d.ts", ".d.mts", ".d.cts", "/index.d.ts", ".ts", "", ".js", ".mjs", ".cjs", "/index.js"];

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::workspace::api::resolver::{Context, Inferred, Lookup};
+use crate::workspace::api::resolver::{Inferred, Lookup, ResolverContext};
 use crate::workspace::api::sources::{Node, has_word};
 
 /// Unions, intersections, overloads and merged declarations are all lists. A name exists if any of the shapes has it.
 pub type Shapes<'a> = Vec<Shape<'a>>;
 pub type TypeScriptLookup<'a> = Lookup<'a, Shapes<'a>>;
 
-pub struct TypeScriptResolver<'a>(pub &'a Context<'a>);
+pub struct TypeScriptResolver<'a>(pub &'a ResolverContext<'a>);
 
 #[derive(Clone, PartialEq)]
 pub enum Shape<'a> {
@@ -33,20 +33,16 @@ pub enum Shape<'a> {
     Any,
 }
 
-/// Like [`Lookup::or_else`], but keeps what both places declare.
-pub fn merge<'a>(first: TypeScriptLookup<'a>, second: TypeScriptLookup<'a>) -> TypeScriptLookup<'a> {
-    match (first, second) {
+/// Like [`Lookup::any`], but keeps what all the places declare.
+pub fn merge_all<'a>(answers: impl IntoIterator<Item = TypeScriptLookup<'a>>) -> TypeScriptLookup<'a> {
+    answers.into_iter().fold(Lookup::absent(), |merged, next| match (merged, next) {
         (Lookup::Found(at, first), Lookup::Found(other, second)) => {
             let mut shapes = shapes_of(first);
             extend(&mut shapes, shapes_of(second));
-            Lookup::known(at.or(other), shapes)
+            Lookup::declared(at.or(other), shapes)
         }
-        (first, second) => first.or_else(|| second),
-    }
-}
-
-pub fn merge_all<'a>(answers: impl IntoIterator<Item = TypeScriptLookup<'a>>) -> TypeScriptLookup<'a> {
-    answers.into_iter().fold(Lookup::absent(), merge)
+        (merged, next) => merged.or_else(|| next),
+    })
 }
 
 pub fn shapes_of(value: Inferred<Shapes<'_>>) -> Shapes<'_> {

@@ -1,23 +1,22 @@
 //! The names that a TypeScript module declares, imports and exports.
 
-use super::entry::{self, PackageEntry, is_typed};
+use super::entry::{self, is_typed};
 use super::model::{
-    Shape, Shapes, TypeScriptLookup, TypeScriptResolver, declarations, is_damaged, merge, merge_all, shapes_of,
+    Shape, Shapes, TypeScriptLookup, TypeScriptResolver, declarations, is_damaged, merge_all, shapes_of,
 };
-use crate::workspace::api::resolver::{Certainty, Lookup};
+use crate::workspace::api::resolver::{Inferred, Lookup};
 use crate::workspace::api::sources::{InstalledFile, Node, has_word};
 
 impl<'a> TypeScriptResolver<'a> {
     pub fn module(&self, specifier: &str, importer: Option<&InstalledFile>) -> TypeScriptLookup<'a> {
         match entry::find(self.0, specifier, importer) {
-            PackageEntry::File(file) if !is_typed(file) => Lookup::known(None, vec![Shape::Untyped]),
-            PackageEntry::File(file) => {
-                file.root().map_or(Lookup::Unknown, |root| Lookup::known(None, vec![Shape::Module(root)]))
+            Lookup::Found(_, Inferred::Known(file)) if !is_typed(file) => Lookup::known(vec![Shape::Untyped]),
+            Lookup::Found(_, Inferred::Known(file)) => {
+                file.root().map_or(Lookup::Unknown, |root| Lookup::known(vec![Shape::Module(root)]))
             }
-            PackageEntry::NotExported => Lookup::absent(),
-            PackageEntry::NoFile => Lookup::Missing(None, Certainty::Likely),
-            PackageEntry::Unknown if self.is_node_module(specifier) => Lookup::known(None, vec![Shape::Untyped]),
-            PackageEntry::Unknown => Lookup::Unknown,
+            Lookup::Missing(at, certainty) => Lookup::Missing(at, certainty),
+            _ if self.is_node_module(specifier) => Lookup::known(vec![Shape::Untyped]),
+            _ => Lookup::Unknown,
         }
     }
 
@@ -65,7 +64,7 @@ impl<'a> TypeScriptResolver<'a> {
             if is_generic || (scope.is("conditional_type") && scope.text().contains(&format!("infer {name}"))) {
                 return vec![Shape::Any];
             }
-            if scope.is("program") || scope.is("statement_block") {
+            if scope.is("program statement_block") {
                 let look =
                     || merge_all(self.with_augmentations(scope, name).into_iter().map(|it| self.declared(it, name)));
                 let found = self.0.follow(scope, &format!("local {name}"), look);
@@ -75,7 +74,7 @@ impl<'a> TypeScriptResolver<'a> {
             }
         }
         // A file that augments a module sees what that module exports.
-        let augmented = at.ancestors().find(|it| it.is("module")).and_then(|it| it.field("name"));
+        let augmented = at.enclosing("module").and_then(|it| it.field("name"));
         let module = augmented.map(|it| shapes_of(self.module(it.unquoted(), Some(at.file)).value()));
         module.and_then(|module| self.member(&module, name).value().known()).unwrap_or(vec![Shape::Any])
     }
@@ -94,7 +93,7 @@ impl<'a> TypeScriptResolver<'a> {
             it.name() == name || (it.is("import_alias") && it.first().is_some_and(|it| it.text() == name))
         };
         let named = declarations(statement).into_iter().filter(is_named);
-        merge_all(named.map(|declaration| Lookup::known(Some(declaration), self.value_of(declaration))))
+        merge_all(named.map(|declaration| Lookup::declared(declaration, self.value_of(declaration))))
     }
 
     fn value_of(&self, declaration: Node<'a>) -> Shapes<'a> {
@@ -113,7 +112,7 @@ impl<'a> TypeScriptResolver<'a> {
     fn imported(&self, statement: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let items = statement.first().map(Node::children).unwrap_or_default();
         if items.iter().any(|item| !item.is("named_imports") && item.first().unwrap_or(*item).text() == name) {
-            return Lookup::known(None, self.whole(&self.source_of(statement)));
+            return Lookup::known(self.whole(&self.source_of(statement)));
         }
         let mut named = items.into_iter().flat_map(Node::children);
         named.find(|it| alias(*it) == name).map_or(Lookup::absent(), |it| self.forwarded(statement, it.name()))
@@ -122,11 +121,10 @@ impl<'a> TypeScriptResolver<'a> {
     /// A name that a statement takes from another module. It exists, even if that module cannot be read.
     fn forwarded(&self, statement: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
         let source = self.source_of(statement);
-        match self.member(&source, name) {
-            found @ Lookup::Found(..) => found,
-            _ if name == "default" => Lookup::known(None, self.whole(&source)),
-            _ => Lookup::known(None, vec![if source == [Shape::Untyped] { Shape::Untyped } else { Shape::Any }]),
-        }
+        self.member(&source, name).or_else(|| match name {
+            "default" => Lookup::known(self.whole(&source)),
+            _ => Lookup::known(vec![if source == [Shape::Untyped] { Shape::Untyped } else { Shape::Any }]),
+        })
     }
 
     fn own_export(&self, scope: Node<'a>, name: &str) -> TypeScriptLookup<'a> {
@@ -134,14 +132,12 @@ impl<'a> TypeScriptResolver<'a> {
         // Without a list of exports, everything in a declaration file or a namespace is exported.
         let has_list = |it: &Node<'a>| it.child("export_clause").is_some() || assigned_export(*it).is_some();
         let exports_all = !scope.is("program") || !statements.iter().any(has_list);
-        let mut result =
-            merge_all(statements.iter().filter(|it| it.text().contains(name)).map(
-                |statement| match statement.kind() {
-                    "export_statement" => self.exported_by(scope, *statement, name),
-                    _ if exports_all => self.declared_by(*statement, name),
-                    _ => Lookup::absent(),
-                },
-            ));
+        let mentioning = statements.iter().filter(|statement| statement.text().contains(name));
+        let mut result = merge_all(mentioning.map(|statement| match statement.kind() {
+            "export_statement" => self.exported_by(scope, *statement, name),
+            _ if exports_all => self.declared_by(*statement, name),
+            _ => Lookup::absent(),
+        }));
         for statement in statements.into_iter().filter(|_| name != "default") {
             result = result.or_else(|| match assigned_export(statement) {
                 Some(value) => self.member(&self.reference(value), name),
@@ -163,12 +159,12 @@ impl<'a> TypeScriptResolver<'a> {
                 (_, Some(value)) if value.is("identifier") => {
                     self.declared(scope, value.text()).or_else(|| Lookup::Unknown)
                 }
-                (Some(it), _) | (_, Some(it)) => Lookup::known(Some(it), self.value_of(it)),
+                (Some(it), _) | (_, Some(it)) => Lookup::declared(it, self.value_of(it)),
                 (None, None) => Lookup::Unknown,
             };
         }
         if statement.child("namespace_export").and_then(Node::first).is_some_and(|it| it.text() == name) {
-            return Lookup::known(None, self.source_of(statement));
+            return Lookup::known(self.source_of(statement));
         }
         let Some(specifier) = specifiers(statement).into_iter().find(|it| alias(*it) == name) else {
             return self.declared_by(statement, name);
@@ -176,12 +172,8 @@ impl<'a> TypeScriptResolver<'a> {
         if statement.field("source").is_some() {
             return self.forwarded(statement, specifier.name());
         }
-        let declared = self.declared(scope, specifier.name());
-        if declared.is_found() {
-            declared
-        } else {
-            merge(declared, Lookup::known(None, self.reference(specifier.field("name").unwrap_or(specifier))))
-        }
+        let local = specifier.field("name").unwrap_or(specifier);
+        self.declared(scope, specifier.name()).or_else(|| Lookup::known(self.reference(local)))
     }
 
     fn source_of(&self, statement: Node<'a>) -> Shapes<'a> {
@@ -209,10 +201,8 @@ impl<'a> TypeScriptResolver<'a> {
     /// Whether it is one of Node's own modules, and `@types/node` is there to be searched.
     fn is_node_module(&self, specifier: &str) -> bool {
         let file = format!("{}.d.ts", specifier.trim_start_matches("node:"));
-        self.0
-            .provider("@types/node", None)
-            .and_then(|it| it.root.clone())
-            .is_some_and(|root| root.join(file).is_file())
+        let types = self.0.provider("@types/node", None);
+        types.is_some_and(|types| types.root.iter().any(|root| root.join(&file).is_file()))
     }
 }
 

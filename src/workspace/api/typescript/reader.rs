@@ -3,7 +3,7 @@
 use crate::workspace::api::snippets::Code;
 use crate::workspace::api::usage::{ApiUseId, ApiUses, UseKind};
 
-/// Reads a node, and returns the usage that is its value.
+/// Reads a node, and returns the use that stands for its value.
 pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     match node.kind() {
         "identifier" | "type_identifier" => return usages.variable(node.text()),
@@ -12,17 +12,14 @@ pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
         "call_expression" => return call(usages, node, "function", UseKind::Call),
         "new_expression" => return call(usages, node, "constructor", UseKind::Construct),
         "parenthesized_expression" | "non_null_expression" | "type_annotation" | "generic_type" => {
-            return read(usages, node.first()?);
+            return usages.read(node.first());
         }
-        "await_expression" => {
-            let awaited = read(usages, node.first()?);
-            return usages.then(awaited, UseKind::Await);
-        }
+        "await_expression" => return usages.read_then(node.first(), UseKind::Await),
         "import_statement" => drop(import(usages, node)),
         "variable_declarator" => declaration(usages, node),
         "assignment_expression" => assignment(usages, node),
         "string_fragment" => usages.define(node.text()),
-        "statement_block" => usages.scoped(|usages| read_children(usages, node)),
+        "statement_block" => usages.scoped(|usages| usages.read_children(node)),
         _ if node.field("parameters").or(node.field("parameter")).is_some() => function(usages, node, None),
         kind => {
             match kind {
@@ -34,18 +31,10 @@ pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
                 "property_signature" | "public_field_definition" => usages.define(node.name()),
                 _ => {}
             }
-            read_children(usages, node);
+            usages.read_children(node);
         }
     }
     None
-}
-
-fn read_children(usages: &mut ApiUses, node: Code<'_>) {
-    node.children().into_iter().for_each(|child| _ = read(usages, child));
-}
-
-fn read_field(usages: &mut ApiUses, node: Code<'_>, field: &str) -> Option<ApiUseId> {
-    read(usages, node.field(field)?)
 }
 
 fn member(usages: &mut ApiUses, node: Code<'_>, object: &str, property: &str) -> Option<ApiUseId> {
@@ -53,12 +42,9 @@ fn member(usages: &mut ApiUses, node: Code<'_>, object: &str, property: &str) ->
         return usages.variable(node.text());
     }
     let object = node.field(object)?;
-    let object = if object.is("identifier") && !usages.is_bound(object.text()) {
-        let module = usages.receiver(object);
-        usages.then(module, UseKind::DefaultExport)
-    } else {
-        read(usages, object)
-    };
+    let is_assumed_module = object.is("identifier") && !usages.is_bound(object.text());
+    let object = usages.receiver(object);
+    let object = if is_assumed_module { usages.then(object, UseKind::DefaultExport) } else { object };
     usages.named(object, UseKind::Member, node.field(property))
 }
 
@@ -68,7 +54,7 @@ fn call(usages: &mut ApiUses, node: Code<'_>, callee_field: &str, step: UseKind)
         let module = import_source(usages, Some(*source));
         return usages.then(module, UseKind::DefaultExport);
     }
-    let callee = read_field(usages, node, callee_field);
+    let callee = usages.read(node.field(callee_field));
     // After a spread or an omission, the position of an argument is not known.
     let is_placed = |argument: &&Code<'_>| !argument.is("spread_element") && argument.text() != "___";
     let placed = if node.has_error() { 0 } else { arguments.iter().take_while(is_placed).count() };
@@ -90,12 +76,12 @@ fn read_as(usages: &mut ApiUses, node: Code<'_>, expected: Option<ApiUseId>) {
                 usages.define(name.text());
                 match entry.field("value") {
                     Some(value) => read_as(usages, value, key),
-                    None => drop(read(usages, entry)),
+                    None => drop(usages.read(entry)),
                 }
             }
         }
         "arrow_function" | "function_expression" => function(usages, node, expected),
-        _ => drop(read(usages, node)),
+        _ => drop(usages.read(node)),
     }
 }
 
@@ -107,47 +93,46 @@ fn function(usages: &mut ApiUses, node: Code<'_>, expected: Option<ApiUseId>) {
     usages.scoped(|usages| {
         let parameters = node.field("parameter").into_iter().chain(node.children_of("parameters"));
         for (position, parameter) in parameters.enumerate() {
-            let declared = read_field(usages, parameter, "type");
             let value = match parameter.field("type") {
-                Some(_) => usages.then(declared, UseKind::Instance),
+                annotation @ Some(_) => usages.read_then(annotation, UseKind::Instance),
                 None => usages.then(expected, UseKind::Parameter(position)),
             };
             bind_pattern(usages, parameter.field("pattern").unwrap_or(parameter), value);
         }
-        read_field(usages, node, "return_type");
-        read_field(usages, node, "body");
+        usages.read(node.field("return_type"));
+        usages.read(node.field("body"));
     });
 }
 
 fn declaration(usages: &mut ApiUses, node: Code<'_>) {
     let value = match node.field("type") {
-        Some(annotation) => {
-            let declared = read(usages, annotation);
-            let instance = usages.then(declared, UseKind::Instance);
+        annotation @ Some(_) => {
+            let instance = usages.read_then(annotation, UseKind::Instance);
             node.field("value").into_iter().for_each(|value| read_as(usages, value, instance));
             instance
         }
-        None => read_field(usages, node, "value"),
+        None => usages.read(node.field("value")),
     };
     node.field("name").into_iter().for_each(|pattern| bind_pattern(usages, pattern, value));
 }
 
 fn assignment(usages: &mut ApiUses, node: Code<'_>) {
-    let value = read_field(usages, node, "right");
+    let value = usages.read(node.field("right"));
     let Some(target) = node.field("left") else { return };
     match target.kind() {
         "member_expression" => {
-            read_field(usages, target, "object");
+            usages.read(target.field("object"));
             usages.assigned.insert(target.field_text("property").into());
             usages.bind(target.text(), value);
         }
-        "subscript_expression" => read_children(usages, target),
+        "subscript_expression" => usages.read_children(target),
         _ => bind_pattern(usages, target, value),
     }
 }
 
 fn bind_pattern(usages: &mut ApiUses, pattern: Code<'_>, value: Option<ApiUseId>) {
-    let is_import = value.is_some_and(|id| usages.chain(id).all(|it| is_part_of_import(it.step)));
+    let import_steps = [UseKind::Import, UseKind::DefaultExport, UseKind::Member];
+    let is_import = value.is_some_and(|id| usages.chain(id).all(|it| import_steps.contains(&it.step)));
     match pattern.kind() {
         "identifier" | "shorthand_property_identifier_pattern" if is_import => {
             usages.bind_import(pattern.text(), value)
@@ -161,10 +146,6 @@ fn bind_pattern(usages: &mut ApiUses, pattern: Code<'_>, value: Option<ApiUseId>
         }
         _ => usages.unbind(Some(pattern)),
     }
-}
-
-fn is_part_of_import(step: UseKind) -> bool {
-    matches!(step, UseKind::Import | UseKind::DefaultExport | UseKind::Member)
 }
 
 fn import_source(usages: &mut ApiUses, source: Option<Code<'_>>) -> Option<ApiUseId> {
@@ -184,7 +165,7 @@ fn import(usages: &mut ApiUses, node: Code<'_>) -> Option<()> {
                 };
                 usages.bind_import(specifier.field("alias").map_or(specifier.name(), Code::text), member);
             }
-        } else if item.is("identifier") || item.is("namespace_import") {
+        } else if item.is("identifier namespace_import") {
             let whole = usages.then(module, UseKind::DefaultExport);
             usages.bind_import(item.first().unwrap_or(item).text(), whole);
         }

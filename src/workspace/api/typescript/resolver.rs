@@ -6,7 +6,7 @@ use super::model::{Shape, Shapes, TypeScriptLookup, TypeScriptResolver, extend, 
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup, Resolver};
 use crate::workspace::api::sources::{InstalledFile, Node, WordHit};
 use crate::workspace::api::usage::{ApiUse, UseKind};
-use crate::workspace::packages::{Package, file_name};
+use crate::workspace::packages::Package;
 
 /// Names that everybody imports these packages as.
 const CONVENTIONAL_ALIASES: [(&str, &str); 5] =
@@ -37,25 +37,22 @@ impl<'a> Resolver<'a> for TypeScriptResolver<'a> {
     fn step(&self, shapes: &Shapes<'a>, usage: &ApiUse) -> TypeScriptLookup<'a> {
         let shapes = &self.typed(shapes);
         match usage.step {
-            UseKind::DefaultExport => Lookup::known(None, self.whole(shapes)),
+            UseKind::DefaultExport => Lookup::known(self.whole(shapes)),
             UseKind::Member => self.used_member(shapes, usage),
             UseKind::Keyword => self.option(shapes, &usage.name),
-            UseKind::Instance => Lookup::known(None, self.instances(shapes)),
+            UseKind::Instance => Lookup::known(self.instances(shapes)),
             UseKind::Call | UseKind::Construct if shapes.contains(&Shape::Untyped) => Lookup::of(Inferred::Untyped),
             UseKind::Construct if shapes.iter().any(|it| matches!(it, Shape::Class(_))) => {
                 let constructor = self.signatures(shapes).and_then(|all| Some(all.first()?.0));
-                Lookup::known(constructor, self.instances(shapes))
+                Lookup::declared(constructor, self.instances(shapes))
             }
             UseKind::Call | UseKind::Construct => self.for_signatures(shapes, |signature, this| {
                 self.type_of(signature.field("return_type").or(signature.field("type")), this)
             }),
-            UseKind::Argument(position) => {
+            UseKind::Argument(position) | UseKind::Parameter(position) => {
                 self.for_signatures(shapes, |signature, _| self.parameter(signature, position))
             }
-            UseKind::Parameter(position) => {
-                self.for_signatures(shapes, |signature, _| self.parameter(signature, position))
-            }
-            UseKind::Await => Lookup::known(None, shapes.iter().flat_map(|shape| self.awaited(shape)).collect()),
+            UseKind::Await => Lookup::known(shapes.iter().flat_map(awaited).collect()),
             _ => Lookup::of(Inferred::Foreign),
         }
     }
@@ -83,14 +80,6 @@ impl<'a> TypeScriptResolver<'a> {
         Lookup::of(Some(shapes).filter(|shapes| !shapes.is_empty()).into())
     }
 
-    /// An object with a `then` of its own, such as a query, gives something else when it is awaited.
-    fn awaited(&self, shape: &Shape<'a>) -> Shapes<'a> {
-        match shape {
-            Shape::Promise(result) => result.to_vec(),
-            _ => vec![Shape::Any],
-        }
-    }
-
     fn used_member(&self, shapes: &[Shape<'a>], usage: &ApiUse) -> TypeScriptLookup<'a> {
         let is_module = shapes.iter().any(|shape| matches!(shape, Shape::Module(_) | Shape::Class(_)));
         let is_untyped_module = shapes == [Shape::Untyped];
@@ -108,10 +97,11 @@ impl<'a> TypeScriptResolver<'a> {
     fn option(&self, shapes: &[Shape<'a>], name: &str) -> TypeScriptLookup<'a> {
         let mut objects = shapes.to_vec();
         objects.retain(|shape| !matches!(shape, Shape::Standard | Shape::Function(..)));
-        let takes_any_key = |shape: &Shape<'a>| matches!(shape, Shape::Object(it) if members(*it).iter().any(|member| member.is("index_signature")));
+        let is_index = |member: &Node<'a>| member.is("index_signature");
+        let takes_any_key = |shape: &Shape<'a>| matches!(shape, Shape::Object(it) if members(*it).iter().any(is_index));
         match declaring_file(&objects) {
             _ if self.with_bases(&objects).iter().any(takes_any_key) => {
-                Some(self.member(&objects, name)).filter(Lookup::is_found).unwrap_or(Lookup::Unknown)
+                self.member(&objects, name).or_else(|| Lookup::Unknown)
             }
             Some(file) if is_third_party(file) => self.member(&objects, name).at_most(Certainty::Open),
             Some(_) => self.member(&objects, name).at_most(Certainty::Likely),
@@ -132,11 +122,11 @@ impl<'a> TypeScriptResolver<'a> {
 
     /// Whether a subtype or a plug-in inside the package declares the member.
     fn is_added(&self, package: &Arc<Package>, shapes: &[Shape<'a>], name: &str) -> bool {
-        let Some(files) = self.0.sources.files_with(package, name, declares_member) else { return true };
+        let Some(files) = self.0.sources.files_with(package, name, WordHit::is_declared_member) else { return true };
         let declarations = files.into_iter().filter_map(InstalledFile::root).flat_map(|root| root.occurrences(name));
         let mut owners = declarations.filter_map(|name| name.parent()?.parent()?.parent());
         owners.any(|owner| {
-            let is_augmentation = owner.ancestors().any(|it| it.is("module"));
+            let is_augmentation = owner.enclosing("module").is_some();
             is_augmentation || self.with_bases(&[Shape::Object(owner)]).iter().any(|base| shapes.contains(base))
         })
     }
@@ -154,6 +144,7 @@ fn is_third_party(file: &InstalledFile) -> bool {
     file.package.name.starts_with("@types/")
 }
 
-fn declares_member(hit: &WordHit) -> bool {
-    file_name(&hit.path).contains(".d.") && hit.after.starts_with(['(', '<', ':', '?'])
+/// An object with a `then` of its own, such as a query, gives something else when it is awaited.
+fn awaited<'a>(shape: &Shape<'a>) -> Shapes<'a> {
+    if let Shape::Promise(result) = shape { result.to_vec() } else { vec![Shape::Any] }
 }

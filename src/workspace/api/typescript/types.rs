@@ -9,7 +9,7 @@ use crate::text;
 use crate::workspace::api::resolver::{Certainty, Lookup};
 use crate::workspace::api::sources::Node;
 
-/// These have no key that their first argument lacks.
+/// These generic types have no key that their first argument lacks.
 const WRAPPERS: &str = "Partial Required Readonly Omit Pick NonNullable Exclude Extract NoInfer";
 const STANDARD_TYPES: &str = "Array ReadonlyArray Date RegExp Error Map Set Function URL Buffer Uint8Array ArrayBuffer \
                               Iterable AsyncIterable TemplateStringsArray";
@@ -25,7 +25,7 @@ impl<'a> TypeScriptResolver<'a> {
         }))
     }
 
-    /// `this` is the object that the type was found on.
+    /// The shapes of the type that is written at the node. `this` is the object that the type was found on.
     pub fn type_of(&self, node: Option<Node<'a>>, this: &[Shape<'a>]) -> Shapes<'a> {
         let Some(node) = node else { return vec![Shape::Any] };
         let all = |parts: Vec<Node<'a>>| parts.into_iter().flat_map(|part| self.type_of(Some(part), this)).collect();
@@ -76,7 +76,7 @@ impl<'a> TypeScriptResolver<'a> {
         if instances.is_empty() { vec![Shape::Any] } else { instances }
     }
 
-    /// Every way to call or construct a value, each with its `this`. `None` if there may be others.
+    /// Every way to call or construct a value, each with its `this`. Gives `None` if there may be others.
     pub fn signatures(&self, shapes: &[Shape<'a>]) -> Option<Vec<(Node<'a>, Rc<[Shape<'a>]>)>> {
         let mut signatures = Vec::new();
         for shape in self.with_bases(shapes) {
@@ -98,7 +98,7 @@ impl<'a> TypeScriptResolver<'a> {
         Some(signatures)
     }
 
-    /// The type of the parameter at a position. Nothing if the signature has none there.
+    /// The type of the parameter at a position. It is empty if the signature has none there.
     pub fn parameter(&self, signature: Node<'a>, position: usize) -> Shapes<'a> {
         let mut parameters = signature.children_of("parameters");
         parameters.retain(|it| it.field_text("pattern") != "this");
@@ -142,7 +142,7 @@ impl<'a> TypeScriptResolver<'a> {
                 Some(_) => vec![Shape::Function(*member, this.into())],
                 None => self.type_of(member.field("type"), this),
             };
-            Lookup::known(Some(*member), shapes)
+            Lookup::declared(*member, shapes)
         });
         // Other declarations can add to an interface, so a miss is never certain.
         let certainty = if all.iter().any(|it| it.is("index_signature")) { Certainty::Open } else { Certainty::Likely };
@@ -166,9 +166,6 @@ impl<'a> TypeScriptResolver<'a> {
 
 /// The parts of `a | b | c`, which parses as a tree as deep as the list is long.
 fn operands(node: Node<'_>) -> Vec<Node<'_>> {
-    let (mut operands, mut pending) = (Vec::new(), vec![node]);
-    while let Some(next) = pending.pop() {
-        if next.is(node.kind()) { pending.extend(next.children().into_iter().rev()) } else { operands.push(next) }
-    }
-    operands
+    let parts = node.walk(|part| if part.is(node.kind()) { part.children() } else { Vec::new() });
+    parts.filter(|part| !part.is(node.kind())).collect()
 }

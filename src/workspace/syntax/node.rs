@@ -2,21 +2,17 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
 
-/// `F` is a file of a package, or a snippet of the draft.
-pub struct Syntax<'a, F> {
+use crate::text::is_among;
+
+/// `F` tells where the text comes from, such as a file of a package or a snippet of the draft.
+#[derive(Clone, Copy)]
+pub struct Syntax<'a, F = ()> {
     node: Node<'a>,
-    pub file: &'a F,
+    source: &'a str,
+    pub file: F,
 }
-
-impl<F> Clone for Syntax<'_, F> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<F> Copy for Syntax<'_, F> {}
 
 impl<F> PartialEq for Syntax<'_, F> {
     fn eq(&self, other: &Self) -> bool {
@@ -24,9 +20,9 @@ impl<F> PartialEq for Syntax<'_, F> {
     }
 }
 
-impl<'a, F: AsRef<str>> Syntax<'a, F> {
-    pub fn new(node: Node<'a>, file: &'a F) -> Self {
-        Self { node, file }
+impl<'a, F: Copy> Syntax<'a, F> {
+    pub fn root(tree: &'a Tree, source: &'a str, file: F) -> Self {
+        Self { node: tree.root_node(), source, file }
     }
 
     pub fn id(self) -> usize {
@@ -37,8 +33,9 @@ impl<'a, F: AsRef<str>> Syntax<'a, F> {
         self.node.kind()
     }
 
-    pub fn is(self, kind: &str) -> bool {
-        self.kind() == kind
+    /// Whether the node is of one of the kinds, which are separated by spaces.
+    pub fn is(self, kinds: &str) -> bool {
+        is_among(self.kind(), kinds)
     }
 
     pub fn has_error(self) -> bool {
@@ -55,7 +52,7 @@ impl<'a, F: AsRef<str>> Syntax<'a, F> {
     }
 
     pub fn text(self) -> &'a str {
-        self.file.as_ref().get(self.range()).unwrap_or_default()
+        self.source.get(self.range()).unwrap_or_default()
     }
 
     /// The text of a string literal.
@@ -72,7 +69,7 @@ impl<'a, F: AsRef<str>> Syntax<'a, F> {
         self.node.children_by_field_name(name, &mut cursor).filter(Node::is_named).map(|node| self.with(node)).collect()
     }
 
-    /// Empty if there is no such field.
+    /// The text of a field, which is empty if there is no such field.
     pub fn field_text(self, name: &str) -> &'a str {
         self.field(name).map_or("", Self::text)
     }
@@ -111,22 +108,37 @@ impl<'a, F: AsRef<str>> Syntax<'a, F> {
         self.node.parent().map(|node| self.with(node))
     }
 
-    /// From the parent up to the root.
+    /// The parent, if this node is its field of that name.
+    pub fn parent_with(self, field: &str) -> Option<Self> {
+        self.parent().filter(|parent| parent.field(field) == Some(self))
+    }
+
+    /// The nearest ancestor of one of these kinds.
+    pub fn enclosing(self, kinds: &str) -> Option<Self> {
+        self.ancestors().find(|ancestor| ancestor.is(kinds))
+    }
+
+    /// The nodes from the parent up to the root.
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(self.parent(), |node| node.parent())
     }
 
     /// This node and all below it, in the order of the text.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        let mut pending = vec![self];
+        std::iter::once(self).chain(self.walk(Self::children))
+    }
+
+    /// The children, each followed by the nodes that `inner` leads to from it. Recursion could overflow the stack.
+    pub fn walk(self, inner: impl Fn(Self) -> Vec<Self>) -> impl Iterator<Item = Self> {
+        let mut pending: Vec<Self> = self.children().into_iter().rev().collect();
         std::iter::from_fn(move || {
             let next = pending.pop()?;
-            pending.extend(next.children().into_iter().rev());
+            pending.extend(inner(next).into_iter().rev());
             Some(next)
         })
     }
 
-    /// The nodes below this one whose text is exactly the word. Much quicker than a walk of the whole tree.
+    /// The nodes below this one whose text is exactly the word. This is much quicker than a walk of the tree.
     pub fn occurrences(self, word: &str) -> Vec<Self> {
         let start = self.range().start;
         let ranges = self.text().match_indices(word).map(|(at, _)| start + at..start + at + word.len());
@@ -146,6 +158,6 @@ impl<'a, F: AsRef<str>> Syntax<'a, F> {
     }
 
     fn with(self, node: Node<'a>) -> Self {
-        Self { node, file: self.file }
+        Self { node, ..self }
     }
 }
