@@ -1,13 +1,14 @@
 //! Whether DOIs and arXiv ids exist, and under the title that the draft gives.
 
 use std::collections::HashMap;
-use tokio::time::Instant;
 
 use futures::future::{join, join_all};
+use itertools::Itertools;
 use serde_json::Value;
+use tokio::time::Instant;
 
 use super::interface::CheckOutcome;
-use super::limits::{bounded, cut_off, distinct};
+use super::limits::{bounded, cut_off};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::config::EvidenceConfig;
 use crate::draft::references::{Citation, Scheme};
@@ -47,18 +48,14 @@ impl Catalogues {
     }
 
     pub async fn check(&self, citations: &[Citation], deadline: Instant) -> Vec<CodeCheck> {
-        let citations = distinct(citations, |citation| citation.id.to_lowercase());
-        let (mut dois, mut preprints): (Vec<_>, Vec<_>) =
-            citations.into_iter().partition(|citation| citation.scheme == Scheme::Doi);
+        let citations = citations.iter().unique_by(|citation| citation.id.to_lowercase());
+        let (mut dois, mut preprints): (Vec<_>, Vec<_>) = citations.partition(|it| it.scheme == Scheme::Doi);
         let other_dois = cut_off(&mut dois, CheckKind::Doi, |citation| citation.span);
         let other_preprints = cut_off(&mut preprints, CheckKind::Arxiv, |citation| citation.span);
         let dois = dois.into_iter().map(|citation| async move {
             let outcome = bounded(deadline, self.check_doi(citation)).await;
-            outcome.unwrap_or_else(|why| CheckOutcome::undecided(format!("Crossref: {why}"))).about(
-                CheckKind::Doi,
-                &citation.id,
-                citation.span,
-            )
+            let outcome = outcome.unwrap_or_else(|why| CheckOutcome::undecided(format!("Crossref: {why}")));
+            outcome.about(CheckKind::Doi, &citation.id, citation.span)
         });
         let (dois, preprints) =
             join(join_all(dois.collect::<Vec<_>>()), self.check_preprints(&preprints, deadline)).await;
@@ -87,12 +84,8 @@ impl Catalogues {
         let outcome = under(if is_original { "original-title" } else { "title" });
         let is_retraction = |update: &Value| is_among(update["type"].as_str().unwrap_or_default(), RETRACTIONS);
         let is_retracted = work["updated-by"].as_array().into_iter().flatten().any(is_retraction);
-        Ok(match outcome {
-            CheckOutcome { result: CheckResult::Passed, detail: found, .. } if is_retracted => {
-                CheckOutcome::note(format!("{found} It has been retracted."))
-            }
-            outcome => outcome,
-        })
+        let needs_note = is_retracted && outcome.result == CheckResult::Passed;
+        Ok(if needs_note { CheckOutcome::note(format!("{} It has been retracted.", outcome.detail)) } else { outcome })
     }
 
     async fn is_registered(&self, id: &str) -> Result<bool, String> {
@@ -105,28 +98,19 @@ impl Catalogues {
         }
     }
 
-    /// All in one request, since arXiv allows one in three seconds.
+    /// Asks for all of them in one request, since arXiv allows one in three seconds.
     async fn check_preprints(&self, citations: &[&Citation], deadline: Instant) -> Vec<CodeCheck> {
         // One id that cannot exist would make arXiv refuse the whole request.
-        let ids: Vec<&str> = citations
-            .iter()
-            .map(|citation| citation.id.as_str())
-            .filter(|id| is_well_formed(id) && is_padded_rightly(id))
-            .collect();
+        let mut ids: Vec<&str> = citations.iter().map(|citation| citation.id.as_str()).collect();
+        ids.retain(|id| malformed(id).is_none());
         let titles = if ids.is_empty() { Ok(HashMap::new()) } else { bounded(deadline, self.titles(&ids)).await };
         let check = |citation: &&Citation| {
             let id = &citation.id;
-            let outcome = match titles.as_ref().map(|titles| titles.get(id)) {
-                _ if !is_well_formed(id) => CheckOutcome::failed(format!(
-                    "{id} cannot be an arXiv id: those start with a year and a month, from 0704 on."
-                )),
-                _ if !is_padded_rightly(id) => {
-                    CheckOutcome::doubtful(format!("{id} has the wrong number of digits for an arXiv id of that year."))
-                }
+            let outcome = malformed(id).unwrap_or_else(|| match titles.as_ref().map(|titles| titles.get(id)) {
                 Ok(Some(title)) => compare(citation, title, "arXiv preprint"),
                 Ok(None) => CheckOutcome::failed(format!("arXiv has no paper {id}.")),
                 Err(why) => CheckOutcome::undecided(format!("arXiv: {why}")),
-            };
+            });
             outcome.about(CheckKind::Arxiv, id, citation.span)
         };
         citations.iter().map(check).collect()
@@ -168,15 +152,19 @@ fn compare(citation: &Citation, title: &str, journal: &str) -> CheckOutcome {
     }
 }
 
-/// Ids without an archive's name began in April 2007.
-fn is_well_formed(id: &str) -> bool {
-    let number = id.rsplit('/').next().unwrap_or(id);
-    number.get(2..4).is_some_and(|month| ("01"..="12").contains(&month)) && (id.contains('/') || id >= "0704")
-}
-
-/// The number has four digits until 2014, and five since.
-fn is_padded_rightly(id: &str) -> bool {
-    id.contains('/') || id.len() == if id < "1501" { "1412.0001".len() } else { "1501.00001".len() }
+/// What is wrong with the form of an arXiv id, if anything is.
+fn malformed(id: &str) -> Option<CheckOutcome> {
+    let (has_archive, number) = (id.contains('/'), id.rsplit('/').next().unwrap_or(id));
+    let has_month = number.get(2..4).is_some_and(|month| ("01"..="12").contains(&month));
+    // Ids without an archive's name began in April 2007.
+    if !has_month || (!has_archive && id < "0704") {
+        let detail = format!("{id} cannot be an arXiv id: those start with a year and a month, from 0704 on.");
+        return Some(CheckOutcome::failed(detail));
+    }
+    // The number has four digits until 2014, and five since.
+    let length = if id < "1501" { "1412.0001".len() } else { "1501.00001".len() };
+    (!has_archive && id.len() != length)
+        .then(|| CheckOutcome::doubtful(format!("{id} has the wrong number of digits for an arXiv id of that year.")))
 }
 
 /// Crossref's titles hold entities, and markup such as `<i>` and `<sup>`.

@@ -30,11 +30,9 @@ pub fn reader(input: &CheckInput, deadline: Instant) -> PackageReader<'_> {
 
 pub fn problems(project: &Project, dependencies: &PackageReader<'_>) -> Vec<Problem> {
     let unreadable = dependencies.unreadable().into_iter().take(MAX_WARNINGS);
-    let mut messages: Vec<String> = unreadable
-        .map(|(path, why)| {
-            format!("`{}` was not read, so some packages were not checked: {why}.", project.label(&path))
-        })
-        .collect();
-    messages.extend(dependencies.is_late().then(|| "The time for reading installed packages ran out.".into()));
-    messages.into_iter().map(|message| Problem::new(WarningCode::PackageUnread, message)).collect()
+    let messages = unreadable.map(|(path, why)| {
+        format!("`{}` was not read, so some packages were not checked: {why}.", project.label(&path))
+    });
+    let late = dependencies.is_late().then(|| String::from("The time for reading installed packages ran out."));
+    messages.chain(late).map(|message| Problem::new(WarningCode::PackageUnread, message)).collect()
 }

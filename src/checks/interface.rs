@@ -32,7 +32,7 @@ pub struct CheckOutput {
     pub account: Option<WorkAccount>,
     /// What the checks read, for reviewers to quote.
     pub passages: Vec<Passage>,
-    /// The same, where the check knows which words of the draft they bear on.
+    /// The passages for which the check knows the words of the draft that they bear on.
     pub excerpts: Vec<Excerpt>,
     pub packages: Vec<PackageUse>,
 }
@@ -41,7 +41,7 @@ pub struct CheckOutput {
 pub struct LocalCheck {
     /// Whether there is anything to do. It must be quick, and must not block.
     pub applies: fn(&CheckInput) -> bool,
-    /// May block. What it has not returned by the deadline is lost.
+    /// It may block. What it has not returned by the deadline is lost.
     pub run: fn(&CheckInput, Instant) -> (CheckOutput, Vec<Problem>),
 }
 
@@ -96,7 +96,7 @@ impl CheckOutcome {
     }
 
     pub fn counts_against(&self) -> bool {
-        matches!(self.result, CheckResult::Failed | CheckResult::Doubtful)
+        self.result.counts_against()
     }
 
     /// A key by which the worst outcome sorts first.

@@ -1,8 +1,5 @@
 //! How many things of a kind are checked, and for how long.
 
-use std::collections::HashSet;
-use std::hash::Hash;
-
 use tokio::time::Instant;
 
 use super::interface::CheckOutcome;
@@ -10,9 +7,9 @@ use crate::blocking::until;
 use crate::claims::{CheckKind, CodeCheck};
 use crate::text::{Span, thousands};
 
-/// Of each kind. Those beyond it are only counted.
+/// How many things of each kind are checked. Those beyond it are only counted.
 pub const MAX_CHECKS: usize = 40;
-/// For a check that needs no network.
+/// The same limit for a check that needs no network.
 pub const MAX_LOCAL_CHECKS: usize = 500;
 pub const OUT_OF_TIME: &str = "the time for checks ran out";
 
@@ -27,10 +24,4 @@ pub fn cut_off<T>(items: &mut Vec<T>, kind: CheckKind, span_of: impl Fn(&T) -> S
 /// The check's result, if it is done by the deadline.
 pub async fn bounded<T>(deadline: Instant, check: impl Future<Output = Result<T, String>>) -> Result<T, String> {
     until(deadline, check).await.unwrap_or(Err(OUT_OF_TIME.into()))
-}
-
-/// The first item with each key.
-pub fn distinct<'a, T, K: Eq + Hash>(items: &'a [T], key: impl Fn(&'a T) -> K) -> Vec<&'a T> {
-    let mut seen = HashSet::new();
-    items.iter().filter(|item| seen.insert(key(item))).collect()
 }

@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use tokio::time::Instant;
-
 use futures::future::join_all;
-use reqwest::{Response, StatusCode};
+use itertools::Itertools;
+use reqwest::StatusCode;
 use tokio::sync::Semaphore;
+use tokio::time::Instant;
 use url::Url;
 
 use super::interface::{CheckOutcome, CheckOutput};
-use super::limits::{MAX_CHECKS, bounded, cut_off, distinct};
+use super::limits::{MAX_CHECKS, bounded, cut_off};
 use super::not_found::says_not_found;
 use crate::blocking::{sooner, until};
 use crate::claims::{CheckKind, CheckResult, LinkState, MissedResource, Origin};
@@ -38,7 +38,7 @@ pub async fn check(
     already_read: &HashSet<String>,
     deadline: Instant,
 ) -> (CheckOutput, Vec<Problem>) {
-    let mut links = distinct(links, |link| &link.url);
+    let mut links: Vec<&Link> = links.iter().unique_by(|link| &link.url).collect();
     links.retain(|link| !is_local(&link.url) || pages.is_exempt(&link.url));
     let others = cut_off(&mut links, CheckKind::Link, |link| link.span);
     let deadline = sooner(deadline, LINK_TIMEOUT);
@@ -69,7 +69,7 @@ pub async fn check(
 struct Visit<'a> {
     url: &'a Url,
     outcome: CheckOutcome,
-    /// Only of a page that exists.
+    /// Only a page that exists has one.
     body: Option<Body>,
 }
 
@@ -80,9 +80,8 @@ async fn visit_readings<'a>(
     deadline: Instant,
     is_wanted: &impl Fn(&Url) -> bool,
 ) -> Visit<'a> {
-    let is_dead = |visit: &Visit<'_>| matches!(visit.outcome.result, CheckResult::Failed | CheckResult::Doubtful);
     let mut likeliest = visit(pages, &link.url, deadline, is_wanted(&link.url)).await;
-    if !is_dead(&likeliest) {
+    if !likeliest.outcome.counts_against() {
         return likeliest;
     }
     for url in &link.other_readings {
@@ -90,7 +89,7 @@ async fn visit_readings<'a>(
         if other.outcome.result == CheckResult::Passed {
             other.outcome.detail = format!("The page exists, if the link is read as {}", without_token(url));
         }
-        if !is_dead(&other) {
+        if !other.outcome.counts_against() {
             return other;
         }
     }
@@ -103,7 +102,10 @@ async fn visit_readings<'a>(
 
 async fn visit<'a>(pages: &Pages, url: &'a Url, deadline: Instant, is_wanted: bool) -> Visit<'a> {
     let response = bounded(deadline, pages.get_link(url)).await;
-    let outcome = judge(&response);
+    let outcome = match &response {
+        Ok(response) => judge_status(response.status(), response.url().host_str().unwrap_or_default()),
+        Err(why) => CheckOutcome::undecided(why),
+    };
     let body = match response.ok().filter(|_| outcome.result == CheckResult::Passed) {
         Some(response) if is_wanted => until(deadline, Body::download(response)).await.and_then(Result::ok),
         Some(response) => until(deadline, Body::download_head(response)).await,
@@ -118,8 +120,9 @@ async fn visit<'a>(pages: &Pages, url: &'a Url, deadline: Instant, is_wanted: bo
     }
 }
 
-pub async fn check_resources(pages: &Pages, resources: &mut [MissedResource], deadline: Instant) {
-    let deadline = sooner(deadline, RESOURCE_TIMEOUT);
+/// The reviewers' suggestions, with each link marked as live or dead where that can be told.
+pub async fn suggested_links(pages: &Pages, resources: &[MissedResource], deadline: Instant) -> Vec<MissedResource> {
+    let (mut resources, deadline) = (resources.to_vec(), sooner(deadline, RESOURCE_TIMEOUT));
     let checks = resources.iter_mut().take(MAX_CHECKS).map(|resource| async move {
         let Some(url) = Url::parse(resource.url.trim()).ok().filter(|url| !is_placeholder(url)) else { return };
         resource.link = match visit(pages, &url, deadline, false).await.outcome.result {
@@ -130,13 +133,7 @@ pub async fn check_resources(pages: &Pages, resources: &mut [MissedResource], de
         };
     });
     join_all(checks.collect::<Vec<_>>()).await;
-}
-
-fn judge(response: &Result<Response, String>) -> CheckOutcome {
-    match response {
-        Ok(response) => judge_status(response.status(), response.url().host_str().unwrap_or_default()),
-        Err(why) => CheckOutcome::undecided(why),
-    }
+    resources
 }
 
 fn judge_status(status: StatusCode, host: &str) -> CheckOutcome {

@@ -23,10 +23,11 @@ use tokio::time::Instant;
 
 pub use installed::reader as package_reader;
 pub use interface::{CheckInput, CheckOutput};
+pub use link::suggested_links;
 
 use self::interface::LocalCheck;
 use crate::blocking::sooner;
-use crate::claims::{CodeCheck, MissedResource};
+use crate::claims::CodeCheck;
 use crate::config::Config;
 use crate::evidence::WebSearch;
 use crate::evidence::web::Pages;
@@ -75,17 +76,6 @@ pub async fn remote(
     );
     output.checks = unasserted::downgrade_unasserted([output.checks, packages, citations].concat(), &input.draft);
     (output, problems)
-}
-
-/// The reviewers' suggestions, with each link marked as live or dead where that can be told.
-pub async fn suggested_links(
-    services: &RemoteServices,
-    resources: &[MissedResource],
-    deadline: Instant,
-) -> Vec<MissedResource> {
-    let mut resources = resources.to_vec();
-    link::check_resources(&services.pages, &mut resources, deadline).await;
-    resources
 }
 
 pub fn in_draft_order(lists: impl IntoIterator<Item = Vec<CodeCheck>>) -> Vec<CodeCheck> {

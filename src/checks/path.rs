@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use tokio::time::Instant;
 
 use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
-use super::limits::{MAX_LOCAL_CHECKS, OUT_OF_TIME, distinct};
+use super::limits::{MAX_LOCAL_CHECKS, OUT_OF_TIME};
 use super::unasserted::downgrade_unasserted;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::references::PathReference;
@@ -24,8 +25,8 @@ fn applies(input: &CheckInput) -> bool {
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
-    let mut paths = distinct(&input.draft.references().paths, |path| (&path.path, path.line));
-    paths.retain(|path| is_specific(path));
+    let specific = input.draft.references().paths.iter().filter(|path| is_specific(path));
+    let paths: Vec<_> = specific.unique_by(|path| (&path.path, path.line)).collect();
     // What is not returned by the deadline is lost.
     let stop = deadline - deadline.saturating_duration_since(Instant::now()) / 5;
     let mut checks = Vec::new();
@@ -49,7 +50,7 @@ fn is_specific(path: &PathReference) -> bool {
     path.line.is_some() || path.path.contains('/')
 }
 
-/// `None` for a path that is not the project's to judge.
+/// Gives `None` for a path that is outside the project, or that may not be read.
 fn check_one(project: &Project, reference: &PathReference, deadline: Instant) -> Option<CodeCheck> {
     let outcome = match project.locate(reference) {
         Located::OutOfBounds => return None,
@@ -82,7 +83,7 @@ fn judge_line(
     match other_file_with_line(project, reference, file, line) {
         Ok(Some(other)) => CheckOutcome::passed(format!("`{}` has a line {line}.", project.label(&other))),
         Err(why) => CheckOutcome::undecided(why),
-        // Where the draft would add one.
+        // The draft may mean the place at which a line is to be added.
         Ok(None) if line == lines + 1 => CheckOutcome::note(too_short),
         Ok(None) if project.root().is_some_and(|root| had_line(root, &name, line, deadline.into_std())) => {
             CheckOutcome::note(format!("{too_short} It had one before the latest changes."))

@@ -1,4 +1,4 @@
-//! Holds a missing thing against a draft only where the draft says that it is there.
+//! Counts a missing thing as a fault of the draft only where the draft says that it is there.
 
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::{Draft, Referent, Stance};
@@ -8,7 +8,7 @@ const MAX_MENTIONS: usize = 20;
 
 /// Downgrades the checks of links, packages, citations and lines by the draft's stance on each.
 pub fn downgrade_unasserted(mut checks: Vec<CodeCheck>, draft: &Draft) -> Vec<CodeCheck> {
-    for check in checks.iter_mut().filter(|check| matches!(check.result, CheckResult::Failed | CheckResult::Doubtful)) {
+    for check in checks.iter_mut().filter(|check| check.result.counts_against()) {
         let referent = match check.kind {
             CheckKind::Link | CheckKind::Doi | CheckKind::Arxiv => Referent::Link,
             CheckKind::Package => Referent::Package,

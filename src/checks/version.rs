@@ -53,7 +53,6 @@ fn check(draft: &Draft, mention: &PackageMention) -> Option<CodeCheck> {
     };
     let target =
         format!("{} {}{}", mention.span.of(text), stated.number, if stated.is_floor { " or later" } else { "" });
-    let is_alarm = matches!(outcome.result, CheckResult::Failed | CheckResult::Doubtful);
-    let claim = is_alarm.then(|| format!("The project has {target}."));
+    let claim = outcome.counts_against().then(|| format!("The project has {target}."));
     Some(CodeCheck { claim, ..outcome.about(CheckKind::Version, target, span) })
 }

@@ -65,6 +65,13 @@ pub enum CheckResult {
     Undecided,
 }
 
+impl CheckResult {
+    /// Whether it is a failure or a doubt.
+    pub(crate) fn counts_against(self) -> bool {
+        matches!(self, Self::Failed | Self::Doubtful)
+    }
+}
+
 /// What a check looks up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -116,7 +123,7 @@ pub struct CodeCheck {
 impl CodeCheck {
     /// Whether it bears on a verdict, as opposed to only being listed.
     pub fn makes_a_claim(&self) -> bool {
-        matches!(self.result, CheckResult::Failed | CheckResult::Doubtful) || self.claim.is_some()
+        self.result.counts_against() || self.claim.is_some()
     }
 
     /// Whether it decides a reviewer's claim, which has this span and these words.

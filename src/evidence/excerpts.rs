@@ -8,11 +8,11 @@ use crate::text::Span;
 
 #[derive(Debug, Clone)]
 pub struct Excerpt {
-    /// One that has a line must hold whole lines, so that it can be joined to its neighbours.
+    /// A passage that has a line number must hold whole lines, so that it can be joined to its neighbours.
     pub passage: Passage,
     /// The words of the draft that it bears on.
     pub about: Span,
-    /// 0 is shown first.
+    /// Rank 0 is shown first.
     pub rank: u8,
 }
 
@@ -31,16 +31,9 @@ pub fn select_excerpts(excerpts: &[Excerpt], spans: &[Span], budget_chars: usize
 
     let (mut selection, mut left) = (ExcerptSelection::default(), budget_chars);
     for (_, _, passage) in queue {
-        if let Some(rest) = left.checked_sub(selection.added_cost(passage)) {
-            selection.add(passage);
-            left = rest;
-        }
+        left -= selection.add_within(passage, left);
     }
     selection.into_passages()
-}
-
-fn frame_chars(passage: &Passage) -> usize {
-    FRAME_CHARS + passage.source.chars().count() + passage.heading.chars().count()
 }
 
 #[derive(Default)]
@@ -51,30 +44,25 @@ struct ExcerptSelection<'a> {
 }
 
 impl<'a> ExcerptSelection<'a> {
-    fn added_cost(&self, passage: &'a Passage) -> usize {
+    /// Adds what is new in the passage, if that fits. Returns how much of the room it took.
+    fn add_within(&mut self, passage: &'a Passage, room: usize) -> usize {
+        let frame = FRAME_CHARS + passage.source.chars().count() + passage.heading.chars().count();
         let Some(first) = passage.line else {
-            return if self.unnumbered.contains(&passage) {
-                0
-            } else {
-                frame_chars(passage) + passage.text.chars().count()
-            };
+            let cost = frame + passage.text.chars().count();
+            if cost > room || self.unnumbered.contains(&passage) {
+                return 0;
+            }
+            self.unnumbered.push(passage);
+            return cost;
         };
-        let numbered = (first..).zip(passage.text.split('\n'));
-        let new = numbered.filter(|(number, _)| !self.lines.contains_key(&(passage.source.as_str(), *number)));
-        match new.map(|(_, line)| line.chars().count() + 1).sum() {
-            0 => 0,
-            chars => frame_chars(passage) + chars,
+        let places = (first..).map(|number| (passage.source.as_str(), number));
+        let new: Vec<_> = places.zip(passage.text.split('\n')).filter(|(at, _)| !self.lines.contains_key(at)).collect();
+        let cost = frame + new.iter().map(|(_, line)| line.chars().count() + 1).sum::<usize>();
+        if cost > room || new.is_empty() {
+            return 0;
         }
-    }
-
-    fn add(&mut self, passage: &'a Passage) {
-        match passage.line {
-            Some(first) => (first..).zip(passage.text.split('\n')).for_each(|(number, line)| {
-                self.lines.entry((&passage.source, number)).or_insert((line, passage));
-            }),
-            None if self.unnumbered.contains(&passage) => {}
-            None => self.unnumbered.push(passage),
-        }
+        self.lines.extend(new.into_iter().map(|(place, line)| (place, (line, passage))));
+        cost
     }
 
     fn into_passages(self) -> Vec<Passage> {

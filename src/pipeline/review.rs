@@ -69,7 +69,8 @@ impl Council {
                 (batch.corpus, second)
             };
             let resources = first.resources();
-            let suggested_links = checks::suggested_links(context.services, &resources, context.schedule.deadline());
+            let suggested_links =
+                checks::suggested_links(&context.services.pages, &resources, context.schedule.deadline());
             let ((corpus, second), resources) = join!(second_round, suggested_links);
 
             let decision =

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::checks::interface::CheckInput;
-use crate::checks::limits::distinct;
 use crate::claims::{CheckResult, CodeCheck, Origin, Passage};
 use crate::draft::references::Mention;
 use crate::evidence::Excerpt;
@@ -17,35 +18,34 @@ const MAX_SEARCHED_PACKAGES: usize = 5;
 const MAX_SEARCHED_NAMES: usize = 12;
 const MAX_CHANGELOG_NAMES: usize = 30;
 
-/// The versions first, then what lacks a name, then the declarations of the others.
+/// The versions rank first, then what lacks a name, then the declarations of the others.
 pub fn for_draft(
     input: &CheckInput,
     dependencies: &PackageReader<'_>,
     findings: &[ApiLookup],
     checks: &[CodeCheck],
-    used: &[(Arc<Package>, Span)],
+    packages: &[Arc<Package>],
 ) -> Vec<Excerpt> {
     let whole_draft = Span { start: 0, end: input.draft.text().len() };
-    let packages: Vec<&Arc<Package>> = distinct(used, |(package, _)| package).into_iter().map(|(it, _)| it).collect();
     let mut excerpts = Vec::new();
-    for package in &packages {
-        excerpts.extend(ranked(vec![remark(package, package.statement())], whole_draft, 0));
-    }
+    let mut add = |passages: Vec<Passage>, about: Span, rank: u8| {
+        excerpts.extend(passages.into_iter().map(|passage| Excerpt { passage, about, rank }));
+    };
+    add(packages.iter().map(|package| remark(package, package.statement())).collect(), whole_draft, 0);
     for finding in findings {
-        let is_missing = finding.status > ApiStatus::Undecided;
         let observed = observation(finding, checks).map(|words| remark(&finding.package, words));
-        excerpts.extend(ranked(Vec::from_iter(observed), finding.span, if is_missing { 0 } else { 1 }));
-        excerpts.extend(ranked(finding.passages.clone(), finding.span, if is_missing { 0 } else { 1 }));
+        let rank = if finding.status > ApiStatus::Undecided { 0 } else { 1 };
+        add(observed.into_iter().chain(finding.passages.clone()).collect(), finding.span, rank);
     }
-    let members: Vec<&ApiLookup> = findings.iter().filter(|finding| finding.owner.is_some()).collect();
-    for finding in distinct(&members, |it| (&it.package, &it.name)).into_iter().take(MAX_CHANGELOG_NAMES) {
+    let members = findings.iter().filter(|finding| finding.owner.is_some());
+    for finding in members.unique_by(|it| (&it.package, &it.name)).take(MAX_CHANGELOG_NAMES) {
         let rank = if finding.status == ApiStatus::Exists { 4 } else { 1 };
-        excerpts.extend(ranked(dependencies.changelog(&finding.package, &finding.name), finding.span, rank));
+        add(dependencies.changelog(&finding.package, &finding.name), finding.span, rank);
     }
     for (name, span) in unresolved_names(input, findings) {
         for package in packages.iter().take(MAX_SEARCHED_PACKAGES) {
-            excerpts.extend(ranked(dependencies.definitions(package, &name), span, 2));
-            excerpts.extend(ranked(dependencies.changelog(package, &name), span, 3));
+            add(dependencies.definitions(package, &name), span, 2);
+            add(dependencies.changelog(package, &name), span, 3);
         }
     }
     excerpts
@@ -68,7 +68,7 @@ fn unresolved_names(input: &CheckInput, findings: &[ApiLookup]) -> Vec<(String, 
     names.into_iter().take(MAX_SEARCHED_NAMES).map(qualified).collect()
 }
 
-/// A declaration cannot be quoted for what it lacks.
+/// A sentence on what the package lacks, since a reviewer cannot quote a declaration for that.
 fn observation(finding: &ApiLookup, checks: &[CodeCheck]) -> Option<String> {
     if finding.status > ApiStatus::Undecided {
         let check = checks.iter().find(|check| check.span == finding.span && check.result != CheckResult::Undecided);
@@ -80,11 +80,7 @@ fn observation(finding: &ApiLookup, checks: &[CodeCheck]) -> Option<String> {
     })
 }
 
-/// What code found, in words that a reviewer can quote.
+/// What Council found, in words that a reviewer can quote.
 fn remark(package: &Package, words: String) -> Passage {
     Passage::new(package.label(), words, Origin::Package)
-}
-
-fn ranked(passages: Vec<Passage>, about: Span, rank: u8) -> impl Iterator<Item = Excerpt> {
-    passages.into_iter().map(move |passage| Excerpt { passage, about, rank })
 }

@@ -35,10 +35,8 @@ pub fn stance_on(finding: &ApiLookup, draft: &Draft, mentions: &[PackageMention]
     }
     let in_prose = draft.outline().inline_code.iter().filter(|code| find_name(code, &finding.name).next().is_some());
     let mut others = in_prose.take(MAX_MENTIONS).map(|code| Span::locate(code, draft.text()));
-    match others.any(|place| stance_at(place, &finding.package, draft) == Stance::NotAsserted) {
-        true => Stance::NotAsserted,
-        false => stance_at(finding.span, &finding.package, draft),
-    }
+    let is_exempt = others.any(|place| stance_at(place, &finding.package, draft) == Stance::NotAsserted);
+    if is_exempt { Stance::NotAsserted } else { stance_at(finding.span, &finding.package, draft) }
 }
 
 fn stance_at(place: Span, package: &Package, draft: &Draft) -> Stance {

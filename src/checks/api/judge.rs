@@ -37,29 +37,27 @@ pub fn checks(
         };
         let target =
             finding.owner.as_ref().map_or(finding.name.clone(), |owner| format!("{} of {owner}", finding.name));
-        let is_alarm = matches!(outcome.result, CheckResult::Failed | CheckResult::Doubtful);
-        if (is_alarm || checks.len() < MAX_LOCAL_CHECKS) && seen.insert((target.clone(), outcome.detail.clone())) {
+        let has_room = outcome.counts_against() || checks.len() < MAX_LOCAL_CHECKS;
+        if has_room && seen.insert((target.clone(), outcome.detail.clone())) {
             checks.push(outcome.about(CheckKind::Api, target, finding.span));
         }
     }
     checks
 }
 
-/// That the project merely uses the name is no excuse, since the assistant may have just written that code. It is
-/// where nothing is known of the object, which may be the project's own.
+/// Whether the project may add the name. A mere use does not count, since the assistant may have just written it,
+/// unless nothing is known of the object, which may then be the project's own.
 fn is_the_projects(finding: &ApiLookup, matches: &Matches) -> bool {
     let Some(found) = matches.of(&finding.name).filter(|_| finding.is_extensible) else { return false };
     matches.gap.is_some() || (found.is_defined() && !finding.is_keyword) || (finding.is_untyped && found.file_count > 0)
 }
 
 fn existing(finding: &ApiLookup) -> CheckOutcome {
-    let ApiLookup { name, package, .. } = finding;
+    let (name, title) = (&finding.name, finding.package.title());
     match (&finding.deprecation, &finding.owner) {
-        (Some(words), _) => CheckOutcome::note(format!("{} deprecates `{name}`: {words}", package.title())),
-        (None, Some(owner)) => {
-            CheckOutcome::passed(format!("In {}, `{owner}` {} `{name}`.", package.title(), verb(finding)))
-        }
-        (None, None) => CheckOutcome::passed(package.statement()),
+        (Some(words), _) => CheckOutcome::note(format!("{title} deprecates `{name}`: {words}")),
+        (None, Some(owner)) => CheckOutcome::passed(format!("In {title}, `{owner}` {} `{name}`.", verb(finding))),
+        (None, None) => CheckOutcome::passed(finding.package.statement()),
     }
 }
 

@@ -5,13 +5,13 @@ mod excerpts;
 mod exemptions;
 mod judge;
 
+use itertools::Itertools;
 use tokio::time::Instant;
 
 use super::installed;
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
 use crate::claims::PackageUse;
 use crate::record::Problem;
-use crate::text::Span;
 use crate::workspace::api::ApiStatus;
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
@@ -32,13 +32,10 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
     let packages = used.iter().map(|(package, span)| PackageUse::new(&package.name, &package.version, *span)).collect();
     let mut excerpts = Vec::new();
     if input.has_reviewers {
-        let whole_draft = Span { start: 0, end: input.draft.text().len() };
         let asked_about = dependencies.mentions(&input.query).into_iter().flat_map(|mention| mention.packages);
-        used.extend(asked_about.map(|package| (package, whole_draft)));
-        excerpts = excerpts::for_draft(input, &dependencies, &findings, &checks, &used);
+        let shown = used.into_iter().map(|(package, _)| package).chain(asked_about).unique().collect_vec();
+        excerpts = excerpts::for_draft(input, &dependencies, &findings, &checks, &shown);
     }
-    (
-        CheckOutput { checks, excerpts, packages, ..CheckOutput::default() },
-        installed::problems(&input.project, &dependencies),
-    )
+    let problems = installed::problems(&input.project, &dependencies);
+    (CheckOutput { checks, excerpts, packages, ..CheckOutput::default() }, problems)
 }

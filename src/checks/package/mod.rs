@@ -2,24 +2,22 @@
 
 mod registries;
 
-use tokio::time::Instant;
-
 use futures::future::join_all;
+use itertools::Itertools;
+use tokio::time::Instant;
 
 pub use self::registries::Registries;
 use super::interface::{CheckInput, CheckOutcome};
-use super::limits::{OUT_OF_TIME, bounded, cut_off, distinct};
+use super::limits::{OUT_OF_TIME, bounded, cut_off};
 use crate::blocking::{detach, until};
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::references::{PackageReference, Registry, Version};
 use crate::workspace::packages::{PackageOrigin, package_origins};
 
 pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instant) -> Vec<CodeCheck> {
-    let key = |package: &PackageReference| {
-        (package.registry, package.registry.canonical(&package.name), package.version.clone())
-    };
-    let mut packages: Vec<PackageReference> =
-        distinct(&input.draft.references().packages, key).into_iter().cloned().collect();
+    let named = input.draft.references().packages.iter().cloned();
+    let mut packages =
+        named.unique_by(|it| (it.registry, it.registry.canonical(&it.name), it.version.clone())).collect_vec();
     if packages.is_empty() {
         return Vec::new();
     }
@@ -34,22 +32,18 @@ pub async fn check(registries: &Registries, input: &CheckInput, deadline: Instan
     packages.sort_by_key(|(_, origin)| *origin);
     let others = cut_off(&mut packages, CheckKind::Package, |(package, _)| package.span);
     let checks = packages.into_iter().map(|(package, origin)| async move {
-        let outcome = match origin {
+        let why = match origin {
             PackageOrigin::New | PackageOrigin::Declared => {
-                bounded(deadline, look_up(registries, package, origin)).await
+                match bounded(deadline, look_up(registries, package, origin)).await {
+                    Ok(outcome) => return reported(package, outcome),
+                    Err(why) => &format!("{}: {why}", registries.title(package.registry)),
+                }
             }
-            PackageOrigin::Own => {
-                Ok(CheckOutcome::undecided("the project has it from its own code or from a source of its own"))
-            }
-            PackageOrigin::OtherRegistry => {
-                Ok(CheckOutcome::undecided("your settings name another registry for it, so the name may be private"))
-            }
-            PackageOrigin::Unknown => Ok(CheckOutcome::undecided(
-                "`project_files` is off, so Council cannot tell whether the name is private",
-            )),
+            PackageOrigin::Own => "the project has it from its own code or from a source of its own",
+            PackageOrigin::OtherRegistry => "your settings name another registry for it, so the name may be private",
+            PackageOrigin::Unknown => "`project_files` is off, so Council cannot tell whether the name is private",
         };
-        let undecided = |why: String| CheckOutcome::undecided(format!("{}: {why}", registries.title(package.registry)));
-        reported(package, outcome.unwrap_or_else(undecided))
+        reported(package, CheckOutcome::undecided(why))
     });
     join_all(checks.collect::<Vec<_>>()).await.into_iter().chain(others).collect()
 }
@@ -73,11 +67,9 @@ async fn look_up(
         _ => CheckOutcome::new(if is_certain { CheckResult::Failed } else { CheckResult::Doubtful }, finding),
     };
     let Some(latest) = registries.release(*registry, name, None).await? else {
-        let (is_scoped, finding) = (name.starts_with('@'), format!("{title} has no {noun} named `{name}`."));
-        return Ok(absent(
-            if is_scoped { format!("{finding} A scoped package may be private.") } else { finding },
-            !is_scoped,
-        ));
+        let is_scoped = name.starts_with('@');
+        let caveat = if is_scoped { " A scoped package may be private." } else { "" };
+        return Ok(absent(format!("{title} has no {noun} named `{name}`.{caveat}"), !is_scoped));
     };
     let latest = latest.version;
     let Some(wanted) = package.version.as_ref().filter(|wanted| needs_lookup(wanted, &latest)) else {

@@ -36,7 +36,7 @@ impl Registries {
         self.api(registry).service.title
     }
 
-    /// That version of the package, or else its latest. `None` if the registry says that there is none.
+    /// That version of the package, or else its latest. It is `None` if the registry says that there is none.
     pub async fn release(
         &self,
         registry: Registry,

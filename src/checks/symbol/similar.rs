@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use crate::checks::limits::distinct;
+use itertools::Itertools;
+
 use crate::draft::mask_secrets;
 use crate::draft::references::Name;
 use crate::text::{head, identifier_words, identifiers};
@@ -48,7 +49,7 @@ pub fn similar_names(
     files.retain(|file| file.role <= Role::Other);
 
     let (mut names, mut bytes_left) = (BTreeSet::new(), MAX_READ_BYTES);
-    for file in distinct(&files, |file| &file.path).into_iter().take(MAX_FILES) {
+    for file in files.iter().unique_by(|file| &file.path).take(MAX_FILES) {
         let size = file.path.metadata().map_or(0, |it| it.len());
         // Another spelling of the name prevents a false alarm, so its file is read whatever its size.
         if size > bytes_left && by_spelling.iter().all(|other| other.path != file.path) {

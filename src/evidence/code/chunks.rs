@@ -18,7 +18,7 @@ pub struct Chunk {
 }
 
 pub struct Chunks {
-    /// By file, then by line.
+    /// The chunks are ordered by file, and then by line.
     list: Vec<Chunk>,
     weights: Vec<f32>,
     index: Index,

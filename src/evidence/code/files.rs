@@ -15,7 +15,7 @@ use crate::workspace::{Project, Role, SourceFile};
 const MAX_FILES: usize = 60;
 const MAX_TOTAL_BYTES: usize = 3_000_000;
 const FILES_PER_NAME: usize = 4;
-/// For a name whose every use is to be listed.
+/// The same limit for a name whose every use is to be listed.
 const FILES_PER_LISTED_NAME: usize = 12;
 /// A file further from the draft than this has a common word for some other reason.
 const MIN_FOCUS: f32 = 0.2;
@@ -70,8 +70,9 @@ impl<'a> ReadFiles<'a> {
         *self.indexes.get(path)?
     }
 
-    pub fn named_by(&self, reference: &PathReference) -> Option<usize> {
-        self.index_of(&self.project.locate(reference).into_file()?)
+    /// The file that the reference names, and the line that it cites.
+    pub fn named_by(&self, reference: &PathReference) -> Option<(usize, Option<usize>)> {
+        Some((self.index_of(&self.project.locate(reference).into_file()?)?, reference.line))
     }
 
     pub fn label(&self, path: &Path) -> String {
@@ -92,7 +93,7 @@ impl<'a> ReadFiles<'a> {
     }
 }
 
-/// The best first. The file that defines the name leads, if one within the focus does.
+/// The files to read for a name, the best first. The file that defines the name leads, if one within the focus does.
 fn files_for<'a>(name: &Name, topic: &Topic, matches: &'a Matches, focus: &Focus<'_>) -> Vec<&'a FileMatch> {
     let found = matches.of(&name.text).into_iter().flat_map(|found| &found.files);
     let mut files: Vec<&FileMatch> = found.filter(|file| is_worth_reading(file, name)).collect();

@@ -7,7 +7,7 @@ use super::topic::{Topic, search_terms};
 use crate::workspace::search::Matches;
 
 pub struct Focus<'a> {
-    /// The sum of the rarities of the names in each.
+    /// For each file, and for each folder, the sum of the rarities of the names in it.
     files: HashMap<&'a Path, f32>,
     folders: HashMap<&'a Path, f32>,
     best: f32,
@@ -34,7 +34,7 @@ impl<'a> Focus<'a> {
         }
     }
 
-    /// From 0 to 1.
+    /// How central the file is to the draft, from 0 to 1.
     pub fn on(&self, file: &Path) -> f32 {
         let own = self.files.get(file).unwrap_or(&0.0);
         let around = file.parent().and_then(|folder| self.folders.get(folder)).unwrap_or(&0.0);

@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::chunks::{ChunkScores, Chunks, is_comment};
 use super::files::ReadFiles;
 use super::reports;
@@ -54,7 +56,7 @@ struct Pick {
     rank: u8,
 }
 
-/// Nothing, unless the project has something that the topics name. Blocks.
+/// The list is empty unless the project has something that the topics name. This function blocks.
 pub fn excerpts(
     project: &Project,
     topics: &[Topic],
@@ -67,16 +69,13 @@ pub fn excerpts(
         return Vec::new();
     }
     let chunks = Chunks::of(&files);
-    let whole_draft = chunks.scores(&topics.iter().map(|topic| &*topic.text).collect::<Vec<_>>().join("\n"));
+    let whole_draft = chunks.scores(&topics.iter().map(|topic| &*topic.text).join("\n"));
     let mut picks_by_topic = Vec::new();
     for topic in topics.iter().take_while(|_| Instant::now() < deadline) {
         let scores = chunks.scores(&topic.text).leaning_towards(&whole_draft, DRAFT_WEIGHT);
-        let named_files = topic.paths.iter().map(|path| (files.named_by(path), path.line));
-        let named_files = named_files.filter_map(|(file, line)| Some((file?, line))).collect();
-        picks_by_topic.push(
-            Picker { files: &files.list, focus: &files.focus, topic, picking, named_files, scores, picks: Vec::new() }
-                .run(),
-        );
+        let named_files = topic.paths.iter().filter_map(|path| files.named_by(path)).collect();
+        let (files, focus) = (&files.list, &files.focus);
+        picks_by_topic.push(Picker { files, focus, topic, picking, named_files, scores, picks: Vec::new() }.run());
     }
 
     files.add_definitions(undefined_constants(&files.list, picks_by_topic.iter().flatten()));
@@ -84,11 +83,8 @@ pub fn excerpts(
     let mut excerpts = Vec::new();
     for (topic, picks) in topics.iter().zip(picks_by_topic) {
         let referenced = referenced_definitions(&files.list, &defined, &picks);
-        let lines = picks
-            .iter()
-            .chain(&referenced)
-            .filter(|pick| pick.rank <= FILLER)
-            .filter_map(|pick| Some((passage(&files.list, pick)?, pick.rank)));
+        let shown = picks.iter().chain(&referenced).filter(|pick| pick.rank <= FILLER);
+        let lines = shown.filter_map(|pick| Some((passage(&files.list, pick)?, pick.rank)));
         let ranked = search_reports(topic, matches, &files).into_iter().chain(lines);
         let demotion = u8::from(topic.is_query);
         excerpts.extend(ranked.map(|(passage, rank)| Excerpt { passage, about: topic.span, rank: rank + demotion }));
@@ -101,7 +97,7 @@ struct Picker<'a> {
     focus: &'a [f32],
     topic: &'a Topic,
     picking: Picking,
-    /// Each with the line that the topic cites, from 1.
+    /// Each file that the topic names, with the line that the topic cites, from 1.
     named_files: Vec<(usize, Option<usize>)>,
     scores: ChunkScores<'a>,
     picks: Vec<Pick>,
@@ -153,7 +149,7 @@ impl Picker<'_> {
         self.add(file, 0..source.line_count().min(MAX_FILLER_LINES), FILLER);
     }
 
-    /// False if no file that was read defines the name.
+    /// Returns false if no file that was read defines the name.
     fn pick_definitions(&mut self, name: &Name, first_rank: u8) -> bool {
         let mut found = Vec::new();
         for (file, source) in self.files.iter().enumerate() {
@@ -248,11 +244,9 @@ impl Picker<'_> {
     }
 }
 
-fn distinct_names(topic: &Topic) -> Vec<&Name> {
-    let mut names: Vec<&Name> = topic.names.iter().collect();
-    names.sort_by_key(|name| name.mention);
-    let mut seen = HashSet::new();
-    names.into_iter().filter(|name| seen.insert((&name.text, &name.qualifier))).take(MAX_NAMES_PER_TOPIC).collect()
+fn distinct_names(topic: &Topic) -> impl Iterator<Item = &Name> {
+    let names = topic.names.iter().sorted_by_key(|name| name.mention);
+    names.unique_by(|name| (&name.text, &name.qualifier)).take(MAX_NAMES_PER_TOPIC)
 }
 
 fn around(line: usize, context: usize) -> Range<usize> {
@@ -268,7 +262,7 @@ fn says_little(file: &SourceFile, line: usize) -> bool {
 
 fn search_reports(topic: &Topic, matches: &Matches, files: &ReadFiles<'_>) -> Vec<(Passage, u8)> {
     let mut ranked = Vec::new();
-    for name in distinct_names(topic).into_iter().filter(|name| name.mention == Mention::Subject && !topic.is_query) {
+    for name in distinct_names(topic).filter(|name| name.mention == Mention::Subject && !topic.is_query) {
         let is_missing = matches.of(&name.text).is_some_and(|found| found.files.is_empty());
         // The sentence may say who uses the name in words that the rule for English does not know.
         let rank = if is_missing || topic.needs_every_use { ESSENTIAL } else { FILLER };
@@ -289,11 +283,8 @@ fn undefined_constants<'a>(files: &[SourceFile], picks: impl Iterator<Item = &'a
     let is_constant = |name: &&str| {
         is_compound(name) && (!name.contains(char::is_lowercase) || name.to_lowercase().starts_with("default"))
     };
-    let used: BTreeSet<&str> = best.flat_map(|pick| identifiers_in(files, pick)).filter(is_constant).collect();
-    used.into_iter()
-        .filter(|name| files.iter().all(|file| file.definitions_of(name).is_empty()))
-        .map(String::from)
-        .collect()
+    let used = best.flat_map(|pick| identifiers_in(files, pick)).filter(is_constant).unique();
+    used.filter(|name| files.iter().all(|file| file.definitions_of(name).is_empty())).map(String::from).collect()
 }
 
 /// The values and functions of the source files, by name. A name that is defined twice maps to `None`.
@@ -317,11 +308,8 @@ fn referenced_definitions(files: &[SourceFile], defined: &Defined<'_>, picks: &[
     for pick in picks.iter().filter(|pick| pick.rank <= LIKELY) {
         for name in identifiers_in(files, pick).filter(|name| is_compound(name) && seen.insert(*name)) {
             let Some((file, definition)) = defined.get(name).copied().flatten() else { continue };
-            let later = if definition.kind == DefinitionKind::Value && definition.lines.len() <= OPENING_LINES {
-                LIKELY
-            } else {
-                USEFUL + 1
-            };
+            let is_short_value = definition.kind == DefinitionKind::Value && definition.lines.len() <= OPENING_LINES;
+            let later = if is_short_value { LIKELY } else { USEFUL + 1 };
             if definition.lines.len() <= MAX_BODY_LINES {
                 referenced.push(Pick { file, lines: definition.lines.clone(), rank: pick.rank + later });
             }
@@ -334,8 +322,8 @@ fn passage(files: &[SourceFile], pick: &Pick) -> Option<Passage> {
     let file = &files[pick.file];
     let first =
         (pick.lines.start..pick.lines.end.min(file.line_count())).find(|line| !file.line(*line).trim().is_empty())?;
-    let lines = file.lines(first..pick.lines.end).trim_end().lines().map(|line| text::cut(line, MAX_LINE_CHARS));
-    let text = lines.collect::<Vec<_>>().join("\n");
+    let lines = file.lines(first..pick.lines.end).trim_end().lines();
+    let text = lines.map(|line| text::cut(line, MAX_LINE_CHARS)).join("\n");
     let heading = file.qualified_name_at(first).unwrap_or_default();
     Some(Passage { line: Some(first + 1), heading, ..Passage::new(&file.label, text, Origin::Project) })
 }

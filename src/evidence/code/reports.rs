@@ -11,7 +11,7 @@ const SOURCE: &str = "project search";
 const LEFT_OUT: &str = "but not its history, its installed packages or what git ignores";
 const MAX_LISTED_LINES_PER_FILE: usize = 12;
 
-/// `None` if the name was not searched for.
+/// A list of the places that have the name, or `None` if it was not searched for.
 pub fn occurrences(name: &str, matches: &Matches, files: &ReadFiles<'_>) -> Option<Passage> {
     let found = matches.of(name)?;
     let searched = count(matches.files_searched, "file");
@@ -29,7 +29,7 @@ pub fn occurrences(name: &str, matches: &Matches, files: &ReadFiles<'_>) -> Opti
     Some(Passage::new(SOURCE, lines.collect::<Vec<_>>().join("\n"), Origin::Project))
 }
 
-/// Each line where the file was read and has few, and otherwise their number.
+/// Cites each line that has the name, if the file was read and has few of them. Otherwise it gives their number.
 fn places(name: &str, found: &FileMatch, files: &ReadFiles<'_>) -> Vec<String> {
     let read = files.index_of(&found.path).map(|index| &files.list[index]);
     let listed = read.map(|file| (file, file.lines_with(name)));

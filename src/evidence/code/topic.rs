@@ -1,13 +1,15 @@
 //! A sentence or a claim, with what to search the project for on its behalf.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 
 use crate::draft::Draft;
 use crate::draft::references::{Mention, Name, PathReference, names_in, paths_in};
 use crate::text::{self, Span, is_among, is_compound};
 
 /// More names than this slow the search down, and no prompt has room for them.
-pub const MAX_TERMS: usize = 300;
+const MAX_TERMS: usize = 300;
 const MAX_TOPICS: usize = 500;
 const MAX_TOPIC_CHARS: usize = 1_000;
 /// With one of these a sentence may say who uses a name, and who does not.
@@ -26,7 +28,7 @@ pub struct Topic {
     pub is_query: bool,
 }
 
-/// One for each sentence, one for each other line that has a name, and one for the query.
+/// Makes one topic for each sentence, one for each other line that has a name, and one for the query.
 pub fn topics_of(draft: &Draft, query: &str) -> Vec<Topic> {
     let (text, references) = (draft.text(), draft.references());
     let whole = Span { start: 0, end: text.len() };
@@ -60,8 +62,7 @@ fn is_exhaustive(sentence: &str) -> bool {
 
 /// The distinct names, the most deliberate and most specific first.
 pub fn search_terms(topics: &[Topic]) -> Vec<String> {
-    let mut names: Vec<&Name> = topics.iter().flat_map(|topic| &topic.names).collect();
-    names.sort_by_cached_key(|name| (name.mention, !is_compound(&name.text)));
-    let mut seen = HashSet::new();
-    names.into_iter().filter(|name| seen.insert(&name.text)).take(MAX_TERMS).map(|name| name.text.clone()).collect()
+    let names = topics.iter().flat_map(|topic| &topic.names);
+    let best_first = names.sorted_by_cached_key(|name| (name.mention, !is_compound(&name.text)));
+    best_first.map(|name| &name.text).unique().take(MAX_TERMS).cloned().collect()
 }
