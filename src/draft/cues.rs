@@ -189,6 +189,9 @@ pub const ABOUT_A_LINK: &str = "link|links|linked|url|urls|404|410|pointed|redir
 /// A sentence with one of these speaks of the package itself, and does not merely say to install it.
 pub const ABOUT_A_PACKAGE: &str = "publish*|unpublished|upload|uploaded|typo|misspel*|such|exist|exists|404|yanked
     registry|pypi|hallucinated|invented";
+/// With one of these, a sentence may say who uses a name, and who does not.
+pub const ABOUT_EVERY_USE: &str = "only nothing nobody none never nowhere anywhere everywhere elsewhere else unused \
+    dead sole solely single exclusively longer caller callers sites places references usages";
 /// The user is told to change the version of something.
 pub const UPGRADE: &str = "upgrade|upgrading|downgrade|downgrading; migrate|migrating to; latest version";
 /// What is upgraded is the language, the connection or some named code, and not a package.

@@ -22,7 +22,7 @@ pub struct Excerpt {
 pub fn select_excerpts(excerpts: &[Excerpt], spans: &[Span], budget_chars: usize) -> Vec<Passage> {
     let mut turns: HashMap<(u8, Span), usize> = HashMap::new();
     let mut queue = Vec::new();
-    for excerpt in excerpts.iter().filter(|excerpt| spans.iter().any(|span| span.overlap(excerpt.about) > 0)) {
+    for excerpt in excerpts.iter().filter(|excerpt| spans.iter().any(|span| span.overlaps(excerpt.about))) {
         let turn = turns.entry((excerpt.rank, excerpt.about)).or_default();
         *turn += 1;
         queue.push((excerpt.rank, *turn, &excerpt.passage));

@@ -53,7 +53,7 @@ fn stance_at(place: Span, package: &Package, draft: &Draft) -> Stance {
 
 /// In prose, `express.js` and `httpx.log` are not members, even where a block imports the package.
 fn is_file_name(finding: &ApiLookup, draft: &Draft) -> bool {
-    let code = draft.outline().inline_code.iter().find(|it| Span::locate(it, draft.text()).overlap(finding.span) > 0);
+    let code = draft.outline().inline_code.iter().find(|it| Span::locate(it, draft.text()).overlaps(finding.span));
     let parts = code.and_then(|code| code.split_once('.'));
     parts.is_some_and(|(_, ending)| ending == finding.name.as_str() && is_among(ending, FILE_ENDINGS))
 }

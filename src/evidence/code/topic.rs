@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::draft::Draft;
 use crate::draft::references::{Mention, Name, PathReference, names_in, paths_in};
+use crate::draft::{Draft, cues};
 use crate::text::{self, Span, is_among, is_compound};
 
 /// More names than this slow the search down, and no prompt has room for them.
 const MAX_TERMS: usize = 300;
 const MAX_TOPICS: usize = 500;
 const MAX_TOPIC_CHARS: usize = 1_000;
-/// With one of these a sentence may say who uses a name, and who does not.
-const EXHAUSTIVE_WORDS: &str = "only nothing nobody none never nowhere anywhere everywhere elsewhere else unused dead \
-    sole solely single exclusively longer caller callers sites places references usages";
 
 #[derive(Debug, Clone, Default)]
 pub struct Topic {
@@ -57,7 +54,7 @@ pub fn topics_of(draft: &Draft, query: &str) -> Vec<Topic> {
 }
 
 fn is_exhaustive(sentence: &str) -> bool {
-    text::words(sentence).iter().any(|word| is_among(&word.lowercase, EXHAUSTIVE_WORDS))
+    text::words(sentence).iter().any(|word| is_among(&word.lowercase, cues::ABOUT_EVERY_USE))
 }
 
 /// The distinct names, the most deliberate and most specific first.
