@@ -114,7 +114,7 @@ impl Record {
     }
 
     pub(crate) fn warning(&self, code: WarningCode) -> Option<&Warning> {
-        self.warnings.iter().find(|warning| warning.code == code.as_str())
+        self.warnings.iter().find(|warning| warning.code == code.as_ref())
     }
 }
 
@@ -181,14 +181,6 @@ impl ReviewerReport {
     pub(crate) fn ran_out_of_time(&self) -> bool {
         self.status == ReviewerStatus::TimedOut
             || self.error.as_ref().is_some_and(|error| error.starts_with(Self::NO_ANSWER_IN_TIME))
-    }
-
-    pub(crate) fn usage(&self) -> Totals {
-        if !self.call_log.is_empty() {
-            return Totals::of(&self.call_log);
-        }
-        let (calls, input_tokens, output_tokens) = (self.calls.into(), self.input_tokens, self.output_tokens);
-        Totals { calls, input_tokens, output_tokens, unpriced_calls: calls, ..Totals::default() }
     }
 }
 

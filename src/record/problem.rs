@@ -1,8 +1,8 @@
 //! What went wrong in a review. Stages return [`Problem`]s, and the record keeps them as [`Warning`]s.
 
-use std::collections::HashSet;
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// Something that was lost, skipped or suspicious.
@@ -18,8 +18,9 @@ pub struct Warning {
     pub message: String,
 }
 
-/// The kinds of problem, in the order in which a report lists them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The kinds of problem, in the order in which a report lists them. A record has their names in snake case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::AsRefStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum WarningCode {
     BudgetSpent,
     RulesUnusable,
@@ -49,37 +50,6 @@ pub enum WarningCode {
 }
 
 impl WarningCode {
-    /// The code in a saved record.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::BudgetSpent => "budget_spent",
-            Self::ReviewerFailed => "reviewer_failed",
-            Self::ClaimsDropped => "claims_dropped",
-            Self::DoubtUnplaced => "doubt_unplaced",
-            Self::PartUnread => "part_unread",
-            Self::CrossExaminationFailed => "cross_examination_failed",
-            Self::QuoteNotFound => "quote_not_found",
-            Self::CrossExaminationLimited => "cross_examination_limited",
-            Self::NoDebate => "no_debate",
-            Self::MembersAbsent => "members_absent",
-            Self::VotesLost => "votes_lost",
-            Self::DebateFailed => "debate_failed",
-            Self::SourceSkipped => "source_skipped",
-            Self::SearchFailed => "search_failed",
-            Self::SearchWithheld => "search_withheld",
-            Self::ProjectSearchCut => "project_search_cut",
-            Self::CheckUnfinished => "check_unfinished",
-            Self::PackageUnread => "package_unread",
-            Self::AddressesReviewers => "addresses_reviewers",
-            Self::SecretsMasked => "secrets_masked",
-            Self::RulesUnusable => "rules_unusable",
-            Self::RulesUncommitted => "rules_uncommitted",
-            Self::UnknownCommand => "unknown_command",
-            Self::NotSaved => "not_saved",
-            Self::SavedElsewhere => "saved_elsewhere",
-        }
-    }
-
     /// Whether some of the review's work was lost.
     fn degrades_the_review(self) -> bool {
         match self {
@@ -132,7 +102,7 @@ impl Problem {
 
 impl From<Problem> for Warning {
     fn from(Problem { code, reviewer, message }: Problem) -> Self {
-        Self { code: code.as_str().into(), reviewer, message }
+        Self { code: code.as_ref().into(), reviewer, message }
     }
 }
 
@@ -158,7 +128,6 @@ impl Problems {
     /// Each problem once, ordered by kind.
     pub fn into_warnings(mut self) -> Vec<Warning> {
         self.0.sort_by_key(|problem| problem.code);
-        let mut seen = HashSet::new();
-        self.0.into_iter().filter(|problem| seen.insert(problem.clone())).map(Warning::from).collect()
+        self.0.into_iter().unique().map(Warning::from).collect()
     }
 }

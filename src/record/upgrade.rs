@@ -1,6 +1,6 @@
 //! Brings a record that an earlier release saved up to date, so that no view has to know about its age.
 
-use super::{Record, ReviewerReport};
+use super::{Record, ReviewerReport, Totals};
 use crate::claims::{Claim, Verdict};
 
 impl Record {
@@ -30,6 +30,15 @@ impl Record {
 }
 
 impl ReviewerReport {
+    /// What its calls add up to. The first release kept no log of calls, and so no prices, but it did keep the sums.
+    pub(crate) fn usage(&self) -> Totals {
+        if !self.call_log.is_empty() {
+            return Totals::of(&self.call_log);
+        }
+        let (calls, input_tokens, output_tokens) = (self.calls.into(), self.input_tokens, self.output_tokens);
+        Totals { calls, input_tokens, output_tokens, unpriced_calls: calls, ..Totals::default() }
+    }
+
     /// An older log does not say which model each call asked for, or when it began.
     fn upgrade_call_log(&mut self) {
         if self.call_log.iter().any(|call| !call.asked_model.is_empty()) {

@@ -1,5 +1,7 @@
 //! The account of the work, as the few rows that open every view.
 
+use itertools::Itertools;
+
 use super::Style;
 use super::escape::cell;
 use crate::record::{RecordedRun, RunResult, WorkAccount};
@@ -50,9 +52,8 @@ impl WorkAccount {
 
 /// The failed runs come first, and then the latest.
 fn runs_in_words(runs: &[&RecordedRun]) -> String {
-    let mut runs: Vec<&RecordedRun> = runs.iter().rev().copied().collect();
-    runs.sort_by_key(|run| run.result != RunResult::Failed);
-    let mut parts: Vec<String> = runs.iter().take(RUNS_IN_A_ROW).map(|run| run_in_words(run)).collect();
+    let ordered = runs.iter().rev().sorted_by_key(|run| run.result != RunResult::Failed);
+    let mut parts: Vec<String> = ordered.take(RUNS_IN_A_ROW).map(|run| run_in_words(run)).collect();
     if runs.len() > RUNS_IN_A_ROW {
         parts.push(format!("and {}", count(runs.len() - RUNS_IN_A_ROW, "other run")));
     }
@@ -87,12 +88,11 @@ fn run_in_words(run: &RecordedRun) -> String {
 /// A table in Markdown, and aligned lines in the terminal.
 pub fn account_table(account: &WorkAccount, style: Style) -> String {
     let rows = account.rows().into_iter();
-    let lines: Vec<String> = match style {
+    match style {
         Style::Markdown => {
-            let header = ["| The work | |".to_owned(), "|---|---|".to_owned()];
-            header.into_iter().chain(rows.map(|(label, words)| format!("| {label} | {} |", cell(&words)))).collect()
+            let rows = rows.map(|(label, words)| format!("| {label} | {} |", cell(&words))).join("\n");
+            format!("| The work | |\n|---|---|\n{rows}")
         }
-        Style::Terminal => rows.map(|(label, words)| format!("{label:9}{}", style.inline(&words))).collect(),
-    };
-    lines.join("\n")
+        Style::Terminal => rows.map(|(label, words)| format!("{label:9}{}", style.inline(&words))).join("\n"),
+    }
 }

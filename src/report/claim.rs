@@ -52,12 +52,8 @@ pub(super) fn quotation(Quotation { source: place, quote, .. }: &Quotation) -> S
 
 fn finding(finding: &Finding, claim: &Claim) -> String {
     let round = if finding.round > 1 { ", cross-examined" } else { "" };
-    let mut line = format!(
-        "{}{round}: {}. {}",
-        Style::Markdown.strong(&finding.reviewer),
-        finding.verdict,
-        inline(&finding.reason)
-    );
+    let reviewer = Style::Markdown.strong(&finding.reviewer);
+    let mut line = format!("{reviewer}{round}: {}. {}", finding.verdict, inline(&finding.reason));
     if let Some(other) = finding.correction.as_ref().filter(|_| finding.correction != claim.correction) {
         let suggestion = if other.is_empty() { "deleting it".into() } else { Style::Markdown.verbatim(other) };
         line.push_str(&format!(" It suggests {suggestion}."));
@@ -68,10 +64,8 @@ fn finding(finding: &Finding, claim: &Claim) -> String {
             _ if finding.verifies_on_misquotation() => "this verdict does not count",
             _ => "it is not evidence",
         };
-        line.push_str(&format!(
-            " Council could not find its quotation “{}”, so {effect}.",
-            inline(&text::cut(quote, 300))
-        ));
+        let quote = inline(&text::cut(quote, 300));
+        line.push_str(&format!(" Council could not find its quotation “{quote}”, so {effect}."));
     }
     if finding.settles == Some(false) {
         line.push_str(" Its quotation does not settle the claim.");

@@ -1,5 +1,7 @@
 //! One concern, as an item of the short report and as a section of the review file.
 
+use itertools::Itertools;
+
 use super::escape::inline;
 use super::{Style, claim};
 use crate::claims::{Basis, Concern, Verdict};
@@ -9,8 +11,7 @@ impl Concern {
     /// What it rests on, in words.
     pub(crate) fn grounds(&self) -> &'static str {
         match self.basis {
-            Basis::Check => "from a check by code",
-            Basis::Evidence => "from evidence",
+            Basis::Check | Basis::Evidence => self.basis.in_words(),
             Basis::Memory => "a reviewer's view, with no proof that Council could find",
         }
     }
@@ -27,17 +28,12 @@ pub fn concern_item(concern: &Concern, style: Style) -> String {
     let label = style.coloured(&concern.label(), colour);
     let mut lines = vec![format!("- {label}: {} ({})", style.inline(&cut(&concern.text, 600)), concern.grounds())];
     for quotation in concern.evidence.iter().take(3) {
-        let words = style.verbatim(&joined_lines(&cut(&quotation.quote, 500)));
+        let quote = cut(&quotation.quote, 500);
+        let words = style.verbatim(&quote.lines().map(text::one_line).filter(|line| !line.is_empty()).join(" / "));
         lines.push(format!("{} shows: {words}", style.source(&cut(&quotation.source, 300))));
     }
     lines.extend((!concern.remedy.is_empty()).then(|| style.inline(&cut(&concern.remedy, 400))));
     lines.join("\n  - ")
-}
-
-/// Puts a quotation on one line, with a slash where each of its lines ended.
-fn joined_lines(quote: &str) -> String {
-    let lines: Vec<String> = quote.lines().map(text::one_line).filter(|line| !line.is_empty()).collect();
-    lines.join(" / ")
 }
 
 pub(super) fn concern_section(concern: &Concern) -> String {

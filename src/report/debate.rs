@@ -2,18 +2,17 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::Style;
 use crate::debate::{Debate, MEMBERS, Member};
-use crate::text::count;
+use crate::text::{and_list, count};
 
 /// The winner or the tie, and the tally, as plain text.
 pub fn tally(debate: &Debate) -> String {
     if let (points @ (0 | 1), true) = (debate.points().count(), debate.opinions.len() > 1) {
-        return format!(
-            "{} raised {}, so there was no vote.",
-            count(debate.opinions.len(), "member"),
-            count(points, "point")
-        );
+        let (members, points) = (count(debate.opinions.len(), "member"), count(points, "point"));
+        return format!("{members} raised {points}, so there was no vote.");
     }
     let mut counts: Vec<(Member, usize)> =
         debate.vote_counts().into_iter().filter_map(|(id, votes)| Some((Member::with_id(id)?, votes))).collect();
@@ -25,19 +24,14 @@ pub fn tally(debate: &Debate) -> String {
         _ if debate.results.is_none() => format!("No winner: the debate stopped after {cast}."),
         _ if !debate.has_quorum() => format!("No winner: most votes were lost, and {cast} cannot decide."),
         [winner] => format!("Winner: {winner}, with {most} of {cast}."),
-        [others @ .., last] => format!("Tie: {} and {last}, with {most} of {cast} each.", others.join(", ")),
-        [] => String::new(),
+        tied => format!("Tie: {}, with {most} of {cast} each.", and_list(tied)),
     };
-    let counts: Vec<String> = counts.iter().map(|(member, votes)| format!("{} {votes}", member.title())).collect();
-    line.push_str(&format!(" Tally: {}.", counts.join(", ")));
+    let counts = counts.iter().map(|(member, votes)| format!("{} {votes}", member.title())).join(", ");
+    line.push_str(&format!(" Tally: {counts}."));
     let lost = debate.lost_votes().count();
     let missing =
         [(lost, "Votes lost"), (debate.abstentions.len() - lost, "Abstained"), (debate.absent.len(), "Absent")];
-    for (number, word) in missing {
-        if number > 0 {
-            line.push_str(&format!(" {word}: {number}."));
-        }
-    }
+    line.extend(missing.iter().filter(|(number, _)| *number > 0).map(|(number, word)| format!(" {word}: {number}.")));
     line
 }
 
@@ -72,10 +66,8 @@ pub(super) fn opinions_and_votes(debate: &Debate, level: usize, style: Style) ->
             blocks.push(style.quoted(&opinion.opinion));
             blocks.extend(opinion.model.as_ref().map(|model| format!("Written by {}.", style.inline(model))));
         } else if let Some(absent) = debate.absent.iter().find(|absent| absent.member_id == member.id) {
-            blocks.extend([
-                style.heading(level + 1, &format!("{title}: absent")),
-                style.inline(&format!("No opinion ({}).", absent.reason)),
-            ]);
+            blocks.push(style.heading(level + 1, &format!("{title}: absent")));
+            blocks.push(style.inline(&format!("No opinion ({}).", absent.reason)));
         }
     }
     let silent: Vec<&str> =
@@ -89,7 +81,7 @@ pub(super) fn opinions_and_votes(debate: &Debate, level: usize, style: Style) ->
         format!("- {}{what}: {}", style.strong(&entry.member_name), style.inline(&entry.reason))
     });
     if debate.has_voted() {
-        blocks.extend([style.heading(level, "Votes"), votes.chain(abstentions).collect::<Vec<_>>().join("\n")]);
+        blocks.extend([style.heading(level, "Votes"), votes.chain(abstentions).join("\n")]);
     }
     blocks
 }

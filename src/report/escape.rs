@@ -1,5 +1,7 @@
 //! Keeps other people's text as text in Markdown, escaping only what would be read as markup.
 
+use itertools::Itertools;
+
 use crate::text;
 
 /// Text for the middle of a line. Simple code spans are kept, since nothing inside one is markup.
@@ -60,7 +62,7 @@ pub fn is_plain(text: &str) -> bool {
 
 /// Items that are Markdown already.
 pub fn list(items: impl Iterator<Item = String>) -> String {
-    items.map(|item| format!("- {item}")).collect::<Vec<_>>().join("\n")
+    items.map(|item| format!("- {item}")).join("\n")
 }
 
 /// Text for a table's cell.
@@ -71,7 +73,7 @@ pub fn cell(text: &str) -> String {
 /// Text that keeps its lines, each begun with `prefix`.
 pub fn lines(text: &str, prefix: &str) -> String {
     let line = |line: &str| format!("{prefix}{}", inline(line)).trim_end().to_string();
-    text::clean(text).trim().lines().map(line).collect::<Vec<_>>().join("\n")
+    text::clean(text).trim().lines().map(line).join("\n")
 }
 
 /// Text in a fence that is longer than any inside it.

@@ -1,8 +1,11 @@
 //! The review file: all of the record, with what to act on first, as Markdown that also reads well as plain text.
 
+use itertools::Itertools;
+
 use super::account::account_table;
 use super::concern::concern_section;
-use super::escape::{cell, fenced, inline, lines, list, source};
+use super::escape::{cell, code, fenced, inline, lines, list, source};
+use super::style::column_widths;
 use super::wording::duration;
 use super::{Style, claim, debate, summary};
 use crate::claims::{CheckResult, Verdict};
@@ -31,22 +34,13 @@ pub fn review_file(record: &Record) -> String {
     section("Assessment", lines(&record.assessment, "> "));
     let verified = record.claims_with(Verdict::Verified);
     section("Verified", list(verified.map(|it| summary::claim_line(record, it, Style::Markdown))));
-    section(
-        "True only for some versions",
-        summary::version_limits(record, Style::Markdown).collect::<Vec<_>>().join("\n"),
-    );
+    section("True only for some versions", summary::version_limits(record, Style::Markdown).join("\n"));
     section("Missed resources", list(record.missed_resources.iter().map(|it| summary::resource(it, Style::Markdown))));
     let corrected = record.corrected_draft.iter().map(|it| folded("The text to paste", fenced(it, "markdown")));
-    section(
-        "Corrected draft",
-        paragraphs(
-            record.uncorrected_note().into_iter().chain(record.mask_note()).map(|it| inline(&it)).chain(corrected),
-        ),
-    );
-    section(
-        "Draft",
-        folded("As it was reviewed", paragraphs([lines(&record.query, "> "), fenced(&record.draft, "markdown")])),
-    );
+    let notes = record.uncorrected_note().into_iter().chain(record.mask_note()).map(|note| inline(&note));
+    section("Corrected draft", paragraphs(notes.chain(corrected)));
+    let reviewed = paragraphs([lines(&record.query, "> "), fenced(&record.draft, "markdown")]);
+    section("Draft", folded("As it was reviewed", reviewed));
     section("Reasons", folded("What each reviewer said", reasons(record)));
     section("Checked by code", folded("Every check", checks(record)));
     if let Some(debate) = &record.debate {
@@ -64,7 +58,7 @@ fn folded(label: &str, body: String) -> String {
 }
 
 fn paragraphs(blocks: impl IntoIterator<Item = String>) -> String {
-    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n")
+    blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n")
 }
 
 /// The words that nobody judged, and the claims that nobody could.
@@ -96,12 +90,7 @@ fn checks(record: &Record) -> String {
             CheckResult::Note => "Note",
             CheckResult::Undecided => "Not checked",
         };
-        format!(
-            "**{result}**, {} {}: {}",
-            inline(&check.kind),
-            super::escape::code(&check.target),
-            inline(&check.detail)
-        )
+        format!("**{result}**, {} {}: {}", inline(&check.kind), code(&check.target), inline(&check.detail))
     }))
 }
 
@@ -136,11 +125,10 @@ fn reviewers(record: &Record) -> String {
         [name, model, family, status, calls, duration(reviewer.millis), input, output, cost]
     }));
     // Padded, so that the columns line up in plain text too.
-    let widths: [usize; 9] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let widths = column_widths(&rows);
     rows.insert(1, widths.map(|width| "-".repeat(width)));
     let line = |row: &[String; 9]| {
         row.iter().zip(widths).map(|(cell, width)| format!("| {cell:width$} ")).collect::<String>() + "|"
     };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    rows.iter().map(line).join("\n")
 }

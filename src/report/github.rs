@@ -2,6 +2,8 @@
 //!
 //! Every line is one command of ours. Other people's text is only ever the escaped value of such a command.
 
+use itertools::Itertools;
+
 use crate::claims::{Claim, Concern, Verdict};
 use crate::record::Record;
 use crate::text;
@@ -16,7 +18,7 @@ pub fn annotations(record: &Record) -> String {
     let warnings = record.warnings.iter().map(|warning| command("warning", "Council", None, &[&warning.message]));
     let outcome = format!("{}. {}", record.outcome_label().0, record.headline());
     let lines = disputed.chain(concerns).chain(doubted).chain(warnings);
-    lines.chain([command("notice", "Council", None, &[&outcome])]).collect::<Vec<_>>().join("\n")
+    lines.chain([command("notice", "Council", None, &[&outcome])]).join("\n")
 }
 
 fn of_claim(record: &Record, claim: &Claim, level: &str, verdict: &str) -> String {

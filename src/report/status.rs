@@ -114,12 +114,10 @@ impl StatusReport {
 
     fn settings(&self, style: Style) -> Vec<String> {
         let cache = if self.cache { "replies are reused for a day" } else { "no cache" };
+        let config_file = self.config_file.as_ref().map_or("none".into(), |path| style.source(path));
         let mut lines = vec![
             format!("Depth {}, deadline {} s, {cache}.", self.depth, self.deadline_seconds),
-            format!(
-                "Configuration file: {}",
-                self.config_file.as_ref().map_or("none".into(), |path| style.source(path))
-            ),
+            format!("Configuration file: {config_file}"),
             format!("Reviews go to {}", style.source(&self.reviews_dir)),
             format!("Debates go to {}", style.source(&self.debates_dir)),
         ];

@@ -1,6 +1,7 @@
 //! How a view is marked up, so that each view is written once for Markdown and the terminal.
 
 use anstyle::{AnsiColor, Effects};
+use itertools::Itertools;
 
 use super::escape;
 use crate::claims::Verdict;
@@ -41,9 +42,7 @@ impl Style {
     pub fn quoted(self, text: &str) -> String {
         match self {
             Self::Markdown => escape::lines(text, "> "),
-            Self::Terminal => {
-                text::clean(text).trim().lines().map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
-            }
+            Self::Terminal => text::clean(text).trim().lines().map(|line| format!("  {line}")).join("\n"),
         }
     }
 
@@ -84,4 +83,9 @@ impl Style {
             Self::Terminal => format!("{ansi}{}{ansi:#}", self.inline(text)),
         }
     }
+}
+
+/// How many characters the widest cell of each column has.
+pub fn column_widths<const N: usize>(rows: &[[String; N]]) -> [usize; N] {
+    std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::Style;
+use super::style::column_widths;
 use crate::config::Budget;
 use crate::record::{Call, Totals};
 use crate::text::{count, thousands};
@@ -32,11 +34,8 @@ impl Totals {
             parts.push(format!("{} tokens in and {} out", thousands(self.input_tokens), thousands(self.output_tokens)));
         }
         if self.searches > 0 {
-            parts.push(format!(
-                "{} web search{}",
-                thousands(self.searches),
-                if self.searches == 1 { "" } else { "es" }
-            ));
+            let ending = if self.searches == 1 { "" } else { "es" };
+            parts.push(format!("{} web search{ending}", thousands(self.searches)));
         }
         format!("Usage: {}, {}.", parts.join(", "), self.cost_in_words())
     }
@@ -69,7 +68,7 @@ impl fmt::Display for BudgetUse {
         let (Budget { daily_calls, daily_usd }, today) = (self.budget, self.today);
         let calls = daily_calls.map(|limit| format!("{} of {}", thousands(today.calls), count(limit as usize, "call")));
         let usd = daily_usd.map(|limit| format!("{} of {}", dollars(today.known_usd()), dollars(limit)));
-        write!(f, "Daily budget: {} used today.", calls.into_iter().chain(usd).collect::<Vec<_>>().join(" and "))?;
+        write!(f, "Daily budget: {} used today.", calls.into_iter().chain(usd).join(" and "))?;
         if daily_usd.is_some() && today.unpriced_calls > 0 {
             let unpriced = count(today.unpriced_calls as usize, "call");
             write!(f, " The dollars leave out {unpriced} of unknown cost; budget.daily_calls limits those.")?;
@@ -84,7 +83,7 @@ pub struct UsageReport {
     since: NaiveDate,
     /// One for each day and model.
     rows: Vec<UsageRow>,
-    total: Sum,
+    total: PricedTotals,
     budget: Option<BudgetUse>,
 }
 
@@ -93,17 +92,17 @@ struct UsageRow {
     day: NaiveDate,
     model: String,
     #[serde(flatten)]
-    sum: Sum,
+    sum: PricedTotals,
 }
 
 #[derive(Debug, Serialize)]
-struct Sum {
+struct PricedTotals {
     #[serde(flatten)]
     totals: Totals,
     cost_usd: Option<f64>,
 }
 
-impl Sum {
+impl PricedTotals {
     fn of<'a>(calls: impl IntoIterator<Item = &'a Call>) -> Self {
         let totals = Totals::of(calls);
         Self { totals, cost_usd: totals.cost_usd() }
@@ -119,13 +118,11 @@ impl Sum {
 
 impl UsageReport {
     pub fn new(since: NaiveDate, days: &BTreeMap<NaiveDate, Vec<Call>>, budget: Option<BudgetUse>) -> Self {
-        let mut groups: BTreeMap<(NaiveDate, &str), Vec<&Call>> = BTreeMap::new();
-        for (day, calls) in days {
-            calls.iter().for_each(|call| groups.entry((*day, &call.model)).or_default().push(call));
-        }
-        let rows =
-            groups.into_iter().map(|((day, model), calls)| UsageRow { day, model: model.into(), sum: Sum::of(calls) });
-        Self { since, rows: rows.collect(), total: Sum::of(days.values().flatten()), budget }
+        let rows = days.iter().flat_map(|(&day, calls)| {
+            let by_model = calls.iter().into_group_map_by(|call| &call.model).into_iter().sorted_by_key(|it| it.0);
+            by_model.map(move |(model, calls)| UsageRow { day, model: model.clone(), sum: PricedTotals::of(calls) })
+        });
+        Self { since, rows: rows.collect(), total: PricedTotals::of(days.values().flatten()), budget }
     }
 
     pub fn show(&self) -> String {
@@ -145,16 +142,15 @@ impl UsageReport {
         let mut rows = vec![header.map(String::from)];
         rows.extend(self.rows.iter().map(|row| row.sum.cells(&row.day.to_string(), &row.model)));
         rows.push(self.total.cells("Total", ""));
-        let widths: [usize; 8] =
-            std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+        let widths = column_widths(&rows);
         let line = |row: &[String; 8]| {
-            let padded = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| match column {
+            let mut padded = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| match column {
                 2..=6 => format!("{cell:>width$}"),
                 _ => format!("{cell:width$}"),
             });
-            padded.collect::<Vec<_>>().join("  ").trim_end().to_string()
+            padded.join("  ").trim_end().to_string()
         };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        rows.iter().map(line).join("\n")
     }
 }
 

@@ -1,16 +1,19 @@
 //! The sentences that every view shares, as plain text.
 
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
 use crate::claims::{Basis, CheckResult, Claim, Concern, Finding, Verdict};
 use crate::config::Depth;
-use crate::record::{Outcome, Record, ReviewerReport, ReviewerStatus, WarningCode};
-use crate::text::{self, count};
+use crate::record::{Outcome, Record, ReviewerStatus, WarningCode};
+use crate::text::{self, Span, count};
 
 const NOTHING_TO_CHECK: &str = "The checks by code found nothing to check. They need the conversation's transcript, \
     or a draft that names a file, a function, a package or a link.";
 const NOTHING_TO_CHECK_IN_WORK: &str = "The assistant changed and ran nothing, and the draft names no file, function, \
     package or link that code can check.";
+const DOUBT_UNPLACED: &str = "A reviewer doubts something, but Council could not tell which words it means.";
+const NO_LANGUAGE_MODEL: &str =
+    "No language model reviewed this draft; set GEMINI_API_KEY or COUNCIL_REVIEWERS=command:claude to add one.";
 
 impl Record {
     pub(crate) fn claims_with(&self, verdict: Verdict) -> impl Iterator<Item = &Claim> {
@@ -34,7 +37,10 @@ impl Record {
                 ("No fault found by code".into(), Verdict::Unverifiable)
             }
             Outcome::Doubtful if is_only_by_code => ("Nothing checked".into(), Verdict::Unverifiable),
-            outcome => (outcome.to_string(), outcome.colour_verdict()),
+            Outcome::Doubtful | Outcome::NotReviewed => (self.outcome.to_string(), Verdict::NeedsManualCheck),
+            Outcome::Clean => (self.outcome.to_string(), Verdict::Verified),
+            Outcome::Disputed => (self.outcome.to_string(), Verdict::Disputed),
+            Outcome::NoClaims => (self.outcome.to_string(), Verdict::Unverifiable),
         }
     }
 
@@ -60,16 +66,15 @@ impl Record {
             }
             None => "No model was asked.".into(),
         });
-        sentences.join(" ") + &self.incompleteness()
+        sentences.into_iter().chain(self.incompleteness()).join(" ")
     }
 
     /// `1 serious concern and 2 minor concerns.`
     fn concern_counts(&self) -> Option<String> {
         let serious = self.concerns.iter().filter(|concern| concern.is_serious()).count();
-        let tallies = [(serious, "serious concern"), (self.concerns.len() - serious, "minor concern")];
-        let tallies: Vec<String> =
-            tallies.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)).collect();
-        (!tallies.is_empty()).then(|| format!("{}.", tallies.join(" and ")))
+        let numbers = [(serious, "serious concern"), (self.concerns.len() - serious, "minor concern")];
+        let tallies = numbers.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun));
+        (!self.concerns.is_empty()).then(|| format!("{}.", tallies.format(" and ")))
     }
 
     /// What follows the outcome on the first line: the counts, who answered, what the verdicts rest on, and what was missed.
@@ -77,35 +82,31 @@ impl Record {
         if self.depth == Depth::Checks {
             return self.headline_of_checks();
         }
-        let over_budget = self.warning(WarningCode::BudgetSpent).map(|warning| warning.message.as_str());
-        let answered: Vec<&ReviewerReport> = self.reviewers.iter().filter(|it| it.status.answered()).collect();
-        let names: Vec<String> = (self.reviewers.iter())
-            .map(|reviewer| match reviewer.status {
-                ReviewerStatus::Ok => reviewer.name.clone(),
-                status => format!("{} {}", reviewer.name, status.in_words()),
-            })
-            .collect();
-        let mut line = format!(
-            "{}{}. {} of {} answered ({}).",
-            self.concern_counts().map(|counts| counts + " ").unwrap_or_default(),
-            self.counts(),
-            answered.len(),
-            count(self.reviewers.len(), "reviewer"),
-            names.join(", ")
-        );
-        for sentence in [self.basis_counts(), self.unchecked_note(), self.unplaced_note()].into_iter().flatten() {
-            line.push_str(&format!(" {sentence}"));
-        }
-        if self.reviewers.iter().all(|reviewer| reviewer.evidence_only) {
-            line.push_str(" No language model reviewed this draft; set GEMINI_API_KEY or COUNCIL_REVIEWERS=command:claude to add one.");
-        }
-        line.push_str(&self.incompleteness());
-        line.extend(over_budget.map(|why| format!(" {why}")));
-        line
+        let mut names = self.reviewers.iter().map(|reviewer| match reviewer.status {
+            ReviewerStatus::Ok => reviewer.name.clone(),
+            status => format!("{} {}", reviewer.name, status.in_words()),
+        });
+        let asked = count(self.reviewers.len(), "reviewer");
+        let sentences = [
+            self.concern_counts(),
+            Some(format!("{}.", self.counts())),
+            Some(format!("{} of {asked} answered ({}).", self.reviewers_answered(), names.join(", "))),
+            self.basis_counts(),
+            self.unchecked_note(),
+            self.warning(WarningCode::DoubtUnplaced).map(|_| DOUBT_UNPLACED.into()),
+            self.reviewers.iter().all(|reviewer| reviewer.evidence_only).then(|| NO_LANGUAGE_MODEL.into()),
+            self.incompleteness(),
+            self.warning(WarningCode::BudgetSpent).map(|warning| warning.message.clone()),
+        ];
+        sentences.into_iter().flatten().join(" ")
     }
 
-    /// The sentence that says which steps failed, after a space; empty if none did.
-    fn incompleteness(&self) -> String {
+    pub(crate) fn reviewers_answered(&self) -> usize {
+        self.reviewers.iter().filter(|reviewer| reviewer.status.answered()).count()
+    }
+
+    /// The sentence that says which steps failed, if any did.
+    fn incompleteness(&self) -> Option<String> {
         let failures = [
             (WarningCode::PartUnread, "some of the draft went unread"),
             (WarningCode::MembersAbsent, "members of the debate were absent"),
@@ -118,23 +119,19 @@ impl Record {
             (WarningCode::RulesUnusable, "`.council.toml` has a mistake"),
             (WarningCode::SourceSkipped, "a source was skipped"),
         ];
-        let failed: Vec<&str> =
-            failures.iter().filter(|(code, _)| self.warning(*code).is_some()).map(|(_, failure)| *failure).collect();
-        match failed.as_slice() {
-            _ if self.outcome == Outcome::NotReviewed => String::new(),
-            [] if self.degraded => " The review is incomplete.".into(),
-            [] => String::new(),
-            failed => format!(" The review is incomplete: {}.", failed.join(", ")),
+        let failed =
+            failures.iter().filter(|(code, _)| self.warning(*code).is_some()).map(|(_, words)| words).join(", ");
+        match self.outcome {
+            Outcome::NotReviewed => None,
+            _ if failed.is_empty() => self.degraded.then(|| "The review is incomplete.".into()),
+            _ => Some(format!("The review is incomplete: {failed}.")),
         }
     }
 
     /// `4 claims: 1 disputed, 3 verified`.
     pub(crate) fn counts(&self) -> String {
-        let tally = |verdict: Verdict| {
-            let number = self.claims_with(verdict).count();
-            (number > 0).then(|| format!("{number} {}", verdict.in_words()))
-        };
-        let tallies: Vec<String> = Verdict::ALL.into_iter().filter_map(tally).collect();
+        let tallies =
+            tallies(self.claims.iter().map(|claim| claim.verdict), Verdict::ALL.map(|it| (it, it.in_words())));
         match self.outcome {
             Outcome::NoClaims => "No factual claims were found".into(),
             _ if tallies.is_empty() => "No claim was checked".into(),
@@ -144,20 +141,20 @@ impl Record {
 
     /// `Verdicts: 1 from evidence, 3 from memory.` An UNVERIFIABLE claim rests on nothing.
     fn basis_counts(&self) -> Option<String> {
-        let bases = [(Basis::Check, "a check by code"), (Basis::Evidence, "evidence"), (Basis::Memory, "memory")];
-        let tally = |(basis, words): (Basis, &str)| {
-            let number =
-                self.claims.iter().filter(|it| it.basis == basis && it.verdict != Verdict::Unverifiable).count();
-            (number > 0).then(|| format!("{number} from {words}"))
-        };
-        let tallies: Vec<String> = bases.into_iter().filter_map(tally).collect();
+        let bases = self.claims.iter().filter(|claim| claim.verdict != Verdict::Unverifiable).map(|claim| claim.basis);
+        let tallies = tallies(bases, [Basis::Check, Basis::Evidence, Basis::Memory].map(|it| (it, it.in_words())));
         (!tallies.is_empty()).then(|| format!("Verdicts: {}.", tallies.join(", ")))
     }
 
-    /// The words that nobody judged, each stretch on one line. Where no reviewer answered, that goes without saying.
+    /// Where the draft has words that nobody judged. If no reviewer answered, that goes without saying.
+    pub(crate) fn unchecked_spans(&self) -> Vec<Span> {
+        let coverage = self.coverage.iter().filter(|_| self.reviewers_answered() > 0);
+        coverage.flat_map(|it| &it.unchecked).copied().filter(|span| !span.of(&self.draft).is_empty()).collect()
+    }
+
+    /// The words that nobody judged, each stretch on one line.
     pub(crate) fn unchecked(&self) -> Vec<String> {
-        let coverage = self.coverage.as_ref().filter(|_| self.reviewers.iter().any(|it| it.status.answered()));
-        coverage.iter().flat_map(|it| &it.unchecked).map(|span| text::one_line(span.of(&self.draft))).collect()
+        self.unchecked_spans().iter().map(|span| text::one_line(span.of(&self.draft))).collect()
     }
 
     fn unchecked_note(&self) -> Option<String> {
@@ -167,24 +164,18 @@ impl Record {
         Some(format!("Not checked: “{}”{more}.", text::cut(first.trim_end_matches('.'), 80)))
     }
 
-    fn unplaced_note(&self) -> Option<String> {
-        let any = self.warnings.iter().any(|warning| warning.code == WarningCode::DoubtUnplaced.as_str());
-        any.then(|| "A reviewer doubts something, but Council could not tell which words it means.".into())
-    }
-
     /// Which disputed claims a user who pastes the draft would still be passing on.
     pub(crate) fn uncorrected_note(&self) -> Option<String> {
         let ids: Vec<String> = self.uncorrected.iter().map(|id| format!("#{id}")).collect();
-        let (last, others) = ids.split_last()?;
-        let claims = if others.is_empty() { last.clone() } else { format!("{} and {last}", others.join(", ")) };
         let effect = match self.corrected_draft {
-            Some(_) if others.is_empty() => "the corrected draft still has it",
+            _ if ids.is_empty() => return None,
+            Some(_) if ids.len() == 1 => "the corrected draft still has it",
             Some(_) => "the corrected draft still has them",
             // Nobody expects a correction from a review in which no model was asked.
             None if self.depth == Depth::Checks => return None,
             None => "there is no corrected draft",
         };
-        Some(format!("Council has no safe correction for {claims}, so {effect}."))
+        Some(format!("Council has no safe correction for {}, so {effect}.", text::and_list(&ids)))
     }
 
     /// Whether the claim is disputed by one family from memory, which is right only about half the time.
@@ -195,7 +186,7 @@ impl Record {
     fn families_behind(&self, claim: &Claim) -> usize {
         let voters = claim.votes().into_iter().filter(|(_, vote)| *vote == claim.verdict);
         let family = |name: &str| self.reviewers.iter().find(|it| it.name == name).map(|it| it.family.as_str());
-        voters.map(|(name, _)| family(name)).collect::<BTreeSet<_>>().len()
+        voters.map(|(name, _)| family(name)).unique().count()
     }
 
     /// What a claim's verdict rests on, and for which versions it was verified.
@@ -210,8 +201,7 @@ impl Record {
 
     fn basis(&self, claim: &Claim) -> String {
         match (claim.basis, claim.verdict, self.families_behind(claim)) {
-            (Basis::Check, ..) => "from a check by code".into(),
-            (Basis::Evidence, ..) => "from evidence".into(),
+            (Basis::Check | Basis::Evidence, ..) => claim.basis.in_words().into(),
             _ if self.is_lone_doubt(claim) => "one model's doubt, from memory: check it before you act on it".into(),
             (_, Verdict::Unverifiable, _) if claim.findings.iter().any(Finding::verifies_on_misquotation) => {
                 "a reviewer verified it, but Council could not find the words that it quoted".into()
@@ -231,9 +221,9 @@ impl Record {
     /// Which reviewers' answers came from the cache, where any did.
     pub(crate) fn reuse(&self) -> Option<String> {
         let reused = self.reviewers.iter().filter(|reviewer| reviewer.cached_calls > 0);
-        let reused: Vec<String> =
-            reused.map(|it| format!("{} by {}", count(it.cached_calls as usize, "answer"), it.name)).collect();
-        (!reused.is_empty()).then(|| format!("Reused from the cache: {}.", reused.join(", ")))
+        let reused =
+            reused.map(|it| format!("{} by {}", count(it.cached_calls as usize, "answer"), it.name)).join(", ");
+        (!reused.is_empty()).then(|| format!("Reused from the cache: {reused}."))
     }
 
     /// How the checks by code went, where there were any.
@@ -245,18 +235,28 @@ impl Record {
             (CheckResult::Note, "left a note"),
             (CheckResult::Undecided, "could not decide"),
         ];
-        let tally = |(result, word): (CheckResult, &str)| {
-            let number = self.checks.iter().filter(|check| check.result == result).count();
-            (number > 0).then(|| format!("{number} {word}"))
-        };
-        let tallies: Vec<String> = results.into_iter().filter_map(tally).collect();
         let checks = count(self.checks.len(), "check");
-        let (last, others) = tallies.split_last()?;
-        if others.is_empty() {
-            let (_, word) = results.into_iter().find(|(result, _)| *result == self.checks[0].result)?;
-            return Some(format!("{checks} {word}."));
+        let found = self.checks.iter().map(|check| check.result);
+        if let Ok(shared) = found.clone().all_equal_value() {
+            return results.iter().find(|(result, _)| *result == shared).map(|(_, words)| format!("{checks} {words}."));
         }
-        Some(format!("Of {checks}, {} and {last}.", others.join(", ")))
+        (!self.checks.is_empty()).then(|| format!("Of {checks}, {}.", text::and_list(&tallies(found, results))))
+    }
+}
+
+/// For each of the `named` values that was found, how often it was found and then its words, such as `3 verified`.
+fn tallies<T: PartialEq, const N: usize>(found: impl Iterator<Item = T> + Clone, named: [(T, &str); N]) -> Vec<String> {
+    let numbers = named.into_iter().map(|(value, words)| (found.clone().filter(|it| *it == value).count(), words));
+    numbers.filter(|(number, _)| *number > 0).map(|(number, words)| format!("{number} {words}")).collect()
+}
+
+impl Basis {
+    pub(super) fn in_words(self) -> &'static str {
+        match self {
+            Self::Check => "from a check by code",
+            Self::Evidence => "from evidence",
+            Self::Memory => "from memory",
+        }
     }
 }
 
@@ -268,18 +268,6 @@ impl Verdict {
             Self::Disputed => "disputed",
             Self::Unverifiable => "unverifiable",
             Self::NeedsManualCheck => "to check by hand",
-        }
-    }
-}
-
-impl Outcome {
-    /// The verdict whose colour the outcome takes.
-    pub(crate) fn colour_verdict(self) -> Verdict {
-        match self {
-            Self::Clean => Verdict::Verified,
-            Self::Disputed => Verdict::Disputed,
-            Self::Doubtful | Self::NotReviewed => Verdict::NeedsManualCheck,
-            Self::NoClaims => Verdict::Unverifiable,
         }
     }
 }

@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use chrono::{DateTime, FixedOffset, Local, NaiveDateTime};
+use encoding_rs::UTF_8;
 use regex::Regex;
 use serde::Serialize;
 
 use super::reviews::{TIME_FORMAT, read_listed_record};
-use super::{ReviewFiles, Store, Unreadable, newest, read, searchable};
+use super::{ReviewFiles, SavedReview, Store, Unreadable, newest, read, searchable};
 use crate::claims::Verdict;
 use crate::record::{Outcome, Record};
-use crate::report::{self, Style};
+use crate::report::Style;
 use crate::text::{self, Search, SearchText};
 
 /// How much of a draft stands in for a missing question.
@@ -76,17 +77,16 @@ impl ReviewFiles {
     /// The time at the start of the record, which is far cheaper to read than the whole of it.
     pub fn recorded_time(&self) -> Option<DateTime<FixedOffset>> {
         let head = read::first_bytes(&self.record_path()?, RECORD_HEAD_BYTES).ok()?;
-        let head = String::from_utf8_lossy(&head);
+        let head = text::to_unicode(&head, Some(UTF_8));
         let (_, rest) = head.split_once("\"created\":")?;
         DateTime::parse_from_rfc3339(rest.split('"').nth(1)?).ok()
     }
 
     /// Reads the review, and adds whichever of its files proves broken to `unreadable`.
     pub fn load(&self, unreadable: &mut Vec<Unreadable>) -> Option<LoadedReview> {
-        let id = self.id.clone();
         match self.record_path().map(|path| read_listed_record(&path)) {
             Some(Ok(record)) => {
-                let summary = ReviewSummary::of_record(&id, &record);
+                let summary = ReviewSummary::of_record(&self.id, &record);
                 return Some(LoadedReview { summary, record: Some(record), markdown: String::new() });
             }
             Some(Err(broken)) => unreadable.push(broken),
@@ -94,8 +94,17 @@ impl ReviewFiles {
         }
         let path = self.markdown_path()?;
         let markdown = read::text(&path).map_err(|broken| unreadable.push(broken)).ok()?;
-        let summary = ReviewSummary::of_markdown(&id, &markdown, &path);
+        let summary = ReviewSummary::of_markdown(&self.id, &markdown, &path);
         Some(LoadedReview { summary, record: None, markdown })
+    }
+}
+
+impl SavedReview {
+    pub fn summary(&self) -> ReviewSummary {
+        match &self.record {
+            Some(record) => ReviewSummary::of_record(&self.id, record),
+            None => ReviewSummary::of_markdown(&self.id, &self.text(), &self.path),
+        }
     }
 }
 
@@ -124,9 +133,13 @@ impl ReviewSummary {
         Self { id: id.into(), created, query, outcome: None, title, label: None, matches: Vec::new() }
     }
 
-    /// The review as an entry of a printed list.
+    /// The review as a line of a printed list, followed by a line for each excerpt that a search matched.
     pub fn listed(&self, style: Style) -> String {
-        report::listed(&self.id, self.label.as_ref(), &self.title, &self.matches, style)
+        let label = self.label.as_ref().map_or("Markdown only".into(), |(words, it)| style.coloured(words, *it));
+        let line = format!("{}  {label}  {}", style.source(&self.id), style.inline(&text::cut(&self.title, 100)));
+        let bullet = if style == Style::Markdown { "- " } else { "" };
+        let excerpts = self.matches.iter().map(|it| format!("\n  {bullet}{}: {}", it.place, style.inline(&it.text)));
+        format!("{bullet}{}{}", line.trim_end(), excerpts.collect::<String>())
     }
 }
 

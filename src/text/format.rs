@@ -1,7 +1,9 @@
 //! Formats names, numbers and digests.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use super::clean::one_line;
@@ -45,9 +47,14 @@ pub fn code_span(text: &str) -> String {
 pub fn code_list(items: &[impl AsRef<str>], most: usize) -> String {
     let mut named: Vec<String> = items.iter().take(most).map(|item| code_span(item.as_ref())).collect();
     named.extend((items.len() > most).then(|| format!("{} more", items.len() - most)));
-    match named.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} and {last}", others.join(", ")),
+    and_list(&named)
+}
+
+/// Such as "a, b and c".
+pub fn and_list(items: &[impl Display]) -> String {
+    match items.split_last() {
+        Some((last, [])) => last.to_string(),
+        Some((last, others)) => format!("{} and {last}", others.iter().format(", ")),
         None => String::new(),
     }
 }

@@ -22,7 +22,7 @@ mod words;
 
 pub use clean::{clean, cut, head, one_line};
 pub use decode::to_unicode;
-pub use format::{code_list, code_span, count, digest, thousands, unique_name};
+pub use format::{and_list, code_list, code_span, count, digest, thousands, unique_name};
 pub use identifiers::{find_name, identifier_words, identifiers, is_compound, is_identifier_char};
 pub use json::repair_json;
 pub use language::language_of;
