@@ -1,9 +1,10 @@
 //! Saving and reading debates, ours and Council of Mine's.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use chrono::{Local, NaiveDateTime};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -88,19 +89,13 @@ impl Store {
 
     /// Every debate, newest first. Broken files are added to `unreadable`.
     pub fn all_debates(&self, unreadable: &mut Vec<Unreadable>) -> Vec<Debate> {
-        let (mut debates, mut seen) = (Vec::new(), HashSet::new());
-        for (folder, names) in self.debates.entries(unreadable) {
-            for id in names.iter().filter_map(|name| name.strip_suffix(".json")) {
-                match seen.insert(id.to_owned()).then(|| read_debate(&folder, id)) {
-                    Some(Ok(saved)) => debates.push(saved.debate),
-                    Some(Err(broken)) => unreadable.push(broken),
-                    None => {}
-                }
-            }
-        }
-        debates
-            .sort_by_cached_key(|debate| (debate.timestamp.clone(), debate.debate_id.len(), debate.debate_id.clone()));
-        debates.reverse();
+        let folders = self.debates.entries(unreadable);
+        let files = folders.iter().flat_map(|(folder, names)| names.iter().map(move |name| (folder, name)));
+        let ids = files.filter_map(|(folder, name)| Some((folder, name.strip_suffix(".json")?)));
+        let read = ids.unique_by(|(_, id)| *id).map(|(folder, id)| read_debate(folder, id).map(|saved| saved.debate));
+        let (mut debates, broken): (Vec<Debate>, Vec<Unreadable>) = read.partition_result();
+        unreadable.extend(broken);
+        debates.sort_by_cached_key(|it| Reverse((it.timestamp.clone(), it.debate_id.len(), it.debate_id.clone())));
         debates
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+const RESTORE: &str = "restore the file from a copy, or delete it";
+
 /// A file that could not be read, and why.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, thiserror::Error)]
 #[error("{name} cannot be read: {why}")]
@@ -15,16 +17,6 @@ pub struct Unreadable {
     pub needs_newer_release: bool,
 }
 
-impl Unreadable {
-    fn remedy(&self) -> &'static str {
-        if self.needs_newer_release {
-            "upgrade Council to open it"
-        } else {
-            "restore the file from a copy, or delete it"
-        }
-    }
-}
-
 /// Why a file could not be saved or read.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -33,7 +25,7 @@ pub enum StoreError {
     /// Holds the id.
     #[error("nothing is saved under the id `{0}`; use one from the list of saved reviews or debates")]
     NotFound(String),
-    #[error("{0}; {remedy}", remedy = .0.remedy())]
+    #[error("{0}; {remedy}", remedy = if .0.needs_newer_release { "upgrade Council to open it" } else { RESTORE })]
     Unreadable(#[from] Unreadable),
     /// Holds the id.
     #[error("debate {0} was saved by Council of Mine and is never changed; start a new debate on its topic")]

@@ -75,13 +75,10 @@ impl Folder {
             },
         };
         let saved = self.fallback().and_then(|fallback| {
-            let notice = format!(
-                "Saved in {} because {} cannot be used ({}). Set {} to choose a folder.",
-                fallback.display(),
-                self.configured.display(),
-                reason(&failure),
-                self.setting
-            );
+            let (used, unused, why) = (fallback.display(), self.configured.display(), reason(&failure));
+            let setting = self.setting;
+            let notice =
+                format!("Saved in {used} because {unused} cannot be used ({why}). Set {setting} to choose a folder.");
             let mut notice = Some(notice);
             self.write_in(&fallback, || write(&fallback, notice.take())).ok()
         });
@@ -124,11 +121,8 @@ impl Folder {
             Ok(entries) => Some((folder, entries.filter_map(visible).collect())),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
             Err(error) => {
-                unreadable.push(Unreadable {
-                    name: folder.display().to_string(),
-                    why: reason(&error),
-                    needs_newer_release: false,
-                });
+                let name = folder.display().to_string();
+                unreadable.push(Unreadable { name, why: reason(&error), needs_newer_release: false });
                 None
             }
         });
@@ -145,7 +139,8 @@ fn create(folder: &Path) -> io::Result<()> {
         return Err(io::Error::other("it is not a folder"));
     }
     folder.parent().into_iter().for_each(remove_stale);
-    // Made under another name: left without its `.gitignore`, it would pass for the user's own and never be ignored.
+    // The folder is made under a hidden name, because one that was left without its `.gitignore` would look like the
+    // user's own and would never be ignored.
     let hidden = folder.with_file_name(format!(".{}.part", uuid::Uuid::new_v4()));
     let made = fs::create_dir_all(&hidden)
         .and_then(|()| fs::write(hidden.join(".gitignore"), "*\n"))

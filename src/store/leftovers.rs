@@ -2,8 +2,10 @@
 
 use std::fs::{self, DirEntry};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::name;
 
@@ -16,7 +18,7 @@ pub struct Cleanup(Arc<Mutex<Option<Instant>>>);
 
 impl Cleanup {
     pub fn run_if_due(&self, folder: &Path) {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self.0.lock();
         if last.is_none_or(|last| last.elapsed() > STALE_AFTER) {
             *last = Some(Instant::now());
             drop(last);

@@ -1,5 +1,6 @@
 //! What a search looks through: the words that a reader sees, without Markdown's marks or the reviewers' names.
 
+use itertools::Itertools;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::Unreadable;
@@ -68,8 +69,7 @@ fn assessments(record: &Record) -> Vec<&String> {
 
 /// Text in which only backticks have a meaning.
 pub fn plain<'a>(place: &'static str, texts: impl IntoIterator<Item = &'a String>) -> SearchText {
-    let lines: Vec<&str> = texts.into_iter().map(String::as_str).collect();
-    SearchText::new(place, lines.join("\n").replace('`', ""))
+    SearchText::new(place, texts.into_iter().join("\n").replace('`', ""))
 }
 
 pub fn file_name<'a>(place: &'static str, texts: impl IntoIterator<Item = &'a String>) -> SearchText {
@@ -77,8 +77,7 @@ pub fn file_name<'a>(place: &'static str, texts: impl IntoIterator<Item = &'a St
 }
 
 pub fn markdown<'a>(place: &'static str, texts: impl IntoIterator<Item = &'a String>) -> SearchText {
-    let lines: Vec<String> =
-        texts.into_iter().map(|text| without_markup(text)).map(|(words, addresses)| words + &addresses).collect();
+    let mut lines = texts.into_iter().map(|text| without_markup(text)).map(|(words, addresses)| words + &addresses);
     SearchText::new(place, lines.join("\n"))
 }
 

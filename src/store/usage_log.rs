@@ -44,11 +44,11 @@ pub struct UsageLog {
     folder: Option<PathBuf>,
     budget: Budget,
     /// What has been read of the latest day, so that a server reads each line once.
-    latest: Mutex<Day>,
+    latest: Mutex<DayLog>,
 }
 
 #[derive(Debug, Default)]
-struct Day {
+struct DayLog {
     path: PathBuf,
     bytes_read: u64,
     /// By id. A call's later line replaces its earlier one.
@@ -78,8 +78,7 @@ impl UsageLog {
             self.write(call);
             return Ok(());
         }
-        let _lock = self.lock().map_err(|error| self.uncounted(&error))?;
-        self.check_day(call.started.date_naive())?;
+        let _lock = self.lock_within_budget(call.started.date_naive())?;
         self.append(call).map_err(|error| self.uncounted(&error))
     }
 
@@ -92,11 +91,7 @@ impl UsageLog {
 
     /// Whether a call could be made now. Without a budget, nothing is read.
     pub fn check_budget(&self) -> Result<(), BudgetError> {
-        if !self.budget.is_set() {
-            return Ok(());
-        }
-        let _lock = self.lock().map_err(|error| self.uncounted(&error))?;
-        self.check_day(now().date_naive())
+        if self.budget.is_set() { self.lock_within_budget(now().date_naive()).map(drop) } else { Ok(()) }
     }
 
     /// `None` without a budget.
@@ -113,7 +108,7 @@ impl UsageLog {
         };
         let date_of = |file: fs::DirEntry| file.file_name().to_str()?.strip_suffix(".jsonl")?.parse().ok();
         let read = |date: NaiveDate| {
-            let mut day = Day::default();
+            let mut day = DayLog::default();
             day.catch_up(&self.path(date)?)?;
             Ok((date, day.calls.into_values().collect()))
         };
@@ -124,12 +119,14 @@ impl UsageLog {
         self.folder.as_deref().ok_or_else(|| io::Error::other("there is no home folder"))
     }
 
-    fn check_day(&self, date: NaiveDate) -> Result<(), BudgetError> {
+    /// Returns the lock, unless the day's budget is spent.
+    fn lock_within_budget(&self, date: NaiveDate) -> Result<File, BudgetError> {
+        let lock = self.lock().map_err(|error| self.uncounted(&error))?;
         let spent = self.totals(date).map_err(|error| self.uncounted(&error))?;
         match self.budget {
             Budget { daily_calls: Some(calls), .. } if spent.calls >= calls => Err(BudgetError::Calls(calls)),
             Budget { daily_usd: Some(usd), .. } if spent.known_usd() >= usd => Err(BudgetError::Dollars(usd)),
-            _ => Ok(()),
+            _ => Ok(lock),
         }
     }
 
@@ -149,7 +146,7 @@ impl UsageLog {
         File::options().create(true).read(true).append(true).open(path)
     }
 
-    /// One write, so that the lines of several processes do not mix.
+    /// The line is appended in one write, so that the lines of several processes do not mix.
     fn append(&self, call: &LoggedCall) -> io::Result<()> {
         let mut file = self.open(&self.path(call.started.date_naive())?)?;
         // After a crash or a full disk the last line may be unfinished, and a line joined to it could not be read.
@@ -157,7 +154,7 @@ impl UsageLog {
         file.write_all(format!("{separator}{}\n", serde_json::to_string(call)?).as_bytes())
     }
 
-    /// A file of its own, since on Windows a lock would keep others from appending.
+    /// The lock is on a file of its own, since on Windows a lock on the log would keep others from appending.
     fn lock(&self) -> io::Result<File> {
         let (file, started) = (self.open(&self.folder()?.join("lock"))?, Instant::now());
         loop {
@@ -186,7 +183,7 @@ fn ends_mid_line(file: &mut File) -> io::Result<bool> {
     Ok(last != [b'\n'])
 }
 
-impl Day {
+impl DayLog {
     /// Reads the lines that are new, and skips any that is broken. An unfinished last line is read again next time.
     fn catch_up(&mut self, path: &Path) -> io::Result<()> {
         let length = fs::metadata(path).ok().filter(fs::Metadata::is_file).map_or(0, |metadata| metadata.len());

@@ -4,18 +4,18 @@
 //! which needs neither locks nor hard links and so works on any file system. Nothing waits for the disk to flush:
 //! that guards only against a power cut, and can take longer than all the rest of a review's own work.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::name;
 
 /// A file being written. Dropped before it is published, it is removed.
 pub struct PendingFile {
-    file: Option<File>,
-    hidden: Option<PathBuf>,
+    hidden: NamedTempFile,
     path: PathBuf,
 }
 
@@ -48,12 +48,12 @@ impl PendingFile {
     }
 
     fn open(hidden: PathBuf, path: PathBuf) -> io::Result<Self> {
-        Ok(Self { file: Some(File::create_new(&hidden)?), hidden: Some(hidden), path })
+        let file = File::create_new(&hidden)?;
+        Ok(Self { hidden: NamedTempFile::from_parts(file, TempPath::try_from_path(hidden)?), path })
     }
 
-    /// Writes the whole content and closes the file.
     pub fn write_text(mut self, content: &str) -> io::Result<Self> {
-        self.file.take().map_or(Ok(()), |mut file| file.write_all(content.as_bytes()))?;
+        self.hidden.as_file_mut().write_all(content.as_bytes())?;
         Ok(self)
     }
 
@@ -61,20 +61,9 @@ impl PendingFile {
         self.write_text(&(serde_json::to_string_pretty(value)? + "\n"))
     }
 
-    /// Gives the file its real name.
-    pub fn publish(mut self) -> io::Result<PathBuf> {
-        self.hidden.as_ref().map_or(Ok(()), |hidden| fs::rename(hidden, &self.path))?;
-        // From here on the hidden name may be another writer's.
-        self.hidden = None;
-        Ok(std::mem::take(&mut self.path))
-    }
-}
-
-impl Drop for PendingFile {
-    fn drop(&mut self) {
-        self.file = None;
-        if let Some(hidden) = &self.hidden {
-            let _ = fs::remove_file(hidden);
-        }
+    /// Closes the file, and gives it its real name.
+    pub fn publish(self) -> io::Result<PathBuf> {
+        self.hidden.into_temp_path().persist(&self.path)?;
+        Ok(self.path)
     }
 }
