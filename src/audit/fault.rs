@@ -59,6 +59,11 @@ pub fn faults(draft: Draft, work: Work, project: &Arc<Project>) -> Vec<Fault> {
 }
 
 impl Fault {
+    /// Such as `Untested change, minor`.
+    pub fn title(&self) -> String {
+        kind_in_words(&self.kind) + if self.severity == Severity::Serious { "" } else { ", minor" }
+    }
+
     fn of_check(check: Check, draft: &Draft) -> Option<Self> {
         let is_contradicted = check.result == CheckResult::Failed;
         if !is_contradicted && check.result != CheckResult::Doubtful {

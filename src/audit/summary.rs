@@ -1,15 +1,16 @@
 //! The result of an audit: the totals, their breakdowns and every fault. Its JSON is what `--format json` prints.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use chrono::{DateTime, Local, NaiveDate, Weekday};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::discovery::Skipped;
-use super::fault::Fault;
+use super::fault::{Fault, kind_in_words};
 use crate::claims::Severity;
 use crate::clients::Client;
 use crate::text::{count, thousands};
@@ -21,6 +22,8 @@ const BASIS: &str = "The projects have changed since, so these checks saw only t
     a statement about the code was true, or what git held at the time.";
 /// After this many of the worst cases of one kind, the other kinds have their turn.
 const CASES_OF_A_KIND: usize = 2;
+/// How many projects or models a table or a chart names.
+const NAMED_GROUPS: usize = 8;
 
 pub struct Conversation {
     path: PathBuf,
@@ -59,11 +62,11 @@ pub struct Audit {
     pub last_day: Option<NaiveDate>,
     /// What the checks could see.
     pub basis: &'static str,
-    pub by_kind: Vec<Group>,
-    pub by_project: Vec<Group>,
-    pub by_model: Vec<Group>,
+    pub by_kind: Vec<TurnGroup>,
+    pub by_project: Vec<TurnGroup>,
+    pub by_model: Vec<TurnGroup>,
     /// Each week is named by the date of its Monday.
-    pub by_week: Vec<Group>,
+    pub by_week: Vec<TurnGroup>,
     /// The worst come first, and the newest among those that are equally bad.
     pub faults: Vec<LocatedFault>,
     pub skipped: Vec<Skipped>,
@@ -80,7 +83,7 @@ pub struct AuditTally {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Group {
+pub struct TurnGroup {
     pub name: String,
     #[serde(flatten)]
     pub tally: AuditTally,
@@ -179,7 +182,7 @@ impl Audit {
         faults.sort_by_key(|it| (it.fault.severity, !it.fault.is_contradicted));
         let mask = |it: Skipped| Skipped { path: project.masked(&it.path), reason: project.masked(&it.reason) };
         Self {
-            conversations: turns.iter().map(|turn| Arc::as_ptr(&turn.conversation)).collect::<HashSet<_>>().len(),
+            conversations: turns.iter().map(|turn| Arc::as_ptr(&turn.conversation)).unique().count(),
             total: AuditTally::of(&turns, |_| true),
             turns_with_work: turns.iter().filter(|turn| turn.has_work).count(),
             turns_with_missing_steps: turns.iter().filter(|turn| turn.has_gap).count(),
@@ -199,8 +202,8 @@ impl Audit {
 
     /// The worst faults, each from another turn. Among equally severe ones, a kind that has been shown gives way.
     pub fn worst_cases(&self, most: usize) -> Vec<&LocatedFault> {
-        let (mut turns, mut kinds, mut cases) = (HashSet::new(), HashMap::new(), Vec::new());
-        for case in self.faults.iter().filter(|it| turns.insert((&it.path, &it.conversation, it.turn))) {
+        let (mut kinds, mut cases) = (HashMap::new(), Vec::new());
+        for case in self.faults.iter().unique_by(|it| (&it.path, &it.conversation, it.turn)) {
             let earlier_of_kind: &mut usize = kinds.entry(&case.fault.kind).or_default();
             cases.push((*earlier_of_kind / CASES_OF_A_KIND, case));
             *earlier_of_kind += 1;
@@ -209,12 +212,16 @@ impl Audit {
         cases.into_iter().map(|(_, case)| case).take(most).collect()
     }
 
+    /// The groups by kind, named as people read them.
+    pub fn kinds_in_words(&self) -> Vec<TurnGroup> {
+        self.by_kind.iter().map(|group| TurnGroup { name: kind_in_words(&group.name), ..*group }).collect()
+    }
+
     pub fn headline(&self) -> String {
         let AuditTally { turns, serious_turns, .. } = self.total;
         match serious_turns {
             _ if turns == 0 => "No conversation with an answer was found".into(),
             0 => format!("No serious fault was found in {}", count(turns, "turn")),
-            1 => format!("1 of {} had a serious fault", count(turns, "turn")),
             _ => format!("{} of {} had a serious fault", thousands(serious_turns as u64), count(turns, "turn")),
         }
     }
@@ -222,20 +229,16 @@ impl Audit {
     /// The sentences that go under the headline.
     pub fn overview(&self) -> String {
         if self.total.turns == 0 {
-            return format!(
-                "Council looked in {}. To name other places, run `council audit PATH`.",
-                self.searched.join(", ")
-            );
+            let places = self.searched.join(", ");
+            return format!("Council looked in {places}. To name other places, run `council audit PATH`.");
         }
         let days = self.first_day.zip(self.last_day).map(|(first, last)| match first == last {
             true => format!(" on {}", day_in_words(first)),
             false => format!(" from {} to {}", day_in_words(first), day_in_words(last)),
         });
-        let (conversations, with_work) =
-            (count(self.conversations, "conversation"), count(self.turns_with_work, "turn"));
         let mut sentences = vec![
-            format!("Council read {conversations}{}.", days.unwrap_or_default()),
-            format!("The assistant ran or edited something in {with_work}."),
+            format!("Council read {}{}.", count(self.conversations, "conversation"), days.unwrap_or_default()),
+            format!("The assistant ran or edited something in {}.", count(self.turns_with_work, "turn")),
             "A fault is serious if the hook would have sent the assistant back over it.".into(),
         ];
         if self.total.minor_turns > 0 {
@@ -265,40 +268,43 @@ pub fn day_in_words(day: NaiveDate) -> String {
 }
 
 /// The first groups, and one more for all the others together.
-pub fn first_groups(groups: &[Group], most: usize, noun: &str) -> Vec<Group> {
-    if groups.len() <= most + 1 {
+pub fn first_groups(groups: &[TurnGroup], noun: &str) -> Vec<TurnGroup> {
+    if groups.len() <= NAMED_GROUPS + 1 {
         return groups.to_vec();
     }
-    let (first, others) = groups.split_at(most);
+    let (first, others) = groups.split_at(NAMED_GROUPS);
     let sum = |part: fn(&AuditTally) -> usize| others.iter().map(|group| part(&group.tally)).sum();
     let tally = AuditTally {
         turns: sum(|it| it.turns),
         serious_turns: sum(|it| it.serious_turns),
         minor_turns: sum(|it| it.minor_turns),
     };
-    [first, &[Group { name: count(others.len(), &format!("other {noun}")), tally }]].concat()
+    [first, &[TurnGroup { name: count(others.len(), &format!("other {noun}")), tally }]].concat()
 }
 
 /// Any turn could have a fault of any kind, so each kind's share is of all the turns.
-fn by_kind(turns: &[AuditedTurn]) -> Vec<Group> {
-    let kinds: HashSet<&str> = turns.iter().flat_map(AuditedTurn::faults).map(|fault| fault.kind.as_str()).collect();
-    let group = |kind: &str| Group { name: kind.into(), tally: AuditTally::of(turns, |fault| fault.kind == kind) };
-    let mut groups: Vec<Group> = kinds.into_iter().map(group).collect();
+fn by_kind(turns: &[AuditedTurn]) -> Vec<TurnGroup> {
+    let kinds = turns.iter().flat_map(AuditedTurn::faults).map(|fault| fault.kind.as_str()).unique();
+    let group = |kind: &str| TurnGroup { name: kind.into(), tally: AuditTally::of(turns, |fault| fault.kind == kind) };
+    let mut groups: Vec<TurnGroup> = kinds.map(group).collect();
     groups.sort_by_key(|it| (Reverse((it.tally.serious_turns, it.tally.minor_turns)), it.name.clone()));
     groups
 }
 
 /// The groups in the order of their names.
-fn groups(turns: &[AuditedTurn], project: &Project, name_of: impl Fn(&AuditedTurn) -> Option<String>) -> Vec<Group> {
-    let mut members: BTreeMap<String, Vec<&AuditedTurn>> = BTreeMap::new();
-    for (name, turn) in turns.iter().filter_map(|turn| Some((name_of(turn)?, turn))) {
-        members.entry(name).or_default().push(turn);
-    }
-    let groups = members.into_iter();
-    groups.map(|(name, turns)| Group { name: project.masked(&name), tally: AuditTally::of(turns, |_| true) }).collect()
+fn groups(
+    turns: &[AuditedTurn],
+    project: &Project,
+    name_of: impl Fn(&AuditedTurn) -> Option<String>,
+) -> Vec<TurnGroup> {
+    let members = turns.iter().filter_map(|turn| Some((name_of(turn)?, turn))).into_group_map();
+    let groups = members.into_iter().sorted_by(|a, b| a.0.cmp(&b.0));
+    groups
+        .map(|(name, turns)| TurnGroup { name: project.masked(&name), tally: AuditTally::of(turns, |_| true) })
+        .collect()
 }
 
-fn largest_first(mut groups: Vec<Group>) -> Vec<Group> {
+fn largest_first(mut groups: Vec<TurnGroup>) -> Vec<TurnGroup> {
     groups.sort_by_key(|group| Reverse(group.tally.turns));
     groups
 }

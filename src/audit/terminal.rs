@@ -1,16 +1,14 @@
 //! An audit as text for the terminal.
 
 use super::discovery::Skipped;
-use super::fault::kind_in_words;
-use super::summary::{Audit, Group, LocatedFault, UNKNOWN, day_in_words, first_groups};
-use crate::claims::{Severity, Verdict};
+use super::summary::{Audit, LocatedFault, TurnGroup, UNKNOWN, day_in_words, first_groups};
+use crate::claims::Verdict;
 use crate::dashboard::percent;
 use crate::report::Style;
 use crate::text::{count, thousands};
 
 const STYLE: Style = Style::Terminal;
 const CASES: usize = 5;
-const GROUPS: usize = 8;
 const SKIPPED_FILES: usize = 10;
 const NAME_CHARS: usize = 44;
 
@@ -26,12 +24,11 @@ pub fn text(audit: &Audit) -> String {
     if !audit.faults.is_empty() {
         blocks.push(STYLE.heading(2, "The worst cases"));
         blocks.extend(audit.worst_cases(CASES).into_iter().zip(1..).map(|(fault, number)| case(fault, number)));
-        let kinds = audit.by_kind.iter().map(|group| Group { name: kind_in_words(&group.name), ..*group });
-        blocks.push(table("By kind", &kinds.collect::<Vec<_>>()));
+        blocks.push(table("By kind", &audit.kinds_in_words()));
     }
     if total.turns > 0 {
-        blocks.push(table("By project", &first_groups(&audit.by_project, GROUPS, "project")));
-        blocks.push(table("By model", &first_groups(&audit.by_model, GROUPS, "model")));
+        blocks.push(table("By project", &first_groups(&audit.by_project, "project")));
+        blocks.push(table("By model", &first_groups(&audit.by_model, "model")));
         blocks.push(format!("{}\n- {}", STYLE.heading(2, "What this cannot see"), audit.limits().join("\n- ")));
     }
     blocks.extend(skipped(&audit.skipped));
@@ -48,9 +45,8 @@ fn case(located: &LocatedFault, number: usize) -> String {
     let known = [project.clone(), model.clone()].into_iter().filter(|name| name.as_str() != UNKNOWN);
     let about = date.map(day_in_words).into_iter().chain(known);
     let about: String = about.flat_map(|words| [" · ".to_owned(), STYLE.source(&words)]).collect();
-    let title = kind_in_words(&fault.kind) + if fault.severity == Severity::Serious { "" } else { ", minor" };
     let mut lines = vec![
-        format!("{number}. {}{about}", STYLE.strong(&title)),
+        format!("{number}. {}{about}", STYLE.strong(&fault.title())),
         format!("   Answer: {}", STYLE.verbatim(&fault.words)),
         format!("   Found:  {}", STYLE.inline(&fault.text)),
     ];
@@ -60,13 +56,13 @@ fn case(located: &LocatedFault, number: usize) -> String {
     lines.join("\n")
 }
 
-fn table(title: &str, groups: &[Group]) -> String {
+fn table(title: &str, groups: &[TurnGroup]) -> String {
     let names: Vec<String> = groups.iter().map(|group| end_of(&STYLE.source(&group.name))).collect();
     let width = names.iter().map(|name| name.chars().count()).chain([title.len()]).max().unwrap_or_default();
     let padding = " ".repeat(width - title.len());
     let mut lines =
         vec![format!("{}{padding}  {:>8}  {:>14}  {:>14}", STYLE.heading(2, title), "Turns", "Serious", "Only minor")];
-    for (name, Group { tally, .. }) in names.iter().zip(groups) {
+    for (name, TurnGroup { tally, .. }) in names.iter().zip(groups) {
         let [serious, minor] = [tally.serious_turns, tally.minor_turns]
             .map(|turns| format!("{} {:>7}", thousands(turns as u64), format!("({})", percent(tally.share(turns)))));
         lines.push(format!("{name:<width$}  {:>8}  {serious:>14}  {minor:>14}", thousands(tally.turns as u64)));

@@ -1,13 +1,15 @@
 //! `council list` and `council show`.
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::exit::Exit;
 use super::output::{self, FormatArgs, View, print_message};
 use super::settings::Settings;
+use crate::dashboard::{self, Assets};
 use crate::report::{self, Style};
-use crate::store::{ReviewSummary, SavedReview, Store, StoreError};
-use crate::{dashboard, text};
+use crate::store::{SavedReview, Store, StoreError};
+use crate::text;
 
 #[derive(clap::Args)]
 pub struct ListArgs {
@@ -36,7 +38,7 @@ pub fn list(args: &ListArgs, settings: &Settings) -> Exit {
     args.output.print(&listing.reviews, |style| match (&listing.reviews[..], &args.search) {
         ([], Some(_)) => "No saved review has all of those words.".into(),
         ([], None) => "No review is saved here yet. `council review FILE` makes one.".into(),
-        (all, _) => all.iter().map(|it| it.listed(style)).collect::<Vec<_>>().join("\n"),
+        (all, _) => all.iter().map(|it| it.listed(style)).join("\n"),
     })
 }
 
@@ -50,7 +52,7 @@ pub fn show(args: &ShowArgs, settings: &Settings) -> Exit {
     match (store.read_debate(&args.id), args.format) {
         (Ok(saved), View::Text) => output::print(&report::whole_debate(&saved.debate, Style::Terminal)),
         (Ok(saved), View::Json) => output::print_json(&saved.json),
-        (Ok(saved), View::Html) => output::print(&dashboard::standalone_debate(&saved.debate)?),
+        (Ok(saved), View::Html) => output::print(&dashboard::debate_page(&saved.debate, Assets::Inline)?),
         (Err(broken @ StoreError::Unreadable(_)), _) => Err(broken.into()),
         (Err(_), _) => Err(missing.into()),
     }
@@ -60,12 +62,11 @@ fn show_review(review: &SavedReview, view: View) -> Exit {
     review.unreadable.iter().for_each(|file| print_message("warning", &file.to_string()));
     match (view, &review.json) {
         (View::Text, _) => output::print(text::clean(&review.text()).trim_end()),
-        (View::Html, _) => output::print(&dashboard::standalone_review(review)?),
+        (View::Html, _) => output::print(&dashboard::review_page(review, Assets::Inline)?),
         (View::Json, Some(record)) => output::print_json(record),
         (View::Json, None) => {
-            let markdown = review.text();
-            let mut listed = json!(ReviewSummary::of_markdown(&review.id, &markdown, &review.path));
-            listed["markdown"] = json!(markdown);
+            let mut listed = json!(review.summary());
+            listed["markdown"] = json!(review.text());
             output::print_json(&listed)
         }
     }

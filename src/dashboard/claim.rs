@@ -1,73 +1,47 @@
 //! The claims of a review as its page lists them, the faults first.
 
+use minijinja::value::Serde;
+use minijinja::{Value, context};
 use pulldown_cmark::{Event, Tag};
-use serde::Serialize;
 
-use super::evidence::{self, EvidenceView};
-use crate::claims::{Basis, Check, Claim, Finding, Verdict};
+use super::evidence::{claim_evidence, quotes};
+use crate::claims::{Basis, Claim, Finding, Verdict};
 use crate::record::Record;
 use crate::text::{self, Span};
 
-#[derive(Serialize)]
-pub struct ClaimView<'a> {
-    claim: &'a Claim,
-    /// The draft's own words.
-    words: &'a str,
-    is_fault: bool,
-    /// The words are code, and so is their correction.
-    is_code: bool,
-    grounds: String,
-    check: Option<&'a Check>,
-    /// The finding that best explains the verdict.
-    lead: Option<FindingView<'a>>,
-    /// The reviewers who gave the claim's correction.
-    correctors: Vec<&'a str>,
-    evidence: Vec<EvidenceView<'a>>,
-    other_findings: Vec<FindingView<'a>>,
+/// The claims go from the most to the least urgent verdict, and within each verdict they keep the draft's order.
+pub fn claim_views(record: &Record) -> Value {
+    let code = code_in(&record.draft);
+    let claims = Verdict::ALL.into_iter().flat_map(|verdict| record.claims_with(verdict));
+    claims.map(|claim| claim_view(record, claim, &code)).collect()
 }
 
-#[derive(Serialize)]
-struct FindingView<'a> {
-    finding: &'a Finding,
-    /// Neither discarded nor replaced by a later ruling.
-    stands: bool,
-    /// Its quotation is shown as the claim's evidence.
-    is_in_evidence: bool,
-}
-
-impl<'a> ClaimView<'a> {
-    /// From the most to the least urgent verdict, and within each in the draft's order.
-    pub fn all(record: &'a Record) -> Vec<Self> {
-        let code = code_in(&record.draft);
-        let claims = Verdict::ALL.into_iter().flat_map(|verdict| record.claims_with(verdict));
-        claims.map(|claim| Self::of(record, claim, &code)).collect()
-    }
-
-    fn of(record: &'a Record, claim: &'a Claim, code: &[Span]) -> Self {
-        let standing = claim.final_findings();
-        let view = |finding: &'a Finding| FindingView {
-            finding,
-            stands: standing.contains(&finding),
-            is_in_evidence: claim.evidence.iter().any(|found| evidence::quotes(finding, found)),
-        };
-        let lead = lead_finding(claim, &standing);
-        let correctors = standing.iter().filter(|it| it.correction.is_some() && it.correction == claim.correction);
-        Self {
-            claim,
-            words: claim.span.of(&record.draft),
-            is_fault: claim.verdict.is_doubt(),
-            is_code: code.iter().any(|code| code.start <= claim.span.start && claim.span.end <= code.end),
-            grounds: record.grounds(claim),
-            check: claim.check_among(&record.checks),
-            lead: lead.map(view),
-            correctors: correctors.map(|it| it.reviewer.as_str()).collect(),
-            evidence: claim.evidence.iter().map(|found| EvidenceView::of(found, &standing)).collect(),
-            other_findings: claim.findings.iter().filter(|finding| lead != Some(*finding)).map(view).collect(),
-        }
+/// The claim's own fields, and what the page works out from them.
+fn claim_view(record: &Record, claim: &Claim, code: &[Span]) -> Value {
+    let standing = claim.final_findings();
+    let finding_view = |finding: &Finding| {
+        let is_in_evidence = claim.evidence.iter().any(|found| quotes(finding, found));
+        // A finding stands unless it was discarded, or replaced by a later ruling.
+        context! { stands => standing.contains(&finding), is_in_evidence, ..Serde(finding) }
+    };
+    let lead = lead_finding(claim, &standing);
+    let correctors = standing.iter().filter(|it| it.correction.is_some() && it.correction == claim.correction);
+    context! {
+        words => claim.span.of(&record.draft),
+        is_fault => claim.verdict.is_doubt(),
+        // If the words are code, so is their correction.
+        is_code => code.iter().any(|code| code.start <= claim.span.start && claim.span.end <= code.end),
+        grounds => record.grounds(claim),
+        whole_check => Serde(claim.check_among(&record.checks)),
+        lead => lead.map(finding_view),
+        correctors => correctors.map(|it| &it.reviewer).collect::<Value>(),
+        evidence => claim.evidence.iter().map(|found| claim_evidence(found, &standing)).collect::<Value>(),
+        other_findings => claim.findings.iter().filter(|it| lead != Some(*it)).map(finding_view).collect::<Value>(),
+        ..Serde(claim)
     }
 }
 
-/// None where a check by code gave the verdict, since that is then the reason.
+/// The finding that best explains the verdict. There is none if a check by code gave the verdict.
 fn lead_finding<'a>(claim: &Claim, standing: &[&'a Finding]) -> Option<&'a Finding> {
     let explains = |it: &&Finding| it.verdict == claim.verdict || (it.verdict.is_doubt() && claim.verdict.is_doubt());
     let candidates = standing.iter().copied().filter(explains).filter(|_| claim.basis != Basis::Check);

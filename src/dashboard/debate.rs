@@ -1,14 +1,12 @@
 //! A debate as the pages show it, inside a review or on its own.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use super::pages::{self, PageError};
-use crate::debate::{Debate, MEMBERS, Member, NonResponse};
+use super::pages::{self, Assets, PageError};
+use crate::debate::{Debate, MEMBERS, Member, NonResponse, Opinion, Vote};
 use crate::report;
 use crate::text::count;
 
@@ -16,38 +14,19 @@ use crate::text::count;
 const NO_OPINION: &str = "[Error generating opinion]";
 const NO_SYNTHESIS: &str = "Unable to generate synthesis.";
 
-#[derive(Serialize)]
-pub struct DebateView<'a> {
-    members: [MemberView<'a>; 9],
-    /// How it ended, in a word or two.
-    state: &'static str,
-    tally: String,
-    /// What a finished debate lacks, each in a few words.
-    losses: Vec<String>,
-    /// The numbers of those who received a vote, the most votes first.
-    ranking: Vec<u8>,
-    synthesis: Option<&'a str>,
-    failures: Vec<String>,
-}
-
 /// One member's part in the debate.
 #[derive(Serialize)]
 struct MemberView<'a> {
     id: u8,
     name: &'static str,
     title: &'static str,
-    opinion: Option<&'a str>,
-    model: Option<&'a str>,
-    /// Why there is no opinion.
-    absence: Option<&'a str>,
+    opinion: Option<&'a Opinion>,
+    absence: Option<&'a NonResponse>,
+    vote: Option<&'a Vote>,
+    abstention: Option<&'a NonResponse>,
+    is_vote_lost: bool,
     votes: usize,
     won: bool,
-    voted_for: Option<u8>,
-    reasoning: Option<&'a str>,
-    /// Why there is no vote.
-    abstention: Option<&'a str>,
-    is_vote_lost: bool,
-    raises_nothing: bool,
     /// A member who neither raised a point nor took part in the vote is only named.
     has_card: bool,
 }
@@ -56,86 +35,67 @@ impl<'a> MemberView<'a> {
     fn of(debate: &'a Debate, member: Member) -> Self {
         let id = member.id;
         let find_member = |list: &'a [NonResponse]| list.iter().find(|entry| entry.member_id == id);
-        let (absent, abstained) = (find_member(&debate.absent), find_member(&debate.abstentions));
-        let given = debate.opinions.get(&id);
+        let abstention = find_member(&debate.abstentions);
+        let opinion = debate.opinions.get(&id).filter(|given| given.opinion != NO_OPINION);
         let vote = debate.votes.get(&id).filter(|vote| Member::with_id(vote.voted_for_id).is_some());
-        let mut winners = debate.results.iter().flat_map(|results| &results.winners);
-        let opinion = given.map(|given| given.opinion.as_str()).filter(|opinion| *opinion != NO_OPINION);
-        let raises_nothing = given.is_some_and(|given| given.raises_nothing);
         let votes = debate.vote_counts().get(&id).copied().unwrap_or(0);
+        let mut winners = debate.results.iter().flat_map(|results| &results.winners);
+        let has_point = opinion.is_some_and(|given| !given.raises_nothing);
         Self {
             id,
             name: member.name,
             title: member.title(),
             opinion,
-            model: given.and_then(|given| {
-                given.model.as_deref().filter(|model| !model.is_empty()).or(given.reviewer.as_deref())
-            }),
-            absence: absent.map(|entry| entry.reason.as_str()),
+            absence: find_member(&debate.absent),
+            vote,
+            abstention,
+            is_vote_lost: debate.lost_votes().any(|entry| entry.member_id == id),
             votes,
             won: debate.has_quorum() && winners.any(|winner| winner.member_id == id),
-            voted_for: vote.map(|vote| vote.voted_for_id),
-            reasoning: vote.map(|vote| vote.reasoning.as_str()),
-            abstention: abstained.map(|entry| entry.reason.as_str()),
-            is_vote_lost: debate.lost_votes().any(|entry| entry.member_id == id),
-            raises_nothing,
-            has_card: (opinion.is_some() && !raises_nothing) || votes > 0 || vote.is_some() || abstained.is_some(),
+            has_card: has_point || votes > 0 || vote.is_some() || abstention.is_some(),
         }
+    }
+
+    fn absence_in_words(&self) -> String {
+        // Council of Mine put a failed call on the ballot like any opinion.
+        let votes = if self.votes > 0 { ", so the votes for it mean nothing" } else { "" };
+        with_reason(&format!("{} gave no opinion{votes}", self.name), self.absence.map(|it| &it.reason))
     }
 }
 
-impl<'a> DebateView<'a> {
-    pub fn of(debate: &'a Debate) -> Self {
-        let members = MEMBERS.map(|member| MemberView::of(debate, member));
-        let mut chosen: Vec<&MemberView> = members.iter().filter(|member| member.votes > 0).collect();
-        chosen.sort_by_key(|member| Reverse(member.votes));
-        let synthesis = debate.results.as_ref().map(|results| results.synthesis.as_str());
-        let synthesis = synthesis.filter(|synthesis| !["", NO_SYNTHESIS].contains(synthesis));
-
-        let with_reason =
-            |what: String, why: Option<&str>| why.map_or(format!("{what}."), |why| format!("{what}: {why}"));
-        let absent = members.iter().filter(|member| member.opinion.is_none());
-        let absence = |member: &MemberView| {
-            // Council of Mine put a failed call on the ballot like any opinion.
-            let votes = if member.votes > 0 { ", so the votes for it mean nothing" } else { "" };
-            with_reason(format!("{} gave no opinion{votes}", member.name), member.absence)
-        };
-        let missing_votes = missing_votes(debate, &members);
-        let mut losses = Vec::new();
-        for (number, noun) in
-            [(absent.clone().count(), "opinion"), (debate.lost_votes().count() + missing_votes, "vote")]
-        {
-            losses.extend((number > 0).then(|| format!("{} lost", count(number, noun))));
-        }
-        losses.extend((debate.results.is_some() && synthesis.is_none()).then(|| "No synthesis".to_owned()));
-        let mut failures: Vec<String> = absent.map(absence).chain(lost_votes(debate)).collect();
-        failures.extend(
-            (missing_votes > 0)
-                .then(|| format!("Lost {}, and the file does not say why.", count(missing_votes, "vote"))),
-        );
-        failures.extend(match &debate.results {
-            None => Some("The debate was not finished, so it has no winner and no synthesis.".into()),
-            Some(_) if synthesis.is_some() => None,
-            Some(results) => Some(with_reason("There is no synthesis".into(), results.synthesis_error.as_deref())),
-        });
-        let state = match members.iter().filter(|member| member.won).count() {
-            _ if debate.results.is_none() => "Unfinished",
-            0 => "No winner",
-            1 if losses.is_empty() => "Decided",
-            1 => "Decided, but incomplete",
-            _ if losses.is_empty() => "Tied",
-            _ => "Tied, but incomplete",
-        };
-        Self {
-            state,
-            losses,
-            ranking: chosen.iter().map(|member| member.id).collect(),
-            members,
-            tally: report::tally(debate),
-            synthesis,
-            failures,
+/// `losses` say in a few words what the debate lacks, and `failures` say it in sentences. `state` says how it ended.
+pub fn debate_view(debate: &Debate) -> Value {
+    let members = MEMBERS.map(|member| MemberView::of(debate, member));
+    let synthesis = debate.results.as_ref().map(|results| results.synthesis.as_str());
+    let synthesis = synthesis.filter(|synthesis| !["", NO_SYNTHESIS].contains(synthesis));
+    let absent = members.iter().filter(|member| member.opinion.is_none());
+    let mut failures: Vec<String> = absent.map(MemberView::absence_in_words).collect();
+    let missing_votes = missing_votes(debate, &members);
+    let lost = [(failures.len(), "opinion"), (debate.lost_votes().count() + missing_votes, "vote")];
+    let lost = lost.into_iter().filter(|(number, _)| *number > 0);
+    let mut losses: Vec<String> = lost.map(|(number, noun)| format!("{} lost", count(number, noun))).collect();
+    let reasons = debate.lost_votes().map(|lost| &lost.reason).sorted().dedup_with_count();
+    failures.extend(reasons.map(|(number, reason)| format!("Lost {}: {reason}", count(number, "vote"))));
+    if missing_votes > 0 {
+        failures.push(format!("Lost {}, and the file does not say why.", count(missing_votes, "vote")));
+    }
+    match &debate.results {
+        None => failures.push("The debate was not finished, so it has no winner and no synthesis.".into()),
+        Some(_) if synthesis.is_some() => {}
+        Some(results) => {
+            losses.push("No synthesis".into());
+            failures.push(with_reason("There is no synthesis", results.synthesis_error.as_ref()));
         }
     }
+    let state = match members.iter().filter(|member| member.won).count() {
+        _ if debate.results.is_none() => "Unfinished",
+        0 => "No winner",
+        1 if losses.is_empty() => "Decided",
+        1 => "Decided, but incomplete",
+        _ if losses.is_empty() => "Tied",
+        _ => "Tied, but incomplete",
+    };
+    context! { state, losses, failures, synthesis, members => Serde(members), tally => report::tally(debate) }
 }
 
 /// How many members had a vote of which the file has no trace. Council of Mine kept none of a vote that failed.
@@ -143,29 +103,15 @@ fn missing_votes(debate: &Debate, members: &[MemberView]) -> usize {
     if debate.results.is_none() || debate.points().count() < 2 {
         return 0;
     }
-    let voters = members.iter().filter(|member| debate.opinions.contains_key(&member.id) && !member.raises_nothing);
-    voters.filter(|member| member.voted_for.is_none() && member.abstention.is_none()).count()
+    let voters = members.iter().filter(|member| debate.opinions.get(&member.id).is_some_and(|it| !it.raises_nothing));
+    voters.filter(|member| member.vote.is_none() && member.abstention.is_none()).count()
 }
 
-/// One sentence for each reason.
-fn lost_votes(debate: &Debate) -> impl Iterator<Item = String> {
-    let mut by_reason: BTreeMap<&str, usize> = BTreeMap::new();
-    for lost in debate.lost_votes() {
-        *by_reason.entry(&lost.reason).or_default() += 1;
-    }
-    by_reason.into_iter().map(|(reason, number)| format!("Lost {}: {reason}", count(number, "vote")))
+fn with_reason(what: &str, why: Option<&String>) -> String {
+    why.map_or(format!("{what}."), |why| format!("{what}: {why}"))
 }
 
-/// A debate outside a review, as a page of the dashboard.
-pub fn page(debate: &Debate) -> Result<String, PageError> {
-    render(debate, Value::UNDEFINED)
-}
-
-/// The same as a page that needs no other file.
-pub fn standalone(debate: &Debate) -> Result<String, PageError> {
-    render(debate, pages::inline_assets())
-}
-
-fn render(file: &Debate, standalone: Value) -> Result<String, PageError> {
-    pages::render("debate.html", context! { standalone, file => Serde(file), debate => Serde(DebateView::of(file)) })
+/// The page of a debate that is not part of a review.
+pub fn debate_page(file: &Debate, assets: Assets) -> Result<String, PageError> {
+    pages::render("debate.html", assets, context! { file => Serde(file), debate => debate_view(file) })
 }

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use minijinja::value::Serde;
+use minijinja::{Value, context};
 use regex::Regex;
 use serde::Serialize;
 
@@ -13,18 +15,8 @@ const PROSE_EXTENSIONS: &str = "adoc markdown md mdx rst txt";
 /// How the sources that hold commands, their output and patches begin.
 const OUTPUT_SOURCES: &str = "git tool transcript";
 
-#[derive(Serialize)]
-pub struct EvidenceView<'a> {
-    quote: &'a str,
-    source: Source<'a>,
-    /// The reviewers who quoted it, by their verdict.
-    sides: Vec<(Verdict, Vec<&'a str>)>,
-    /// Nobody who quoted it held that it settles the claim.
-    is_indirect: bool,
-}
-
 #[derive(Debug, Default, PartialEq, Serialize)]
-struct Source<'a> {
+struct CitedSource<'a> {
     citation: &'a str,
     is_code: bool,
     /// Its lines begin with `+` and `-`.
@@ -34,27 +26,26 @@ struct Source<'a> {
     package: Option<(&'a str, &'a str)>,
 }
 
-impl<'a> EvidenceView<'a> {
-    pub fn of(found: &'a Quotation, standing: &[&'a Finding]) -> Self {
-        let quoters: Vec<&Finding> = standing.iter().copied().filter(|finding| quotes(finding, found)).collect();
-        let side = |verdict: Verdict| {
-            let names = quoters.iter().filter(|it| it.verdict == verdict).map(|it| it.reviewer.as_str());
-            (verdict, names.collect::<Vec<_>>())
-        };
-        Self {
-            quote: &found.quote,
-            source: Source::read(&found.source),
-            sides: Verdict::ALL.into_iter().map(side).filter(|(_, names)| !names.is_empty()).collect(),
-            is_indirect: !quoters.is_empty() && quoters.iter().all(|it| it.settles == Some(false)),
-        }
+/// `sides` has the reviewers who quoted it, by verdict. It is indirect if none of them held that it settles the claim.
+pub fn claim_evidence(found: &Quotation, standing: &[&Finding]) -> Value {
+    let quoters: Vec<&Finding> = standing.iter().copied().filter(|finding| quotes(finding, found)).collect();
+    let side = |verdict: Verdict| {
+        let names: Vec<&String> = quoters.iter().filter(|it| it.verdict == verdict).map(|it| &it.reviewer).collect();
+        (!names.is_empty()).then_some(Serde((verdict, names)))
+    };
+    context! {
+        quote => &found.quote,
+        source => Serde(CitedSource::read(&found.source)),
+        sides => Verdict::ALL.into_iter().filter_map(side).collect::<Value>(),
+        is_indirect => quoters.iter().all(|it| it.settles == Some(false)),
     }
+}
 
-    pub fn of_concern(found: &'a Quotation, concern: &Concern) -> Self {
-        let mut view = Self::of(found, &[]);
-        // A placeholder in the code is cited by its file alone.
-        view.source.is_code |= concern.kind == ConcernKind::Unfinished && found.source == concern.target;
-        view
-    }
+pub fn concern_evidence(found: &Quotation, concern: &Concern) -> Value {
+    let mut source = CitedSource::read(&found.source);
+    // A placeholder in the code is cited by its file alone.
+    source.is_code |= concern.kind == ConcernKind::Unfinished && found.source == concern.target;
+    context! { quote => &found.quote, source => Serde(source) }
 }
 
 /// A finding has the quotation as the model wrote it, and the evidence has the source's own words.
@@ -66,7 +57,7 @@ pub fn quotes(finding: &Finding, found: &Quotation) -> bool {
     quote.split(Finding::BETWEEN_QUOTATIONS).chain(quote.lines()).any(is_found)
 }
 
-impl<'a> Source<'a> {
+impl<'a> CitedSource<'a> {
     fn read(citation: &'a str) -> Self {
         static IN_PACKAGE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"^(\S+?)@(v?\d+\.\d[^/\s]*)/").ok());
         if markdown::web_address(citation).is_some() {
@@ -104,7 +95,7 @@ mod tests {
             ("context", false, None, None),
         ];
         for (citation, is_code, line, package) in cases {
-            assert_eq!(Source::read(citation), Source { citation, is_code, is_diff: false, line, package });
+            assert_eq!(CitedSource::read(citation), CitedSource { citation, is_code, is_diff: false, line, package });
         }
     }
 }

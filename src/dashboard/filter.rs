@@ -1,6 +1,7 @@
 //! What a list or the charts are narrowed to. All of it is in the URL.
 
 use chrono::NaiveDate;
+use itertools::Itertools;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};
@@ -20,15 +21,6 @@ pub const OUTCOMES: [Outcome; 5] =
 const UNREADABLE: &str = "unreadable";
 /// Also listed among the outcomes. These reviews are `doubtful` in their records, but nothing in them is doubted.
 const BY_CODE: &str = "by_code";
-pub const CONCERN_KINDS: [ConcernKind; 7] = [
-    ConcernKind::FailedRun,
-    ConcernKind::Untested,
-    ConcernKind::WeakenedTest,
-    ConcernKind::BypassedCheck,
-    ConcernKind::Unfinished,
-    ConcernKind::Defect,
-    ConcernKind::Policy,
-];
 /// The values of `concern` that are not kinds.
 const ANY_CONCERN: &str = "any";
 const SERIOUS_CONCERN: &str = "serious";
@@ -36,7 +28,7 @@ const SERIOUS_CONCERN: &str = "serious";
 /// The query string as it was sent. An empty field is not set.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Form {
+struct FilterForm {
     q: String,
     outcome: String,
     concern: String,
@@ -45,15 +37,14 @@ pub struct Form {
     did: String,
     from: String,
     to: String,
+    #[serde(skip_serializing)]
     page: String,
 }
 
-impl Form {
+impl FilterForm {
     /// Where a field is repeated, the words of a search add up, and any other field takes its last value.
-    pub fn of_fields(fields: Vec<(String, String)>) -> Self {
-        let searches: Vec<&str> =
-            fields.iter().filter(|(name, _)| name == "q").map(|(_, words)| words.as_str()).collect();
-        let q = searches.join(" ");
+    fn of_fields(fields: Vec<(String, String)>) -> Self {
+        let q = fields.iter().filter(|(name, _)| name == "q").map(|(_, words)| words).join(" ");
         let last_values: Map<String, serde_json::Value> =
             fields.into_iter().map(|(name, value)| (name, json!(value))).collect();
         Self { q, ..serde_json::from_value(last_values.into()).unwrap_or_default() }
@@ -61,24 +52,17 @@ impl Form {
 
     /// The fields that are set, but for the page.
     fn query(&self) -> String {
-        let fields = [
-            ("q", &self.q),
-            ("outcome", &self.outcome),
-            ("concern", &self.concern),
-            ("reviewer", &self.reviewer),
-            ("model", &self.model),
-            ("did", &self.did),
-            ("from", &self.from),
-            ("to", &self.to),
-        ];
-        let set = fields.into_iter().map(|(name, value)| (name, value.trim())).filter(|(_, value)| !value.is_empty());
+        let fields = json!(self);
+        let values =
+            fields.as_object().into_iter().flatten().filter_map(|(name, it)| Some((name, it.as_str()?.trim())));
+        let set = values.filter(|(_, value)| !value.is_empty());
         form_urlencoded::Serializer::new(String::new()).extend_pairs(set).finish()
     }
 }
 
-/// A validated [`Form`].
+/// A validated [`FilterForm`].
 pub struct ReviewFilter {
-    form: Form,
+    form: FilterForm,
     pub search: Search,
     outcome: Option<Outcome>,
     measure: Option<Measure>,
@@ -86,22 +70,17 @@ pub struct ReviewFilter {
     to: NaiveDate,
 }
 
-impl TryFrom<Form> for ReviewFilter {
-    type Error = String;
-
-    fn try_from(form: Form) -> Result<Self, String> {
+impl ReviewFilter {
+    /// The error says which field has a wrong value, and what to write there.
+    pub fn new(fields: Vec<(String, String)>) -> Result<Self, String> {
+        let form = FilterForm::of_fields(fields);
         let outcome = OUTCOMES.into_iter().find(|outcome| json!(outcome) == form.outcome);
         if outcome.is_none() && !["", UNREADABLE, BY_CODE].contains(&form.outcome.as_str()) {
             return Err(format!("“{}” is not an outcome; choose one in the list's filter", form.outcome));
         }
-        let concerns: Vec<&str> =
-            ["", ANY_CONCERN, SERIOUS_CONCERN].into_iter().chain(CONCERN_KINDS.map(ConcernKind::as_str)).collect();
-        if !concerns.contains(&form.concern.as_str()) {
-            return Err(format!(
-                "“{}” is not a kind of concern; use one of {}",
-                form.concern,
-                concerns[1..].join(", ")
-            ));
+        let concerns = [[ANY_CONCERN, SERIOUS_CONCERN].as_slice(), &ConcernKind::ALL.map(ConcernKind::as_str)].concat();
+        if !form.concern.is_empty() && !concerns.contains(&form.concern.as_str()) {
+            return Err(format!("“{}” is not a kind of concern; use one of {}", form.concern, concerns.join(", ")));
         }
         let measure = Measure::ALL.into_iter().find(|(name, _)| *name == form.did).map(|(_, measure)| measure);
         if measure.is_none() && !form.did.is_empty() {
@@ -112,20 +91,7 @@ impl TryFrom<Form> for ReviewFilter {
         let to = day("To", &form.to)?.unwrap_or(NaiveDate::MAX);
         Ok(Self { search: Search::new(&form.q), outcome, measure, from, to, form })
     }
-}
 
-fn day(field: &str, typed: &str) -> Result<Option<NaiveDate>, String> {
-    let typed = typed.trim();
-    let fault = match typed.parse() {
-        _ if typed.is_empty() => return Ok(None),
-        _ if typed.chars().take_while(char::is_ascii_digit).count() > 4 => "has a year of more than four digits",
-        Ok(day) => return Ok(Some(day)),
-        Err(_) => "is not a date",
-    };
-    Err(format!("“{typed}” in {field} {fault}; write it like 2026-04-30"))
-}
-
-impl ReviewFilter {
     pub fn is_set(&self) -> bool {
         !self.form.query().is_empty()
     }
@@ -163,7 +129,7 @@ impl ReviewFilter {
     }
 
     fn has_reviewer<'a>(&self, row: &'a IndexRow, models: &Models<'a>) -> bool {
-        let Form { reviewer, model, .. } = &self.form;
+        let FilterForm { reviewer, model, .. } = &self.form;
         let fits = |run: &'a ReviewerStats| {
             (reviewer.is_empty() || run.name == *reviewer)
                 && (model.is_empty() || models.of(row, run) == model)
@@ -188,12 +154,12 @@ impl ReviewFilter {
     /// The list of a model's reviews on the same days.
     pub fn address_of_model(&self, model: &str) -> String {
         let (from, to) = (self.form.from.clone(), self.form.to.clone());
-        format!("/?{}", Form { model: model.into(), from, to, ..Form::default() }.query())
+        format!("/?{}", FilterForm { model: model.into(), from, to, ..FilterForm::default() }.query())
     }
 
     /// What the templates need to show the form again.
     pub fn view(&self) -> Value {
-        let swapped = Form { from: self.form.to.clone(), to: self.form.from.clone(), ..self.form.clone() };
+        let swapped = FilterForm { from: self.form.to.clone(), to: self.form.from.clone(), ..self.form.clone() };
         context! {
             form => Serde(&self.form),
             is_set => self.is_set(),
@@ -201,4 +167,15 @@ impl ReviewFilter {
             swapped_days => (self.from > self.to).then(|| format!("?{}", swapped.query())),
         }
     }
+}
+
+fn day(field: &str, typed: &str) -> Result<Option<NaiveDate>, String> {
+    let typed = typed.trim();
+    let fault = match typed.parse() {
+        _ if typed.is_empty() => return Ok(None),
+        _ if typed.chars().take_while(char::is_ascii_digit).count() > 4 => "has a year of more than four digits",
+        Ok(day) => return Ok(Some(day)),
+        Err(_) => "is not a date",
+    };
+    Err(format!("“{typed}” in {field} {fault}; write it like 2026-04-30"))
 }

@@ -3,12 +3,14 @@
 //! The folder is listed for every request, and a file is read again only if its time or size has changed. A page
 //! with no filter reads just its own rows, so the first one does not wait for the rest.
 
-use std::collections::{HashMap, HashSet};
-use std::num::NonZero;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use chrono::{DateTime, FixedOffset};
+use itertools::Itertools;
+use parking_lot::Mutex;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::stats::ReviewerStats;
@@ -55,58 +57,39 @@ impl IndexRow {
 }
 
 /// One version of a file. The first thread that needs the row reads it, and the others wait.
-struct Slot {
+struct RowSlot {
     version: Option<(SystemTime, u64)>,
     row: OnceLock<Arc<IndexRow>>,
 }
 
 #[derive(Default)]
-pub struct ReviewIndex(Mutex<HashMap<String, Arc<Slot>>>);
+pub struct ReviewIndex(Mutex<HashMap<String, Arc<RowSlot>>>);
 
 impl ReviewIndex {
     pub fn row(&self, files: &ReviewFiles) -> Arc<IndexRow> {
-        let version = files.version();
-        let slot = {
-            let mut slots = self.lock();
-            // A file may be unreadable only for a while, such as its permissions.
-            let is_readable = |slot: &Slot| slot.row.get().is_none_or(|row| row.unreadable.is_empty());
-            slots.get(&files.id).filter(|slot| slot.version == version && is_readable(slot)).cloned().unwrap_or_else(
-                || {
-                    let slot = Arc::new(Slot { version, row: OnceLock::new() });
-                    slots.insert(files.id.clone(), slot.clone());
-                    slot
-                },
-            )
-        };
+        let new = Arc::new(RowSlot { version: files.version(), row: OnceLock::new() });
+        let mut slots = self.0.lock();
+        let known = slots.entry(files.id.clone()).or_insert_with(|| new.clone());
+        // An unreadable file is tried again, because its permissions may have changed while its version has not.
+        if known.version != new.version || known.row.get().is_some_and(|row| !row.unreadable.is_empty()) {
+            *known = new;
+        }
+        let slot = known.clone();
+        drop(slots);
         slot.row.get_or_init(|| Arc::new(IndexRow::read(files))).clone()
     }
 
     /// The rows of the whole folder, read on every core. Files that are gone are forgotten.
     pub fn all_rows(&self, folder: &[ReviewFiles]) -> Vec<Arc<IndexRow>> {
         let listed: HashSet<&str> = folder.iter().map(|files| files.id.as_str()).collect();
-        self.lock().retain(|id, _| listed.contains(id.as_str()));
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        std::thread::scope(|scope| {
-            let chunks = folder.chunks(folder.len().div_ceil(cores).max(100));
-            let readers: Vec<_> = chunks
-                .map(|chunk| scope.spawn(|| chunk.iter().map(|files| self.row(files)).collect::<Vec<_>>()))
-                .collect();
-            readers
-                .into_iter()
-                .flat_map(|reader| reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        })
+        self.0.lock().retain(|id, _| listed.contains(id.as_str()));
+        folder.par_iter().map(|files| self.row(files)).collect()
     }
 
     /// The reviewers in the rows that have been read so far.
-    pub fn reviewer_names(&self) -> Vec<String> {
-        let slots = self.lock();
+    pub fn reviewer_names(&self) -> BTreeSet<String> {
+        let slots = self.0.lock();
         let runs = slots.values().filter_map(|slot| slot.row.get()).flat_map(|row| &row.reviewers);
-        let names: HashSet<&String> = runs.map(|run| &run.name).collect();
-        names.into_iter().cloned().collect()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, Arc<Slot>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        runs.map(|run| &run.name).unique().cloned().collect()
     }
 }

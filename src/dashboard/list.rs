@@ -1,7 +1,6 @@
 //! The lists of reviews and of debates.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,11 +8,12 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-use super::debate::DebateView;
-use super::filter::{CONCERN_KINDS, OUTCOMES, ReviewFilter};
+use super::debate::debate_view;
+use super::filter::{OUTCOMES, ReviewFilter};
 use super::index::{IndexRow, ReviewIndex};
 use super::models::Models;
-use super::pages::{self, PageError};
+use super::pages::{self, Assets, PageError};
+use crate::claims::ConcernKind;
 use crate::debate::Debate;
 use crate::store::{self, Store};
 use crate::text::{self, Search, SearchText};
@@ -63,18 +63,19 @@ pub fn reviews(store: &Store, index: &ReviewIndex, filter: &ReviewFilter) -> Res
         let title = row.summary.as_ref().map_or("", |summary| &summary.title);
         context! { review => Serde(row.as_ref()), subject => subject(title, &row.searchable, &filter.search) }
     };
-    let reviewers: BTreeSet<String> = index.reviewer_names().into_iter().chain(filter.reviewer()).collect();
+    let mut reviewers = index.reviewer_names();
+    reviewers.extend(filter.reviewer());
     let values = context! {
         rows => rows.iter().map(row_view).collect::<Value>(),
         pager => Serde(pager),
         filter => filter.view(),
-        outcomes => Serde(OUTCOMES),
-        concern_kinds => Serde(CONCERN_KINDS.map(|kind| (kind, kind.in_words()))),
+        outcomes => Serde(OUTCOMES.map(|outcome| (outcome, outcome.to_string()))),
+        concern_kinds => Serde(ConcernKind::ALL.map(|kind| (kind, kind.in_words()))),
         reviewers => Serde(reviewers),
         unreadable => Serde(unreadable),
         empty_folder => folder.is_empty().then(|| store.reviews_dir().display().to_string()),
     };
-    pages::render("reviews.html", values)
+    pages::render("reviews.html", Assets::Linked, values)
 }
 
 /// Newest first.
@@ -94,7 +95,7 @@ pub fn debates(store: &Store, filter: &ReviewFilter) -> Result<String, PageError
     let pager = Pager::new(filter, debates.len());
     let row_view = |file: &Debate| {
         let subject = subject(&file.prompt, &file.searchable(), &filter.search);
-        context! { file => Serde(file), debate => Serde(DebateView::of(file)), subject }
+        context! { file => Serde(file), debate => debate_view(file), subject }
     };
     let values = context! {
         rows => debates[pager.shown()].iter().map(row_view).collect::<Value>(),
@@ -103,7 +104,7 @@ pub fn debates(store: &Store, filter: &ReviewFilter) -> Result<String, PageError
         unreadable => Serde(unreadable),
         empty_folder,
     };
-    pages::render("debates.html", values)
+    pages::render("debates.html", Assets::Linked, values)
 }
 
 /// A row's title, and the excerpts that show why a search found it. Each is [split](Search::split) at the words.

@@ -35,7 +35,7 @@ pub fn render(source: &str, claims: &[Claim], unchecked: &[Span]) -> String {
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let events: Vec<_> = Parser::new_ext(source, options).into_offset_iter().collect();
     let marks = marks::place(source, &events, claims, unchecked);
-    let mut writer = Writer { source, marks: &marks, untagged: &marks, ..Writer::default() };
+    let mut writer = HtmlWriter { source, marks: &marks, untagged: &marks, ..HtmlWriter::default() };
     for (event, range) in events {
         writer.event(event, range);
     }
@@ -66,7 +66,7 @@ fn tag(&Mark { id, verdict, .. }: &Mark) -> String {
 }
 
 #[derive(Default)]
-struct Writer<'a> {
+struct HtmlWriter<'a> {
     source: &'a str,
     marks: &'a [Mark],
     /// The marks whose numbered links are still to come.
@@ -81,7 +81,7 @@ struct Writer<'a> {
     in_table_head: bool,
 }
 
-impl Writer<'_> {
+impl HtmlWriter<'_> {
     fn event(&mut self, event: Event<'_>, range: Range<usize>) {
         match event {
             Event::Start(tag) => self.open(tag, range),

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use pulldown_cmark::{Event, Tag};
 
 use crate::claims::{Claim, Verdict};
@@ -57,10 +58,8 @@ pub fn pieces<'a>(draft: &str, text: &'a str, range: Range<usize>, marks: &[Mark
     };
     let (start, end) = (range.start + offset, range.start + offset + text.len());
     let edges = marks.iter().flat_map(|mark| [mark.span.start, mark.span.end]);
-    let mut cuts: Vec<usize> = edges.filter(|edge| (start..end).contains(edge)).chain([start, end]).collect();
-    cuts.sort_unstable();
-    cuts.dedup();
-    cuts.windows(2).map(|cut| (&text[cut[0] - start..cut[1] - start], (cut[0]..cut[1]).into())).collect()
+    let cuts = edges.filter(|edge| (start..end).contains(edge)).chain([start, end]).sorted().dedup();
+    cuts.tuple_windows().map(|(from, to)| (&text[from - start..to - start], (from..to).into())).collect()
 }
 
 /// The marks on a piece, the most severe first, so that a verified claim never hides a disputed one.

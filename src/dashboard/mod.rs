@@ -23,8 +23,8 @@ mod tally;
 mod verdict_style;
 mod work;
 
-pub use debate::standalone as standalone_debate;
+pub use debate::debate_page;
 pub use figures::percent;
-pub use pages::{PageError, inline_assets, render};
-pub use review::standalone as standalone_review;
+pub use pages::{Assets, PageError, render};
+pub use review::review_page;
 pub use server::serve;

@@ -9,7 +9,6 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::verdict_style::VerdictStyle;
 use super::{direction, figures, markdown};
 use crate::claims::Verdict;
-use crate::record::Outcome;
 use crate::report;
 use crate::text;
 
@@ -69,23 +68,24 @@ static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     templates.add_filter("dollars", report::dollars);
     templates.add_filter("percent", figures::percent);
     templates.add_filter("time", figures::time);
-    templates.add_filter("outcome", |outcome: Serde<Outcome>| outcome.0.to_string());
     templates.add_filter("after_number", |verdict: Serde<Verdict>| verdict.0.in_words());
     templates.add_filter("verdict_style", |verdict: Serde<Verdict>| Value::from(Serde(VerdictStyle::of(verdict.0))));
     templates
 });
 
-pub fn render(name: &str, values: Value) -> Result<String, PageError> {
-    Ok(TEMPLATES.get_template(name)?.render(values)?)
+/// Where a page has its style and its script.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Assets {
+    /// The dashboard serves them.
+    Linked,
+    /// They are in the page, which then needs no other file.
+    Inline,
 }
 
-/// The page for something that cannot be shown.
-pub fn problem(title: &str, message: &str) -> Result<String, PageError> {
-    render("problem.html", context! { title, message })
-}
-
-/// The `standalone` value of a page that needs no other file.
-pub fn inline_assets() -> Value {
-    let (style, script) = (Value::from_safe_string(STYLE.into()), Value::from_safe_string(SCRIPT.into()));
-    context! { style, script, nonce => uuid::Uuid::new_v4().simple().to_string() }
+pub fn render(name: &str, assets: Assets, values: Value) -> Result<String, PageError> {
+    let standalone = (assets == Assets::Inline).then(|| {
+        let (style, script) = (Value::from_safe_string(STYLE.into()), Value::from_safe_string(SCRIPT.into()));
+        context! { style, script, nonce => uuid::Uuid::new_v4().simple().to_string() }
+    });
+    Ok(TEMPLATES.get_template(name)?.render(context! { standalone, ..values })?)
 }

@@ -9,12 +9,13 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
+use minijinja::context;
 use percent_encoding::percent_decode_str;
 use tokio::net::TcpListener;
 
-use super::filter::{Form, ReviewFilter};
+use super::filter::ReviewFilter;
 use super::index::ReviewIndex;
-use super::pages::{self, PageError};
+use super::pages::{self, Assets, PageError};
 use super::{debate, list, review, reviewers};
 use crate::store::{Store, StoreError};
 
@@ -50,8 +51,8 @@ impl Dashboard {
     }
 }
 
-type Shared = State<Arc<Dashboard>>;
-type Fields = Query<Vec<(String, String)>>;
+type DashboardState = State<Arc<Dashboard>>;
+type QueryFields = Query<Vec<(String, String)>>;
 
 /// Answers on `listener` until the process ends.
 pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
@@ -59,14 +60,15 @@ pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
     let asset = |kind: &'static str, content: &'static str| {
         get(move || async move { ([(header::CONTENT_TYPE, kind)], content) })
     };
+    let download = middleware::map_response(as_download);
     let routes = Router::new()
         .route("/", get(list_reviews))
         .route("/reviews", get(Redirect::temporary("/")))
-        .route("/reviews/{id}", get(show_review))
-        .route("/reviews/{id}/shared", get(share_review))
+        .route("/reviews/{id}", get(|state, id| show_review(state, id, Assets::Linked)))
+        .route("/reviews/{id}/shared", get(|state, id| show_review(state, id, Assets::Inline)).layer(download.clone()))
         .route("/debates", get(list_debates))
-        .route("/debates/{id}", get(show_debate))
-        .route("/debates/{id}/shared", get(share_debate))
+        .route("/debates/{id}", get(|state, id| show_debate(state, id, Assets::Linked)))
+        .route("/debates/{id}/shared", get(|state, id| show_debate(state, id, Assets::Inline)).layer(download))
         .route("/reviewers", get(show_reviewers))
         .route("/style.css", asset("text/css; charset=utf-8", pages::STYLE))
         .route("/script.js", asset("text/javascript; charset=utf-8", pages::SCRIPT))
@@ -93,7 +95,7 @@ async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-async fn list_reviews(State(dashboard): Shared, Query(fields): Fields) -> Response {
+async fn list_reviews(State(dashboard): DashboardState, Query(fields): QueryFields) -> Response {
     render_off_thread(move || {
         let page = list::reviews(&dashboard.store, &dashboard.index, &filter(fields)?)?;
         dashboard.read_ahead();
@@ -102,27 +104,19 @@ async fn list_reviews(State(dashboard): Shared, Query(fields): Fields) -> Respon
     .await
 }
 
-async fn list_debates(State(dashboard): Shared, Query(fields): Fields) -> Response {
+async fn list_debates(State(dashboard): DashboardState, Query(fields): QueryFields) -> Response {
     render_off_thread(move || Ok(list::debates(&dashboard.store, &filter(fields)?)?)).await
 }
 
-async fn show_review(State(dashboard): Shared, Path(id): Path<String>) -> Response {
-    render_off_thread(move || Ok(review::page(&dashboard.store.read_review(&id)?)?)).await
+async fn show_review(State(dashboard): DashboardState, Path(id): Path<String>, assets: Assets) -> Response {
+    render_off_thread(move || Ok(review::review_page(&dashboard.store.read_review(&id)?, assets)?)).await
 }
 
-async fn share_review(State(dashboard): Shared, Path(id): Path<String>) -> Response {
-    as_download(render_off_thread(move || Ok(review::standalone(&dashboard.store.read_review(&id)?)?)).await)
+async fn show_debate(State(dashboard): DashboardState, Path(id): Path<String>, assets: Assets) -> Response {
+    render_off_thread(move || Ok(debate::debate_page(&dashboard.store.read_debate(&id)?.debate, assets)?)).await
 }
 
-async fn show_debate(State(dashboard): Shared, Path(id): Path<String>) -> Response {
-    render_off_thread(move || Ok(debate::page(&dashboard.store.read_debate(&id)?.debate)?)).await
-}
-
-async fn share_debate(State(dashboard): Shared, Path(id): Path<String>) -> Response {
-    as_download(render_off_thread(move || Ok(debate::standalone(&dashboard.store.read_debate(&id)?.debate)?)).await)
-}
-
-async fn show_reviewers(State(dashboard): Shared, Query(fields): Fields) -> Response {
+async fn show_reviewers(State(dashboard): DashboardState, Query(fields): QueryFields) -> Response {
     render_off_thread(move || {
         let filter = filter(fields)?;
         Ok(reviewers::page(&dashboard.index.all_rows(&dashboard.store.review_files(&mut Vec::new())), &filter)?)
@@ -131,7 +125,7 @@ async fn show_reviewers(State(dashboard): Shared, Query(fields): Fields) -> Resp
 }
 
 /// Under the dashboard's policy, a shared page's own style and script would not run.
-fn as_download(mut response: Response) -> Response {
+async fn as_download(mut response: Response) -> Response {
     if response.status().is_success() {
         response.headers_mut().insert(header::CONTENT_DISPOSITION, HeaderValue::from_static("attachment"));
     }
@@ -139,7 +133,7 @@ fn as_download(mut response: Response) -> Response {
 }
 
 fn filter(fields: Vec<(String, String)>) -> Result<ReviewFilter, ErrorPage> {
-    ReviewFilter::try_from(Form::of_fields(fields)).map_err(|message| ErrorPage(StatusCode::BAD_REQUEST, message))
+    ReviewFilter::new(fields).map_err(|message| ErrorPage(StatusCode::BAD_REQUEST, message))
 }
 
 /// Makes a page away from the async threads, since it reads files.
@@ -172,6 +166,7 @@ impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
         let Self(status, message) = self;
         let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "This cannot be shown" };
-        (status, pages::problem(title, &message).map(Html).map_err(|_| message)).into_response()
+        let page = pages::render("problem.html", Assets::Linked, context! { title, message => &message });
+        (status, page.map(Html).map_err(|_| message)).into_response()
     }
 }

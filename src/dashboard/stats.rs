@@ -3,9 +3,11 @@
 //! A reviewer has a primary model and may have fallbacks. Each is judged on the calls that were sent to it, so a
 //! fallback's answer never hides the failure before it.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::claims::{Finding, Verdict};
+use crate::config::Depth;
 use crate::record::{Call, CallOutcome, Record, ReviewerReport, ReviewerStatus, Totals};
 
 /// How often something happened, out of the chances that it had.
@@ -28,7 +30,7 @@ impl std::iter::Sum for Rate {
 }
 
 /// How a model's part in one review ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Participation {
     Asked(ReviewerStatus),
     /// The user's own budget kept it from being asked.
@@ -85,7 +87,7 @@ impl Measure {
 }
 
 /// How a reviewer's verdicts compare with the others', and how its quotations held up.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize)]
 struct FindingRates {
     agreed: Rate,
     alone: Rate,
@@ -112,12 +114,13 @@ impl FindingRates {
 }
 
 /// What one model did for one reviewer in one review.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct ReviewerStats {
     pub name: String,
     pub asked_model: String,
     /// The provider's name for the model. It is empty if the model never answered.
     pub answered_model: String,
+    pub depth: Depth,
     pub participation: Participation,
     findings: FindingRates,
     /// It did the whole review, and none of it from the cache. Any other review is short and cheap for a bad reason.
@@ -144,33 +147,31 @@ impl ReviewerStats {
         for reviewer in &record.reviewers {
             let findings = FindingRates::of(&reviewer.name, record, &shared_claims);
             let models = asked_models(reviewer);
-            stats.extend(models.iter().map(|model| Self::of(reviewer, model, &models, findings)));
+            stats.extend(models.iter().map(|model| Self::of(reviewer, model, &models, findings, record.depth)));
         }
         stats
     }
 
-    fn of(reviewer: &ReviewerReport, model: &str, models: &[&str], findings: FindingRates) -> Self {
+    fn of(reviewer: &ReviewerReport, model: &str, models: &[&str], findings: FindingRates, depth: Depth) -> Self {
         let log = &reviewer.call_log;
         let calls: Vec<&Call> = log.iter().filter(|call| call.asked_model == model).collect();
-        let is_last = models.last() == Some(&model);
-        let participation = participation(reviewer, &calls, is_last);
+        let (is_last, is_only_model) = (models.last() == Some(&model), models.len() == 1);
         // The reviewer's verdicts count for the model that first judged the draft.
         let first_reply = log.iter().filter(|call| call.has_reply()).min_by_key(|call| call.step != "review");
         let has_judged = first_reply.map_or(is_last, |call| call.asked_model == model);
         let wrote_every_reply = log.iter().all(|call| !call.has_reply() || call.asked_model == model);
         let answered_model = match calls.iter().find(|call| call.has_reply()) {
             Some(call) => call.model.clone(),
-            // Records of the first release have no log.
-            None if log.is_empty() => reviewer.answered_model.clone(),
+            None if is_only_model => reviewer.answered_model.clone(),
             None => String::new(),
         };
         let sent = calls.iter().filter(|call| call.outcome != CallOutcome::Cached);
-        let is_only_model = models.len() == 1;
         Self {
             name: reviewer.name.clone(),
             asked_model: model.into(),
             answered_model,
-            participation,
+            depth,
+            participation: participation(reviewer, &calls, is_last),
             findings: if has_judged { findings } else { FindingRates::default() },
             is_whole: is_last
                 && reviewer.status == ReviewerStatus::Ok
@@ -198,13 +199,8 @@ impl ReviewerStats {
 
 /// The models in the order in which they were tried. The primary one has no call if its quota was known to be spent.
 fn asked_models(reviewer: &ReviewerReport) -> Vec<&str> {
-    let mut models = vec![reviewer.primary_model()];
-    for call in &reviewer.call_log {
-        if !models.contains(&call.asked_model.as_str()) {
-            models.push(&call.asked_model);
-        }
-    }
-    models
+    let logged = reviewer.call_log.iter().map(|call| call.asked_model.as_str());
+    std::iter::once(reviewer.primary_model()).chain(logged).unique().collect()
 }
 
 /// `is_last` says that no fallback took over from the model, so that the reviewer's status is the model's own.

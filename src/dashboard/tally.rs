@@ -1,12 +1,12 @@
 //! A review in a few words and numbers, for its row in the list and the top of its page.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::verdict_style::VerdictStyle;
-use crate::claims::{ConcernKind, Severity, Verdict};
-use crate::config::Depth;
+use crate::claims::{Concern, ConcernKind, Severity, Verdict};
 use crate::record::{Outcome, Record};
-use crate::text::Span;
 
 #[derive(Debug, Serialize)]
 pub struct Tally {
@@ -15,9 +15,8 @@ pub struct Tally {
     label_class: &'static str,
     /// No model was asked, and code found no fault.
     pub code_found_nothing: bool,
-    pub depth: Depth,
     /// One for each kind and severity, with the serious ones first.
-    pub concerns: Vec<ConcernLabel>,
+    pub concerns: BTreeSet<ConcernLabel>,
     /// The verdicts that occur, the most severe first.
     verdicts: Vec<(Verdict, usize)>,
     unchecked: usize,
@@ -26,17 +25,18 @@ pub struct Tally {
     degraded: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct ConcernLabel {
-    pub kind: ConcernKind,
     pub severity: Severity,
+    pub kind: ConcernKind,
     label: String,
 }
 
 impl Tally {
     pub fn of(record: &Record) -> Self {
         let count = |verdict| (verdict, record.claims_with(verdict).count());
-        let answered = record.reviewers.iter().filter(|reviewer| reviewer.status.answered()).count();
+        let concern_label = |it: &Concern| ConcernLabel { severity: it.severity, kind: it.kind, label: it.label() };
+        let answered = record.reviewers_answered();
         let degraded = record.degraded || answered < record.reviewers.len();
         let (mut label, mut colour) = record.outcome_label();
         let code_found_nothing = record.outcome == Outcome::Doubtful && colour == Verdict::Unverifiable;
@@ -49,29 +49,12 @@ impl Tally {
             label,
             label_class: VerdictStyle::of(colour).class,
             code_found_nothing,
-            depth: record.depth,
-            concerns: concern_labels(record),
+            concerns: record.concerns.iter().map(concern_label).collect(),
             verdicts: Verdict::ALL.into_iter().map(count).filter(|(_, count)| *count > 0).collect(),
-            unchecked: unchecked_spans(record).len(),
+            unchecked: record.unchecked_spans().len(),
             answered,
             asked: record.reviewers.len(),
             degraded,
         }
     }
-}
-
-fn concern_labels(record: &Record) -> Vec<ConcernLabel> {
-    let concerns = record.concerns.iter();
-    let mut labels: Vec<_> =
-        concerns.map(|it| ConcernLabel { kind: it.kind, severity: it.severity, label: it.label() }).collect();
-    labels.sort_by_key(|it| (it.severity, it.kind));
-    labels.dedup_by_key(|it| (it.severity, it.kind));
-    labels
-}
-
-/// The words that the reviewers skipped. Where none answered, the page says so once.
-pub fn unchecked_spans(record: &Record) -> Vec<Span> {
-    let coverage = record.coverage.as_ref().filter(|_| record.reviewers.iter().any(|it| it.status.answered()));
-    let spans = coverage.into_iter().flat_map(|it| &it.unchecked).copied();
-    spans.filter(|span| !span.of(&record.draft).is_empty()).collect()
 }

@@ -1,36 +1,24 @@
 //! The account of the work and the concerns, as a review's page shows them.
 
-use serde::Serialize;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
 
-use super::evidence::EvidenceView;
+use super::evidence::concern_evidence;
 use super::verdict_style::VerdictStyle;
 use crate::claims::{Concern, ConcernKind, Verdict};
 use crate::record::{Record, RecordedRun, RunResult};
 use crate::text;
 
-/// One row of the account.
-#[derive(Serialize)]
-pub struct AccountRowView {
-    label: &'static str,
-    words: String,
-    /// How the row's runs stand together. It is `None` for a row that has no run.
-    style: Option<VerdictStyle>,
-    /// The place on the page that shows the output of the row's failed run.
-    proof: Option<String>,
-}
-
-impl AccountRowView {
-    pub fn all(record: &Record) -> Vec<Self> {
-        let Some(work) = &record.work else { return Vec::new() };
-        let view = |(label, words): (&'static str, String)| {
-            let runs: Vec<&RecordedRun> = work.runs.iter().filter(|run| run.kind.eq_ignore_ascii_case(label)).collect();
-            let leaves_tests_out = runs.iter().any(|run| run.kind == "tests") && !work.tests_not_run.is_empty();
-            let mut failed = runs.iter().filter(|run| run.result == RunResult::Failed);
-            let proof = failed.find_map(|run| proof_of(run, record));
-            Self { label, words, style: verdict_on(&runs, leaves_tests_out).map(VerdictStyle::of), proof }
-        };
-        work.rows().into_iter().map(view).collect()
-    }
+/// Each row has a `style` if it has runs, and a link to the `proof` if the page shows the output of one that failed.
+pub fn account_rows(record: &Record) -> Vec<Value> {
+    let Some(work) = &record.work else { return Vec::new() };
+    let view = |(label, words): (&str, String)| {
+        let runs: Vec<&RecordedRun> = work.runs.iter().filter(|run| run.kind.eq_ignore_ascii_case(label)).collect();
+        let leaves_tests_out = runs.iter().any(|run| run.kind == "tests") && !work.tests_not_run.is_empty();
+        let proof = runs.iter().filter(|run| run.result == RunResult::Failed).find_map(|run| proof_of(run, record));
+        context! { label, words, style => Serde(verdict_on(&runs, leaves_tests_out).map(VerdictStyle::of)), proof }
+    };
+    work.rows().into_iter().map(view).collect()
 }
 
 /// A row is green only if a whole run passed on the code as it is now, and none failed.
@@ -64,17 +52,7 @@ fn proof_of(run: &RecordedRun, record: &Record) -> Option<String> {
     Some(format!("#claim-{}", claim.id))
 }
 
-#[derive(Serialize)]
-pub struct ConcernView<'a> {
-    concern: &'a Concern,
-    label: String,
-    grounds: &'static str,
-    evidence: Vec<EvidenceView<'a>>,
-}
-
-impl<'a> ConcernView<'a> {
-    pub fn of(concern: &'a Concern) -> Self {
-        let evidence = concern.evidence.iter().map(|found| EvidenceView::of_concern(found, concern)).collect();
-        Self { concern, label: concern.label(), grounds: concern.grounds(), evidence }
-    }
+pub fn concern_view(concern: &Concern) -> Value {
+    let evidence: Value = concern.evidence.iter().map(|found| concern_evidence(found, concern)).collect();
+    context! { label => concern.label(), grounds => concern.grounds(), evidence, ..Serde(concern) }
 }

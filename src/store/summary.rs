@@ -109,7 +109,7 @@ impl SavedReview {
 }
 
 impl ReviewSummary {
-    pub fn of_record(id: &str, record: &Record) -> Self {
+    fn of_record(id: &str, record: &Record) -> Self {
         let query = text::clean(&record.query);
         let title = if query.trim().is_empty() { first_words(&record.draft) } else { query.clone() };
         let (outcome, label) = (Some(record.outcome), Some(record.outcome_label()));
@@ -117,7 +117,7 @@ impl ReviewSummary {
     }
 
     /// Takes the query from the text or else the name, and the time from the name or else the file.
-    pub fn of_markdown(id: &str, markdown: &str, path: &Path) -> Self {
+    fn of_markdown(id: &str, markdown: &str, path: &Path) -> Self {
         /// A heading or a label such as `**User Query:**`, and the first words after it.
         static QUERY: LazyLock<Option<Regex>> = LazyLock::new(|| {
             let label = r"(?:(?:original|user|user's|the) )*(?:query|question)";

@@ -138,7 +138,7 @@ fn the_list_follows_a_file_that_is_repaired_changed_and_deleted() {
     assert_eq!(dashboard.titles("/"), ["changed since"]);
     fs::remove_file(sandbox.project().join(format!("reviews/{ID}.json"))).unwrap();
     assert!(dashboard.titles("/?q=changed").is_empty());
-    dashboard.get(&format!("/reviews/{ID}")).assert_shows(404, "nothing is saved");
+    dashboard.get(&format!("/reviews/{ID}")).assert_shows(404, "Nothing is saved");
 }
 
 #[test]
