@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use chrono::{Days, Local};
 
 use super::exit::Exit;
-use super::output::{self, Spinner, View};
+use super::output::{self, FormatWithHtml, Spinner};
 use super::settings::Settings;
 use crate::{audit, blocking, text};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AuditArgs {
     /// Transcripts, or folders of them; with none, each client's usual folder is searched
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -19,10 +19,10 @@ pub struct Args {
     days: Option<u32>,
     /// How to print the result; html is one self-contained page
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: View,
+    format: FormatWithHtml,
 }
 
-pub async fn run(Args { paths, days, format }: Args, settings: &Settings) -> Exit {
+pub async fn run(AuditArgs { paths, days, format }: AuditArgs, settings: &Settings) -> Exit {
     let config = settings.load()?;
     let since = days.map(|days| Local::now().date_naive() - Days::new(u64::from(days) - 1));
     let spinner = Spinner::start();
@@ -38,14 +38,12 @@ pub async fn run(Args { paths, days, format }: Args, settings: &Settings) -> Exi
     .await?;
     drop(spinner);
     if let Some(days) = days.filter(|_| audit.total.turns == 0) {
-        output::print_message(
-            "note",
-            &format!("only the last {} were read; drop --days to read all", text::count(days as usize, "day")),
-        );
+        let days = text::count(days as usize, "day");
+        output::print_message("note", &format!("only the last {days} were read; drop --days to read all"));
     }
     match format {
-        View::Text => output::print(&audit::text(&audit)),
-        View::Json => output::print_json(&audit),
-        View::Html => output::print(&audit::html(&audit)?),
+        FormatWithHtml::Text => output::print(&audit::text(&audit)),
+        FormatWithHtml::Json => output::print_json(&audit),
+        FormatWithHtml::Html => output::print(&audit::html(&audit)?),
     }
 }

@@ -16,7 +16,7 @@ use crate::store::Store;
 const DEFAULT_PORT: u16 = 7419;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DashboardArgs {
     /// Listen on this port; 0 picks a free one [default: 7419, or a free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -25,7 +25,7 @@ pub struct Args {
     no_open: bool,
 }
 
-pub async fn run(args: Args, settings: &Settings) -> Exit {
+pub async fn run(args: DashboardArgs, settings: &Settings) -> Exit {
     let store = Store::new(&settings.load()?);
     let listener = match (listen(args.port.unwrap_or(DEFAULT_PORT)).await, args.port) {
         // Another project's dashboard may have it.

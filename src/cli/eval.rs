@@ -8,11 +8,10 @@ use super::exit::{EXIT_ERROR, Exit};
 use super::output::{FormatArgs, Spinner, print_message};
 use super::settings::Settings;
 use crate::config::Depth;
-use crate::eval::{Dataset, EvalEvent, EvalRun};
-use crate::text;
+use crate::eval::{Dataset, EvalRun};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct EvalArgs {
     /// Labelled drafts, one a line: {"draft": "…", "claims": [{"text": "…", "label": true}]}
     #[arg(value_name = "FILE.jsonl")]
     file: PathBuf,
@@ -29,7 +28,7 @@ pub struct Args {
     output: FormatArgs,
 }
 
-pub async fn run(args: Args, settings: &Settings) -> Exit {
+pub async fn run(args: EvalArgs, settings: &Settings) -> Exit {
     let council = settings.council()?;
     let dataset = crate::blocking::run(move || Dataset::read(&args.file)).await?;
     let run = EvalRun {
@@ -40,7 +39,7 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
         is_fresh: args.fresh,
     };
     let spinner = Spinner::start();
-    let scorecard = run.score(&spinner.options(), |event| spinner.suspend(|| print_event(event))).await?;
+    let scorecard = run.score(&spinner.options(), |label, message| spinner.print_message(label, message)).await?;
     drop(spinner);
     let printed = args.output.print(&scorecard, |_| scorecard.to_string().trim_end().into())?;
     if scorecard.not_reviewed == scorecard.drafts {
@@ -48,25 +47,4 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
         return Ok(ExitCode::from(EXIT_ERROR));
     }
     Ok(printed)
-}
-
-fn print_event(event: EvalEvent) {
-    match event {
-        EvalEvent::Resumed { done, total } => {
-            print_message(
-                "resuming",
-                &format!("{done} of {} were done before; --fresh starts over", text::count(total, "draft")),
-            );
-        }
-        EvalEvent::Reviewed { number, total, record } => {
-            print_message(&format!("{number}/{total}"), &record.counts());
-            record.warnings.iter().for_each(|warning| print_message("warning", &text::one_line(&warning.message)));
-        }
-        EvalEvent::CannotResume(why) => {
-            print_message(
-                "warning",
-                &format!("this run cannot be resumed: {why}; set XDG_CACHE_HOME to a writable folder"),
-            );
-        }
-    }
 }

@@ -7,18 +7,12 @@ use super::output::{FormatArgs, Spinner};
 use super::settings::Settings;
 use crate::reviewers::fetch_models;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    output: FormatArgs,
-}
-
-pub async fn run(args: Args, settings: &Settings) -> Exit {
+pub async fn run(output: FormatArgs, settings: &Settings) -> Exit {
     let config = settings.load()?;
     let spinner = Spinner::start();
     let folders = fetch_models(&config, &spinner.options().progress).await?;
     drop(spinner);
     let folders: Vec<_> = folders.iter().map(|folder| folder.to_string_lossy()).collect();
     let lines: Vec<_> = folders.iter().map(|folder| format!("The model is ready in {folder}")).collect();
-    args.output.print(&json!({"folders": folders}), |_| lines.join("\n"))
+    output.print(&json!({"folders": folders}), |_| lines.join("\n"))
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::exit::Exit;
-use super::output::{self, FormatArgs, View, print_message};
+use super::output::{self, FormatArgs, FormatWithHtml, print_message};
 use super::settings::Settings;
 use crate::dashboard::{self, Assets};
 use crate::report::{self, Style};
@@ -29,7 +29,7 @@ pub struct ShowArgs {
     id: String,
     /// How to print it; html is one self-contained page
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    format: View,
+    format: FormatWithHtml,
 }
 
 pub fn list(args: &ListArgs, settings: &Settings) -> Exit {
@@ -50,21 +50,21 @@ pub fn show(args: &ShowArgs, settings: &Settings) -> Exit {
         Err(error) => return Err(error.into()),
     };
     match (store.read_debate(&args.id), args.format) {
-        (Ok(saved), View::Text) => output::print(&report::whole_debate(&saved.debate, Style::Terminal)),
-        (Ok(saved), View::Json) => output::print_json(&saved.json),
-        (Ok(saved), View::Html) => output::print(&dashboard::debate_page(&saved.debate, Assets::Inline)?),
+        (Ok(saved), FormatWithHtml::Text) => output::print(&report::whole_debate(&saved.debate, Style::Terminal)),
+        (Ok(saved), FormatWithHtml::Json) => output::print_json(&saved.json),
+        (Ok(saved), FormatWithHtml::Html) => output::print(&dashboard::debate_page(&saved.debate, Assets::Inline)?),
         (Err(broken @ StoreError::Unreadable(_)), _) => Err(broken.into()),
         (Err(_), _) => Err(missing.into()),
     }
 }
 
-fn show_review(review: &SavedReview, view: View) -> Exit {
+fn show_review(review: &SavedReview, view: FormatWithHtml) -> Exit {
     review.unreadable.iter().for_each(|file| print_message("warning", &file.to_string()));
     match (view, &review.json) {
-        (View::Text, _) => output::print(text::clean(&review.text()).trim_end()),
-        (View::Html, _) => output::print(&dashboard::review_page(review, Assets::Inline)?),
-        (View::Json, Some(record)) => output::print_json(record),
-        (View::Json, None) => {
+        (FormatWithHtml::Text, _) => output::print(text::clean(&review.text()).trim_end()),
+        (FormatWithHtml::Html, _) => output::print(&dashboard::review_page(review, Assets::Inline)?),
+        (FormatWithHtml::Json, Some(record)) => output::print_json(record),
+        (FormatWithHtml::Json, None) => {
             let mut listed = json!(review.summary());
             listed["markdown"] = json!(review.text());
             output::print_json(&listed)

@@ -23,7 +23,7 @@ const WAKE_REQUESTED: u8 = 3;
 const WAIT_FOR_EVENT: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct HookArgs {
     /// Do only this part of the work, as one of the two hooks that Claude Code runs
     #[arg(long, value_enum)]
     part: Option<HookPart>,
@@ -32,7 +32,7 @@ pub struct Args {
     project: bool,
 }
 
-pub async fn run(args: Args, settings: &Settings) -> Exit {
+pub async fn run(args: HookArgs, settings: &Settings) -> Exit {
     let event = match tokio::time::timeout(WAIT_FOR_EVENT, tokio::task::spawn_blocking(read_event)).await {
         Ok(event) => event?,
         Err(_) => Err(format!("no whole event arrived in {} seconds", WAIT_FOR_EVENT.as_secs())),
@@ -53,7 +53,7 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
     }
 }
 
-async fn respond(event: Event, args: &Args, settings: &Settings) -> Result<Notice, Box<dyn Error>> {
+async fn respond(event: Event, args: &HookArgs, settings: &Settings) -> Result<Notice, Box<dyn Error>> {
     if event.has_answer() == Ok(false) {
         return Ok(Notice::default());
     }
@@ -68,7 +68,7 @@ async fn respond(event: Event, args: &Args, settings: &Settings) -> Result<Notic
     Ok(hook::respond(event, &Council::new(config)?, args.part).await.with_note(note))
 }
 
-fn configure(args: &Args, client: Client, settings: &Settings) -> Result<Config, ConfigError> {
+fn configure(args: &HookArgs, client: Client, settings: &Settings) -> Result<Config, ConfigError> {
     let mut config = settings.load()?;
     if settings.plugin {
         plugin::configure_hook(&mut config, plugin::reviews_every_answer());

@@ -43,31 +43,31 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum CliCommand {
     /// Review a draft, and save the review
-    Review(review::Args),
+    Review(review::ReviewArgs),
     /// Check every turn of your past conversations, by code alone
-    Audit(audit::Args),
+    Audit(audit::AuditArgs),
     /// Have the nine members debate a topic
-    Debate(debate::Args),
+    Debate(debate::DebateArgs),
     /// Add the server and the hook to Claude Code, Codex, Gemini CLI, Copilot CLI or Cursor
-    Setup(setup::Args),
+    Setup(setup::SetupArgs),
     /// Check the reviewers and the settings, without spending quota
-    Status(status::Args),
+    Status(output::FormatArgs),
     /// Total the calls, tokens and cost, by day and model
-    Usage(usage::Args),
+    Usage(usage::UsageArgs),
     /// List the saved reviews, newest first
     List(history::ListArgs),
     /// Print a saved review or debate
     Show(history::ShowArgs),
     /// Read the saved reviews and debates in a browser
-    Dashboard(dashboard::Args),
+    Dashboard(dashboard::DashboardArgs),
     /// Run as an MCP server
-    Serve(serve::Args),
+    Serve(serve::ServeArgs),
     /// Review an answer as a hook of a coding assistant
-    Hook(hook::Args),
+    Hook(hook::HookArgs),
     /// Score the council on labelled claims
-    Eval(eval::Args),
+    Eval(eval::EvalArgs),
     /// Download the embedded reviewer's model
-    Fetch(fetch::Args),
+    Fetch(output::FormatArgs),
     /// Print a shell's completion script
     Completions {
         /// The shell that will read it
@@ -138,7 +138,7 @@ async fn run(Cli { command, settings }: Cli) -> Exit {
             CliCommand::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "council", &mut script);
-                output::print(String::from_utf8_lossy(&script).trim_end())
+                output::print(String::from_utf8(script)?.trim_end())
             }
         }
     };

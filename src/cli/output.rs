@@ -18,11 +18,11 @@ use crate::text;
 pub struct FormatArgs {
     /// How to print the result
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub format: Format,
+    pub format: OutputFormat,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum OutputFormat {
     #[default]
     Text,
     Json,
@@ -30,7 +30,7 @@ pub enum Format {
 
 /// The values of `--format` where the result can also be a web page.
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum View {
+pub enum FormatWithHtml {
     #[default]
     Text,
     Json,
@@ -40,8 +40,8 @@ pub enum View {
 impl FormatArgs {
     pub fn print(self, value: &impl Serialize, as_text: impl FnOnce(Style) -> String) -> Exit {
         match self.format {
-            Format::Text => print(&as_text(Style::Terminal)),
-            Format::Json => print_json(value),
+            OutputFormat::Text => print(&as_text(Style::Terminal)),
+            OutputFormat::Json => print_json(value),
         }
     }
 }
@@ -77,9 +77,9 @@ impl Spinner {
         Self(bar)
     }
 
-    /// Hides the line while something else is printed.
-    pub fn suspend(&self, print: impl FnOnce()) {
-        self.0.suspend(print);
+    /// Hides the line while the message is printed.
+    pub fn print_message(&self, label: &str, message: &str) {
+        self.0.suspend(|| print_message(label, message));
     }
 
     /// The request options for an interactive run: downloads are allowed, and progress goes to this spinner.

@@ -26,7 +26,7 @@ const MAX_BYTES: usize = 8_000_000;
 const NO_DESCRIPTION: &str = "(No description.)";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReviewArgs {
     /// The draft, as text or Markdown; `-` or nothing reads standard input
     file: Option<PathBuf>,
     /// The question that the draft answers
@@ -75,7 +75,7 @@ enum ReviewFormat {
     Github,
 }
 
-pub async fn run(args: Args, settings: &Settings) -> Exit {
+pub async fn run(args: ReviewArgs, settings: &Settings) -> Exit {
     let council = settings.council()?;
     let may_take_answer = args.file.is_none() && args.transcript.is_some();
     let file = args.file.filter(|file| file != Path::new("-"));

@@ -10,13 +10,13 @@ use super::settings::Settings;
 use crate::mcp::{self, HttpServer};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ServeArgs {
     /// Serve streamable HTTP at /mcp on this address, such as 127.0.0.1:8080, in place of stdio
     #[arg(long, value_name = "ADDR")]
     pub http: Option<String>,
 }
 
-pub async fn run(args: Args, settings: &Settings) -> Exit {
+pub async fn run(args: ServeArgs, settings: &Settings) -> Exit {
     if let Some(address) = args.http {
         return over_http(&address, settings).await;
     }

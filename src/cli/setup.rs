@@ -16,7 +16,7 @@ const SYSTEM_VARIABLES: &str = "XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME HTT
 const STYLE: Style = Style::Terminal;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SetupArgs {
     /// The client whose settings to change
     #[arg(value_enum, ignore_case = true)]
     client: Client,
@@ -34,7 +34,7 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub async fn run(args: Args, settings: &Settings) -> Exit {
+pub async fn run(args: SetupArgs, settings: &Settings) -> Exit {
     match (args.project, args.remove) {
         (true, _) => change_project(&args),
         (false, true) => remove(&args),
@@ -42,7 +42,7 @@ pub async fn run(args: Args, settings: &Settings) -> Exit {
     }
 }
 
-fn change_project(args: &Args) -> Exit {
+fn change_project(args: &SetupArgs) -> Exit {
     if args.client != Client::Claude {
         return Err("--project is only for Claude Code; run `council setup claude --project`".into());
     }
@@ -62,7 +62,7 @@ fn change_project(args: &Args) -> Exit {
     output::print(&[changes(args, &plan)].into_iter().chain(next).collect::<Vec<_>>().join("\n\n"))
 }
 
-async fn add(args: &Args, settings: &Settings) -> Exit {
+async fn add(args: &SetupArgs, settings: &Settings) -> Exit {
     let mut config = settings.load()?;
     let defaults = default_reviewers(args, &config, settings);
     if args.reviewers.is_some() {
@@ -98,7 +98,7 @@ async fn add(args: &Args, settings: &Settings) -> Exit {
 }
 
 /// It reads none of Council's own settings, so that it works when they are broken.
-fn remove(args: &Args) -> Exit {
+fn remove(args: &SetupArgs) -> Exit {
     let env: Env = config::process_variables().collect();
     let plan = Plan::remove(args.client, &env)?;
     if !args.dry_run {
@@ -112,7 +112,7 @@ fn remove(args: &Args) -> Exit {
 }
 
 /// The panel is written into the client's settings, so that a key which appears later adds no reviewer unasked.
-fn default_reviewers(args: &Args, config: &Config, settings: &Settings) -> String {
+fn default_reviewers(args: &SetupArgs, config: &Config, settings: &Settings) -> String {
     let named = args.reviewers.as_deref().or(config.env.get("COUNCIL_REVIEWERS"));
     // A panel that the user named in an earlier run stays. One that only followed the keys follows them again.
     let was_named = |list: &String| list.split(',').any(|it| it != NO_REVIEWERS && !reviewers::is_enabled_by_key(it));
@@ -169,7 +169,7 @@ fn launch(
     })
 }
 
-fn changes(args: &Args, plan: &Plan) -> String {
+fn changes(args: &SetupArgs, plan: &Plan) -> String {
     let owner = if args.project { "this project's" } else { "your" };
     let settings = format!("{owner} {} settings", args.client.title());
     let title = match (args.dry_run, plan.writes_nothing()) {

@@ -9,7 +9,7 @@ use crate::report::UsageReport;
 use crate::store::UsageLog;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct UsageArgs {
     /// How many days to show, today included
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=36_500))]
     days: u32,
@@ -17,7 +17,7 @@ pub struct Args {
     output: FormatArgs,
 }
 
-pub fn run(args: &Args, settings: &Settings) -> Exit {
+pub fn run(args: &UsageArgs, settings: &Settings) -> Exit {
     let log = UsageLog::new(&settings.load()?);
     let since = Local::now().date_naive() - Days::new(u64::from(args.days) - 1);
     let folder = log.folder()?.display();

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::dataset::Labelled;
+use super::dataset::LabelledClaim;
 use crate::claims::Claim;
 use crate::record::Record;
-use crate::text;
-use crate::text::Span;
+use crate::text::{self, Span};
 
 /// The share of a labelled claim's terms that a match must have.
 const MIN_SHARED: f64 = 0.5;
@@ -14,22 +13,21 @@ const MIN_SHARED: f64 = 0.5;
 const MIN_SHARED_IN_SENTENCE: f64 = 0.25;
 
 /// For each labelled claim, the record's claims that may be it, closest first.
-pub fn matches<'a>(labelled: &[Labelled], record: &'a Record) -> Vec<Vec<&'a Claim>> {
+pub fn matches<'a>(labelled: &[LabelledClaim], record: &'a Record) -> Vec<Vec<&'a Claim>> {
     let terms = |text: &str| text::terms(text).into_iter().collect::<HashSet<_>>();
     let worded = |claim: &'a Claim| (claim, terms(&format!("{} {}", claim.text, claim.span.of(&record.draft))));
     let claims: Vec<_> = record.claims.iter().map(worded).collect();
-    let closest = |labelled: &Labelled| {
+    let closest = |labelled: &LabelledClaim| {
         let (wanted, place) = (terms(&labelled.text), place(labelled, &record.draft));
+        let needed = wanted.len() as f64 * if place.is_some() { MIN_SHARED_IN_SENTENCE } else { MIN_SHARED };
+        let in_place = claims.iter().filter(|(claim, _)| place.is_none_or(|place| place.overlap(claim.span) > 0));
         let mut scored = Vec::new();
-        for (claim, terms) in claims.iter().filter(|(claim, _)| place.is_none_or(|place| place.overlap(claim.span) > 0))
-        {
+        for (claim, terms) in in_place {
             let shared = wanted.intersection(terms).count() as f64;
-            let needed = wanted.len() as f64 * if place.is_some() { MIN_SHARED_IN_SENTENCE } else { MIN_SHARED };
-            if shared >= needed {
+            if shared >= needed && (shared > 0.0 || place.is_some()) {
                 scored.push((shared + shared / (1 + terms.len()) as f64, *claim));
             }
         }
-        scored.retain(|(score, _)| *score > 0.0 || place.is_some());
         scored.sort_by(|one, other| other.0.total_cmp(&one.0));
         scored.into_iter().map(|(_, claim)| claim).collect()
     };
@@ -37,7 +35,7 @@ pub fn matches<'a>(labelled: &[Labelled], record: &'a Record) -> Vec<Vec<&'a Cla
 }
 
 /// Where the draft makes the claim, if the file says so or the claim is in the draft word for word.
-fn place(labelled: &Labelled, draft: &str) -> Option<Span> {
+fn place(labelled: &LabelledClaim, draft: &str) -> Option<Span> {
     labelled.sentence.iter().chain([&labelled.text]).find_map(|words| {
         let words = text::clean(words.trim());
         let start = draft.find(&words).filter(|start| !words.is_empty() && draft.rfind(&words) == Some(*start))?;
@@ -66,7 +64,7 @@ mod tests {
             ("Asimov wrote Foundation.", None, None),
             ("Asimov is the author of Foundation", None, None),
         ] {
-            let mut labelled = Labelled::default();
+            let mut labelled = LabelledClaim::default();
             (labelled.text, labelled.sentence) = (text.into(), sentence.map(Into::into));
             assert_eq!(matches(&[labelled], &record)[0].first().map(|claim| claim.id), expected, "{text}");
         }

@@ -18,11 +18,11 @@ pub struct DatasetRow {
     /// URLs, or paths in the project.
     #[serde(default, deserialize_with = "or_default")]
     pub sources: Vec<String>,
-    pub claims: Vec<Labelled>,
+    pub claims: Vec<LabelledClaim>,
 }
 
 #[derive(Debug, Default, Deserialize)]
-pub struct Labelled {
+pub struct LabelledClaim {
     pub text: String,
     /// Whether it is true, where that is known.
     #[serde(deserialize_with = "truth")]
@@ -44,7 +44,7 @@ struct RowPassage {
     text: String,
 }
 
-impl Labelled {
+impl LabelledClaim {
     pub fn has_right_answer(&self) -> bool {
         self.label.is_some() || self.stated == Some(false)
     }
@@ -68,11 +68,9 @@ pub struct Dataset {
 
 impl Dataset {
     pub fn read(path: &Path) -> Result<Self, String> {
-        let bytes = std::fs::read(path).map_err(|error| error.to_string());
-        let content = bytes.and_then(|bytes| text::decode(&bytes).map_err(|error| error.to_string()));
-        content
-            .and_then(|content| Self::parse(&content))
-            .map_err(|why| format!("cannot read {}: {why}", path.display()))
+        let unreadable = |why: &dyn std::fmt::Display| format!("cannot read {}: {why}", path.display());
+        let bytes = std::fs::read(path).map_err(|why| unreadable(&why))?;
+        Self::parse(&text::decode(&bytes).map_err(|why| unreadable(&why))?).map_err(|why| unreadable(&why))
     }
 
     /// Takes JSON Lines, and also what tools make of it: indented objects, or one array.

@@ -9,4 +9,4 @@ mod score;
 mod view;
 
 pub use dataset::Dataset;
-pub use run::{EvalEvent, EvalRun};
+pub use run::EvalRun;

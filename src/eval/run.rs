@@ -7,6 +7,7 @@ use crate::config::Depth;
 use crate::pipeline::{Council, Save, Submission};
 use crate::record::{Record, ReviewerStatus, WarningCode};
 use crate::reviewers::RequestOptions;
+use crate::text::{count, one_line};
 
 pub struct EvalRun<'a> {
     pub council: &'a Council,
@@ -18,16 +19,10 @@ pub struct EvalRun<'a> {
     pub is_fresh: bool,
 }
 
-/// Something that the user should be told while the run goes on.
-pub enum EvalEvent<'a> {
-    Resumed { done: usize, total: usize },
-    Reviewed { number: usize, total: usize, record: &'a Record },
-    CannotResume(std::io::Error),
-}
-
 impl EvalRun<'_> {
+    /// `notify` is given the label and the text of each message for the user while the run goes on.
     /// The error names a draft that the council refuses, or for which the daily budget did not last.
-    pub async fn score(&self, options: &RequestOptions, notify: impl Fn(EvalEvent)) -> Result<Scorecard, String> {
+    pub async fn score(&self, options: &RequestOptions, notify: impl Fn(&str, &str)) -> Result<Scorecard, String> {
         let rows = &self.dataset.rows[..self.limit.min(self.dataset.rows.len())];
         let journal = Journal::new(self.council.config(), self.dataset, self.depth);
         if self.is_fresh {
@@ -35,7 +30,7 @@ impl EvalRun<'_> {
         }
         let (mut earlier, total) = (journal.read(), rows.len());
         if let done @ 1.. = earlier.range(..total).count() {
-            notify(EvalEvent::Resumed { done, total });
+            notify("resuming", &format!("{done} of {} were done before; --fresh starts over", count(total, "draft")));
         }
         let (mut records, mut is_writable) = (Vec::new(), true);
         for (index, row) in rows.iter().enumerate() {
@@ -53,9 +48,13 @@ impl EvalRun<'_> {
                 && let Err(error) = journal.add(index, &record)
             {
                 is_writable = false;
-                notify(EvalEvent::CannotResume(error));
+                notify(
+                    "warning",
+                    &format!("this run cannot be resumed: {error}; set XDG_CACHE_HOME to a writable folder"),
+                );
             }
-            notify(EvalEvent::Reviewed { number: index + 1, total, record: &record });
+            notify(&format!("{}/{total}", index + 1), &record.counts());
+            record.warnings.iter().for_each(|warning| notify("warning", &one_line(&warning.message)));
             records.push(record);
         }
         if total == self.dataset.rows.len() && records.iter().all(is_complete) {

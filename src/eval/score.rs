@@ -1,9 +1,10 @@
 //! Compares the verdicts with the labels.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::align::matches;
-use super::dataset::{DatasetRow, Labelled};
+use super::dataset::{DatasetRow, LabelledClaim};
 use super::estimate::Estimate;
 use crate::claims::{Basis, Claim, Verdict, Votes, probability};
 use crate::record::{Outcome, Record, ReviewerReport};
@@ -72,20 +73,20 @@ pub struct LabelledVerdict {
 /// A labelled claim, and the claims of its review that may be it.
 struct Pairing<'a> {
     draft: usize,
-    labelled: &'a Labelled,
+    labelled: &'a LabelledClaim,
     candidates: Vec<&'a Claim>,
 }
 
 /// A labelled claim, and what one reviewer or the council said of it.
 struct ScoredClaim<'a> {
-    labelled: &'a Labelled,
+    labelled: &'a LabelledClaim,
     verdict: Option<Verdict>,
     probability: Option<f64>,
 }
 
 /// What one reviewer, or the council, spent on one draft.
-struct Cost<'a> {
-    reports: Vec<&'a ReviewerReport>,
+struct DraftCost<'a> {
+    reports: &'a [ReviewerReport],
     millis: u64,
 }
 
@@ -98,12 +99,7 @@ impl Scorecard {
             pairings.extend(paired.map(|(labelled, candidates)| Pairing { draft, labelled, candidates }));
         }
         let reports = || records.iter().flat_map(|record| &record.reviewers);
-        let mut names: Vec<&str> = Vec::new();
-        for report in reports() {
-            if !names.contains(&report.name.as_str()) {
-                names.push(&report.name);
-            }
-        }
+        let names = reports().map(|report| &report.name).unique();
         let labelled = |truth| pairings.iter().filter(|pairing| pairing.labelled.label == Some(truth)).count();
         let reviewed = || records.iter().filter(|record| record.outcome != Outcome::NotReviewed);
         Self {
@@ -115,7 +111,7 @@ impl Scorecard {
             false_claims: labelled(false),
             cached_calls: reports().map(|report| u64::from(report.cached_calls)).sum(),
             council: Scores::of_council(&pairings, records),
-            reviewers: names.into_iter().map(|name| Scores::of_reviewer(name, &pairings, records)).collect(),
+            reviewers: names.map(|name| Scores::of_reviewer(name, &pairings, records)).collect(),
             misses: pairings.iter().filter_map(Pairing::miss).collect(),
             verdicts: pairings.iter().filter_map(Pairing::labelled_verdict).collect(),
         }
@@ -124,25 +120,24 @@ impl Scorecard {
 
 impl Scores {
     fn of_council(pairings: &[Pairing], records: &[Record]) -> Self {
-        let costs = records.iter().map(|it| Cost { reports: it.reviewers.iter().collect(), millis: it.millis });
-        Self::new("council", &pairings.iter().map(Pairing::of_council).collect::<Vec<_>>(), &costs.collect::<Vec<_>>())
+        let costs = records.iter().map(|record| DraftCost { reports: &record.reviewers, millis: record.millis });
+        Self::new("council", &pairings.iter().map(Pairing::of_council).collect_vec(), &costs.collect_vec())
     }
 
     fn of_reviewer(name: &str, pairings: &[Pairing], records: &[Record]) -> Self {
-        let answers: Vec<_> = pairings.iter().map(|pairing| pairing.of_reviewer(name)).collect();
         let reports = records.iter().flat_map(|record| &record.reviewers).filter(|report| report.name == name);
-        let costs: Vec<_> = reports.map(|report| Cost { reports: vec![report], millis: report.millis }).collect();
-        Self::new(name, &answers, &costs)
+        let costs = reports.map(|report| DraftCost { reports: std::slice::from_ref(report), millis: report.millis });
+        Self::new(name, &pairings.iter().map(|pairing| pairing.of_reviewer(name)).collect_vec(), &costs.collect_vec())
     }
 
-    fn new(name: &str, answers: &[ScoredClaim], costs: &[Cost]) -> Self {
+    fn new(name: &str, answers: &[ScoredClaim], costs: &[DraftCost]) -> Self {
         let labelled = |truth| answers.iter().filter(move |answer| answer.labelled.label == Some(truth));
         let scored = || answers.iter().filter(|answer| answer.labelled.has_right_answer());
         let disputes = answers.iter().filter(|answer| answer.is_dispute());
         let recall = Estimate::share(labelled(false).map(ScoredClaim::is_dispute));
         let specificity = Estimate::share(labelled(true).map(|answer| !answer.is_dispute()));
         let spent = |amount: fn(&ReviewerReport) -> u64| {
-            let total = |cost: &Cost| cost.reports.iter().map(|report| amount(report) as f64).sum();
+            let total = |cost: &DraftCost| cost.reports.iter().map(|report| amount(report) as f64).sum();
             Estimate::mean(costs.iter().map(total), f64::INFINITY)
         };
         Self {
@@ -188,7 +183,7 @@ impl Pairing<'_> {
     }
 
     fn miss(&self) -> Option<Miss> {
-        let (answer, Labelled { text, label, .. }) = (self.of_council(), self.labelled);
+        let (answer, LabelledClaim { text, label, .. }) = (self.of_council(), self.labelled);
         let is_missed = self.labelled.has_right_answer() && !answer.is_right();
         is_missed.then(|| Miss { draft: self.draft, text: text.clone(), label: *label, verdict: answer.verdict })
     }
