@@ -20,7 +20,7 @@ use crate::workspace::Project;
 pub(super) const UNKNOWN: &str = "unknown";
 const BASIS: &str = "The projects have changed since, so these checks saw only the transcripts. They cannot tell whether \
     a statement about the code was true, or what git held at the time.";
-/// After this many of the worst cases of one kind, the other kinds have their turn.
+/// After this many of the worst cases of one kind, cases of the other kinds are shown first.
 const CASES_OF_A_KIND: usize = 2;
 /// How many projects or models a table or a chart names.
 const NAMED_GROUPS: usize = 8;
@@ -200,7 +200,7 @@ impl Audit {
         }
     }
 
-    /// The worst faults, each from another turn. Among equally severe ones, a kind that has been shown gives way.
+    /// The worst faults, each from another turn. Among equally severe ones, the kinds not yet shown come first.
     pub fn worst_cases(&self, most: usize) -> Vec<&LocatedFault> {
         let (mut kinds, mut cases) = (HashMap::new(), Vec::new());
         for case in self.faults.iter().unique_by(|it| (&it.path, &it.conversation, it.turn)) {

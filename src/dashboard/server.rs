@@ -79,8 +79,8 @@ pub async fn serve(store: Store, listener: TcpListener) -> std::io::Result<()> {
     axum::serve(listener, routes).await
 }
 
-/// Any site can point a name of its own at loopback and read what answers to it, so only our names are answered.
-/// The port is free to differ, as it does through a tunnel.
+/// Any site can point a host name of its own at loopback and read the pages, so only our two names are answered.
+/// The port may differ, as it does through a tunnel.
 async fn guard(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let is_ours = |host: Authority| ["127.0.0.1", "localhost"].iter().any(|own| own.eq_ignore_ascii_case(host.host()));
@@ -124,7 +124,7 @@ async fn show_reviewers(State(dashboard): DashboardState, Query(fields): QueryFi
     .await
 }
 
-/// Under the dashboard's policy, a shared page's own style and script would not run.
+/// A shared page is downloaded, because the dashboard's security policy would block its inline style and script.
 async fn as_download(mut response: Response) -> Response {
     if response.status().is_success() {
         response.headers_mut().insert(header::CONTENT_DISPOSITION, HeaderValue::from_static("attachment"));

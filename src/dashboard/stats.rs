@@ -123,7 +123,7 @@ pub struct ReviewerStats {
     pub depth: Depth,
     pub participation: Participation,
     findings: FindingRates,
-    /// It did the whole review, and none of it from the cache. Any other review is short and cheap for a bad reason.
+    /// It did the whole review, with no reply from the cache. Only then do its time and cost say what a review takes.
     pub is_whole: bool,
     pub ran_out_of_time: bool,
     pub millis: u64,

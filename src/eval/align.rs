@@ -9,7 +9,7 @@ use crate::text::{self, Span};
 
 /// The share of a labelled claim's terms that a match must have.
 const MIN_SHARED: f64 = 0.5;
-/// In the labelled sentence less will do: the label spells out what the draft calls "it".
+/// A match in the labelled sentence needs fewer terms, because the label names what the draft calls "it".
 const MIN_SHARED_IN_SENTENCE: f64 = 0.25;
 
 /// For each labelled claim, the record's claims that may be it, closest first.

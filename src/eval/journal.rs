@@ -25,7 +25,7 @@ impl Journal {
         Self { path: config.cache_dir.as_ref().map(|folder| folder.join("eval").join(format!("{key}.jsonl"))) }
     }
 
-    /// By row. A line that an interruption cut short is skipped.
+    /// Returns the reviews by their row. A line that an interruption cut short is skipped.
     pub fn read(&self) -> BTreeMap<usize, Record> {
         let bytes =
             self.path.iter().filter(|path| path.is_file()).find_map(|path| fs::read(path).ok()).unwrap_or_default();
@@ -44,7 +44,7 @@ impl Journal {
         options.create(true).append(true).open(path)?.write_all(line.as_bytes())
     }
 
-    /// The next run will measure afresh.
+    /// Deletes the reviews, so that the next run starts over.
     pub fn delete(&self) {
         if let Some(path) = &self.path {
             // It is not there if nothing was added.

@@ -121,7 +121,7 @@ impl Totals {
         add_usd(self.reported_usd, self.list_price_usd)
     }
 
-    /// `None` if any call has no price, since a part must not pass for the whole.
+    /// `None` if any call has no price, so that a part of the cost is not taken for all of it.
     pub fn cost_usd(&self) -> Option<f64> {
         (self.unpriced_calls == 0).then(|| self.known_usd())
     }
@@ -145,7 +145,7 @@ impl Add for Totals {
     }
 }
 
-/// Rounded, so that ten times 0.1 reaches a budget of 1.
+/// The sum is rounded, so that ten times 0.1 reaches a budget of 1.
 fn add_usd(first: f64, second: f64) -> f64 {
     ((first + second) * 1e10).round() / 1e10
 }

@@ -6,7 +6,7 @@ use crate::claims::{Claim, Finding, Quotation, Verdict};
 use crate::record::Record;
 use crate::text;
 
-/// The claim, its fix and its proof. Of the reviewers who agree with the verdict, one speaks for all.
+/// The claim, its fix and its proof. Only one of the reviewers who agree with the verdict is quoted.
 pub fn fault(record: &Record, claim: &Claim) -> String {
     let emoji = if claim.verdict == Verdict::Disputed { "❌" } else { "⚠️" };
     let mut blocks = vec![
@@ -27,7 +27,7 @@ pub fn fault(record: &Record, claim: &Claim) -> String {
     blocks.join("\n\n")
 }
 
-/// Both rounds' findings. The quotations of a fault stand with the fault.
+/// The findings of both rounds. A fault's quotations are left out, because [`fault`] shows them.
 pub fn reasons(claim: &Claim) -> String {
     let chance = claim.probability.map(|chance| format!(" Chance that it is true: {:.0}%.", chance * 100.0));
     let mut blocks = vec![format!("**#{}** {}.{}", claim.id, claim.verdict, chance.unwrap_or_default())];
@@ -41,7 +41,7 @@ pub fn diff(old: &str, new: &str) -> String {
     marked('-', old) + &marked('+', new)
 }
 
-/// Code keeps its lines and its symbols.
+/// A quotation that is not plain prose goes in a fence, so that code keeps its lines and its symbols.
 pub(super) fn quotation(Quotation { source: place, quote, .. }: &Quotation) -> String {
     if is_plain(quote) {
         format!("> {}\n>\n> — {}", inline(quote), source(place))

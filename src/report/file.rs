@@ -52,7 +52,7 @@ pub fn review_file(record: &Record) -> String {
     blocks.join("\n\n") + "\n"
 }
 
-/// Folded where the Markdown is rendered. `label` is ours, so it needs no escaping.
+/// A block that is folded where the Markdown is rendered. Council writes `label` itself, so it needs no escaping.
 fn folded(label: &str, body: String) -> String {
     if body.is_empty() { body } else { format!("<details><summary>{label}</summary>\n\n{body}\n\n</details>") }
 }
@@ -61,7 +61,7 @@ fn paragraphs(blocks: impl IntoIterator<Item = String>) -> String {
     blocks.into_iter().filter(|block| !block.is_empty()).join("\n\n")
 }
 
-/// The words that nobody judged, and the claims that nobody could.
+/// The words that nobody judged, and the claims that nobody could verify.
 fn not_checked(record: &Record) -> String {
     let skipped = record.unchecked().into_iter().map(|words| format!("Nobody judged “{}”", inline(&words)));
     let unverifiable =
@@ -124,7 +124,7 @@ fn reviewers(record: &Record) -> String {
         let (status, cost) = (reviewer.status.in_words().into(), reviewer.usage().cost_in_words());
         [name, model, family, status, calls, duration(reviewer.millis), input, output, cost]
     }));
-    // Padded, so that the columns line up in plain text too.
+    // The cells are padded, so that the columns line up in plain text too.
     let widths = column_widths(&rows);
     rows.insert(1, widths.map(|width| "-".repeat(width)));
     let line = |row: &[String; 9]| {

@@ -146,7 +146,7 @@ impl Record {
         (!tallies.is_empty()).then(|| format!("Verdicts: {}.", tallies.join(", ")))
     }
 
-    /// Where the draft has words that nobody judged. If no reviewer answered, that goes without saying.
+    /// Where the draft has words that nobody judged. None are listed if no reviewer answered at all.
     pub(crate) fn unchecked_spans(&self) -> Vec<Span> {
         let coverage = self.coverage.iter().filter(|_| self.reviewers_answered() > 0);
         coverage.flat_map(|it| &it.unchecked).copied().filter(|span| !span.of(&self.draft).is_empty()).collect()

@@ -110,7 +110,7 @@ fn read_debate(folder: &Path, id: &str) -> Result<SavedDebate, Unreadable> {
         unwrap_replies(&mut json);
     }
     let debate = Debate::deserialize(without_nulls(&json)).map_err(|_| read::not_a(&path, DEBATE))?;
-    // The name wins, so that a step is never saved over the file that this one was copied from.
+    // The id comes from the file's name, so that a later step of a copy is never saved over the original.
     Ok(SavedDebate { debate: Debate { debate_id: id.into(), ..debate }, json, path })
 }
 

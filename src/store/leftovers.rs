@@ -12,7 +12,7 @@ use super::name;
 /// No live writer holds a file this long, even by the clock of a file server.
 const STALE_AFTER: Duration = Duration::from_secs(600);
 
-/// When a folder was last cleared. Listing a large one costs more than a save does.
+/// When a folder was last cleared. It is not cleared at each save, because listing a large folder is slow.
 #[derive(Debug, Clone, Default)]
 pub struct Cleanup(Arc<Mutex<Option<Instant>>>);
 

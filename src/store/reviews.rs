@@ -118,7 +118,7 @@ impl Store {
     }
 }
 
-/// The record goes first: it holds the id, and every view can be made from it if we are killed in between.
+/// The record is published first, because every view can be made from it if the process is killed in between.
 fn publish_both(record: PendingFile, markdown: PendingFile) -> io::Result<PathBuf> {
     let record = record.publish()?;
     markdown.publish().inspect_err(|_| drop(std::fs::remove_file(record)))
@@ -127,7 +127,7 @@ fn publish_both(record: PendingFile, markdown: PendingFile) -> io::Result<PathBu
 fn read_record(path: &Path, id: &str) -> Result<(Record, Value), Unreadable> {
     let json = read::json(path)?;
     let record = Record::deserialize(&json).map_err(|_| read::not_a(path, RECORD))?;
-    // The name wins, so that a file which was renamed or copied is found again under the id that it shows.
+    // The id comes from the file's name, so that a renamed or copied file is found under the id that it shows.
     Ok((Record { id: id.into(), ..record.upgraded() }, json))
 }
 

@@ -13,7 +13,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::name;
 
-/// A file being written. Dropped before it is published, it is removed.
+/// A file that is being written. It is removed if it is dropped before it is published.
 pub struct PendingFile {
     hidden: NamedTempFile,
     path: PathBuf,
@@ -38,7 +38,7 @@ impl PendingFile {
                 continue;
             }
             match Self::open(folder.join(format!(".{id}.part")), name::file(folder, &id, "json")) {
-                // Asked again, because the id's last owner may have published since.
+                // The id is tested again, because another writer may have published under it in the meantime.
                 Ok(pending) if !is_taken(&id) => return Ok((id, pending)),
                 Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
                 _ => {}
