@@ -4,7 +4,7 @@ use crate::draft::pattern::PatternWords;
 use crate::draft::phrase::Phrase;
 use crate::draft::references::Registry;
 use crate::draft::{Draft, Referent, Stance, cues, version_numbers};
-use crate::text::{Span, find_name, is_among};
+use crate::text::{self, Span, find_name, is_among};
 use crate::workspace::api::{ApiLookup, PackageMention};
 use crate::workspace::packages::Package;
 
@@ -43,9 +43,7 @@ fn stance_at(place: Span, package: &Package, draft: &Draft) -> Stance {
     let block = draft.outline().block_at(place).unwrap_or_default().of(draft.text());
     let names_another_version =
         |clause: Span| version_numbers::names_another(clause.of(draft.text()), &package.version);
-    if GUARDS.iter().any(|guard| block.contains(guard))
-        || draft.clauses_about(place).into_iter().any(names_another_version)
-    {
+    if text::contains_any(block, &GUARDS) || draft.clauses_about(place).into_iter().any(names_another_version) {
         return Stance::NotAsserted;
     }
     draft.stance(place, Referent::Api)
@@ -74,7 +72,7 @@ fn wants_another_version(package: &Package, draft: &Draft, mentions: &[PackageMe
         let may_mean_it = own.is_some() || (named.is_empty() && !words.has(cues::UPGRADE_OF_OTHER));
         may_mean_it && (words.has(cues::UPGRADE) || words.has(cues::INSTALL))
     };
-    UPGRADE_COMMANDS.iter().any(|command| draft.text().contains(command))
+    text::contains_any(draft.text(), &UPGRADE_COMMANDS)
         || draft.references().packages.iter().any(|listed| is_package(&listed.name))
         || mentions.iter().filter(is_own).any(has_other_number)
         || draft.sentences().iter().map(|sentence| sentence.span).zip(draft.phrases()).any(tells_to_get_it)

@@ -129,7 +129,7 @@ fn summary(wanted: &str, found: &SearchFindings, matches: &[(&SourceFile, usize)
         ),
         None if is_cut => format!("{extent}. This list is incomplete; search in one folder to see the rest."),
         None if !matches.is_empty() => format!("{extent}, and nowhere else. This search is complete."),
-        None if PATTERN_SIGNS.iter().any(|sign| wanted.contains(sign)) => format!(
+        None if text::contains_any(wanted, &PATTERN_SIGNS) => format!(
             "No file of {scope} contains the characters `{wanted}`. This search is complete, but it took them literally and \
              not as a pattern."
         ),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::files::ReadFiles;
 use crate::evidence::ranking::Index;
-use crate::text::terms;
+use crate::text::{self, terms};
 use crate::workspace::{DefinitionKind, Role, SourceFile};
 
 const MAX_DEFINITION_LINES: usize = 40;
@@ -96,7 +96,7 @@ fn weight(file: &SourceFile, lines: &Range<usize>) -> f32 {
 
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim();
-    line == "*" || ["//", "/*", "* ", "*/", "# "].iter().any(|mark| line.starts_with(mark))
+    line == "*" || text::starts_with_any(line, &["//", "/*", "* ", "*/", "# "])
 }
 
 /// Short functions and types stay whole. A long docstring is a chunk of its own.

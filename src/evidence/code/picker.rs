@@ -254,10 +254,8 @@ fn around(line: usize, context: usize) -> Range<usize> {
 }
 
 fn says_little(file: &SourceFile, line: usize) -> bool {
-    let text = file.line(line).trim_start();
-    file.is_in_docstring(line)
-        || is_comment(text)
-        || ["import ", "from ", "use "].iter().any(|start| text.starts_with(start))
+    let code = file.line(line).trim_start();
+    file.is_in_docstring(line) || is_comment(code) || text::starts_with_any(code, &["import ", "from ", "use "])
 }
 
 fn search_reports(topic: &Topic, matches: &Matches, files: &ReadFiles<'_>) -> Vec<(Passage, u8)> {

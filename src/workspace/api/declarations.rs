@@ -37,7 +37,7 @@ pub fn deprecation(declaration: Node<'_>) -> Option<String> {
     let lines = declaration.file.text.lines().map(str::trim);
     let mut above = lines.take(declaration.rows().0).skip(comment_start(declaration));
     let marks = ["@deprecated", "#[deprecated", "// Deprecated:", ".deprecated("];
-    let marked = above.find(|line| marks.iter().any(|mark| line.contains(mark)) && !line.contains("@deprecated_"));
+    let marked = above.find(|line| text::contains_any(line, &marks) && !line.contains("@deprecated_"));
     // A directive that is further down, or indented further, is about a parameter.
     let is_directive = |line: &&str| line.starts_with(".. deprecated::");
     let documented = || docstring(declaration)?.text().lines().take(5).map(str::trim).find(is_directive);
@@ -75,7 +75,7 @@ pub fn changelog(sources: &PackageFiles, package: &Arc<Package>, name: &str) -> 
     for (row, line) in lines.iter().enumerate() {
         let is_underlined = lines.get(row + 1).is_some_and(|next| next.starts_with("===") || next.starts_with("---"));
         if line.starts_with('#') || is_underlined {
-            is_in_changelog |= ["change", "release", "history"].iter().any(|word| line.to_lowercase().contains(word));
+            is_in_changelog |= text::contains_any(&line.to_lowercase(), &["change", "release", "history"]);
             release = if line.contains(|c: char| c.is_ascii_digit()) { line.trim_matches(['#', ' ']) } else { release };
         }
         let is_code = |at: usize| text::is_compound(name) || line[..at].matches('`').count() % 2 == 1;
@@ -101,8 +101,7 @@ fn passage(file: &InstalledFile, rows: std::ops::Range<usize>, heading: &str) ->
 pub fn comment_start(declaration: Node<'_>) -> usize {
     let (row, _) = declaration.rows();
     let above: Vec<&str> = declaration.file.text.lines().take(row).collect();
-    let is_preamble =
-        |line: &&&str| ["//", "/*", "*", "#[", "@"].iter().any(|mark| line.trim_start().starts_with(mark));
+    let is_preamble = |line: &&&str| text::starts_with_any(line.trim_start(), &["//", "/*", "*", "#[", "@"]);
     row - above.iter().rev().take_while(is_preamble).count()
 }
 

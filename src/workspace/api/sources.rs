@@ -203,7 +203,7 @@ fn hit(path: &Arc<Path>, before: &[u8], after: &[u8]) -> Option<WordHit> {
     let before = String::from_utf8_lossy(&before[before.len().saturating_sub(HIT_CONTEXT_BYTES)..]);
     let after = String::from_utf8_lossy(&after[..after.len().min(HIT_CONTEXT_BYTES)]);
     let (before, after) = (before.rsplit('\n').next()?.trim_start(), after.split('\n').next()?);
-    let is_comment = ["//", "# ", "* ", "#[doc"].iter().any(|mark| before.starts_with(mark));
+    let is_comment = text::starts_with_any(before, &["//", "# ", "* ", "#[doc"]);
     let is_whole = !before.ends_with(is_name_part) && !after.starts_with(is_name_part);
     (is_whole && !is_comment).then(|| WordHit { path: path.clone(), before: before.into(), after: after.into() })
 }

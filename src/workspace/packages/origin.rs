@@ -11,7 +11,7 @@ use super::environment::file_name;
 use super::manifests::{Manifests, list, table};
 use super::registry_settings::{is_other_source, is_public, passes_index_to_pip, prefixes_in_file, private_prefixes};
 use crate::draft::references::{PackageReference, Registry};
-use crate::text::is_among;
+use crate::text::{self, is_among};
 use crate::workspace::project::Project;
 
 /// The fields of a dependency or of a lock file's entry that say where it comes from.
@@ -162,9 +162,7 @@ fn is_direct_reference(line: &str, name: &str) -> bool {
     let line = line.trim().split(" #").next().unwrap_or_default();
     let is_place = |word: &str| match word.contains("://") {
         true => !is_public(word),
-        false => {
-            word.starts_with(['.', '/']) || ["file:", "git@", "workspace:", "link:"].iter().any(|it| word.contains(it))
-        }
+        false => word.starts_with(['.', '/']) || text::contains_any(word, &["file:", "git@", "workspace:", "link:"]),
     };
     !line.starts_with('#') && mentions(line, name) && (line.starts_with("-e ") || line.split_whitespace().any(is_place))
 }

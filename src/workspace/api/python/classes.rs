@@ -137,7 +137,7 @@ impl<'a> PythonResolver<'a> {
 
     fn certainty_of(&self, class: Node<'a>, name: &str) -> Certainty {
         let (code, decorators) = (class.text(), altering_decorators(class));
-        let is_dynamic = MAKES_MEMBERS.iter().any(|marker| code.contains(marker))
+        let is_dynamic = text::contains_any(code, &MAKES_MEMBERS)
             || (code.contains("def __new__") && !is_stub(class))
             || has_metaclass(class)
             || sets_any_attribute(class)
@@ -169,7 +169,7 @@ pub fn has_metaclass(class: Node<'_>) -> bool {
 }
 
 fn stores_attributes(class: Node<'_>) -> bool {
-    STORES_ATTRIBUTES.iter().any(|marker| class.text().contains(marker))
+    text::contains_any(class.text(), &STORES_ATTRIBUTES)
 }
 
 /// Whether a method sets an attribute whose name is computed, other than in copying or unpickling.

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::model::{
     Module, PythonLookup, PythonResolver, PythonValue, bindings, bound_names, imported_as, is_quoted_in, statements,
 };
+use crate::text;
 use crate::workspace::api::resolver::{Certainty, Inferred, Lookup};
 use crate::workspace::api::sources::{InstalledFile, Node};
 use crate::workspace::packages::{entries, file_name, is_plain_path};
@@ -152,9 +153,9 @@ fn declares_global(code: &str, name: &str) -> bool {
 }
 
 fn certainty_of(code: &str, name: &str) -> Certainty {
-    if MAKES_NAMES.iter().any(|marker| code.contains(marker)) || is_quoted_in(code, name) {
+    if text::contains_any(code, &MAKES_NAMES) || is_quoted_in(code, name) {
         Certainty::Open
-    } else if MAY_MAKE_NAMES.iter().any(|marker| code.contains(marker)) {
+    } else if text::contains_any(code, &MAY_MAKE_NAMES) {
         Certainty::Likely
     } else {
         Certainty::Certain
