@@ -56,8 +56,8 @@ pub async fn ask(
     }
     let mut answer = ReviewerAnswer { reviewer: run.name.clone(), ..ReviewerAnswer::default() };
     let mut assessments = Vec::new();
-    for (request, reading) in requests.iter().zip(join_all(readings).await) {
-        match answer.add_part(context, run, input, request.part, reading).await {
+    for reading in join_all(readings).await {
+        match answer.add_part(reading).await {
             Ok(assessment) => assessments.push(assessment),
             Err(error) => run.record_failure(QuestionKind::Review, error),
         }
@@ -81,15 +81,8 @@ pub async fn ask(
 
 impl ReviewerAnswer {
     /// Returns the reviewer's assessment of the part.
-    async fn add_part(
-        &mut self,
-        context: &ReviewContext<'_>,
-        run: &ReviewerRun,
-        input: &ReviewInput,
-        part: Span,
-        reading: Result<Reading<'_>, CallError>,
-    ) -> Result<String, CallError> {
-        let Reading { review, read, error, .. } = reading?;
+    async fn add_part(&mut self, reading: Result<Reading<'_>, CallError>) -> Result<String, CallError> {
+        let Reading { context, input, run, part: &PartRequest { part, .. }, review, read, error, .. } = reading?;
         self.read.extend(read);
         if let Some(error) = error {
             run.record_failure(QuestionKind::Review, error);

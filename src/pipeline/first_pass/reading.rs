@@ -27,10 +27,10 @@ const FIELD_CHARS: usize = 400;
 
 /// One reviewer's review of one part, as it develops over the rounds.
 pub struct Reading<'a> {
-    context: &'a ReviewContext<'a>,
-    input: &'a ReviewInput,
-    run: &'a ReviewerRun,
-    part: &'a PartRequest,
+    pub context: &'a ReviewContext<'a>,
+    pub input: &'a ReviewInput,
+    pub run: &'a ReviewerRun,
+    pub part: &'a PartRequest,
     /// The latest request that was sent.
     request: ReviewRequest,
     answered: Vec<EvidenceRequest>,
