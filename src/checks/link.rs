@@ -16,7 +16,7 @@ use super::not_found::says_not_found;
 use crate::blocking::{sooner, until};
 use crate::claims::{CheckKind, CheckResult, LinkState, MissedResource, Origin};
 use crate::draft::references::{Link, is_placeholder};
-use crate::evidence::web::{Body, Pages, is_local, without_token};
+use crate::evidence::web::{PageBody, Pages, is_local, without_token};
 use crate::evidence::{Document, gap_warning};
 use crate::record::Problem;
 use crate::text;
@@ -70,7 +70,7 @@ struct Visit<'a> {
     url: &'a Url,
     outcome: CheckOutcome,
     /// Only a page that exists has one.
-    body: Option<Body>,
+    body: Option<PageBody>,
 }
 
 /// A link is dead only if every reading of it is.
@@ -107,11 +107,11 @@ async fn visit<'a>(pages: &Pages, url: &'a Url, deadline: Instant, is_wanted: bo
         Err(why) => CheckOutcome::undecided(why),
     };
     let body = match response.ok().filter(|_| outcome.result == CheckResult::Passed) {
-        Some(response) if is_wanted => until(deadline, Body::download(response)).await.and_then(Result::ok),
-        Some(response) => until(deadline, Body::download_head(response)).await,
+        Some(response) if is_wanted => until(deadline, PageBody::download(response)).await.and_then(Result::ok),
+        Some(response) => until(deadline, PageBody::download_head(response)).await,
         None => None,
     };
-    match body.as_ref().and_then(Body::title).filter(|title| says_not_found(title, url)) {
+    match body.as_ref().and_then(PageBody::title).filter(|title| says_not_found(title, url)) {
         Some(title) => {
             let detail = format!("The server answers, but with a page titled “{}”.", text::cut(&title, 100));
             Visit { url, outcome: CheckOutcome::doubtful(detail), body: None }

@@ -12,7 +12,7 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::read::{self, Document, Stop, TOO_SLOW};
-use super::web::{Body, Pages, without_token};
+use super::web::{PageBody, Pages, without_token};
 use crate::blocking::{detach, sooner, until};
 use crate::claims::{Origin, Passage};
 use crate::draft::mask_secrets;
@@ -130,7 +130,7 @@ async fn read_page(pages: &Pages, url: &Url, deadline: Instant) -> Result<Docume
     if !page.status().is_success() {
         return Err(format!("the server answered {}", page.status()));
     }
-    let body = until(deadline, Body::download(page)).await.ok_or(TOO_SLOW)??;
+    let body = until(deadline, PageBody::download(page)).await.ok_or(TOO_SLOW)??;
     body.read(url, Origin::Given, deadline).await
 }
 

@@ -9,7 +9,7 @@ use super::bm25::{Hit, Index};
 use super::excerpt::excerpt;
 use crate::claims::{Origin, Passage};
 use crate::draft::references::{PathReference, paths_in};
-use crate::text::terms;
+use crate::text::{file_name, terms};
 
 const PASSAGES_PER_CLAIM: usize = 5;
 /// More passages than this distract a model even if they fit the budget.
@@ -149,8 +149,7 @@ fn cost(passage: &Passage) -> usize {
 }
 
 fn indexed_fields(passage: &Passage) -> [&str; 4] {
-    let file_name = passage.source.rsplit('/').next().unwrap_or_default();
-    [file_name, &passage.heading, passage.missing_header().unwrap_or_default(), &passage.text]
+    [file_name(&passage.source), &passage.heading, passage.missing_header().unwrap_or_default(), &passage.text]
 }
 
 fn is_cited(passage: &Passage, path: &PathReference) -> bool {

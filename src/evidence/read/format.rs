@@ -42,7 +42,7 @@ impl DocumentFormat {
 pub fn extension(name: &str) -> String {
     let path = if name.contains("://") { name.split(['?', '#']).next().unwrap_or(name) } else { name };
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    file.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default()
+    text::extension(file).to_lowercase()
 }
 
 pub fn is_html(content_type: &str, bytes: &[u8]) -> bool {

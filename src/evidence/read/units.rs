@@ -1,7 +1,7 @@
 //! The smallest parts that a text may be cut into: sentences, rows of tables, and lines of code.
 
 use super::format::extension;
-use crate::text::{self, Span, delimited, is_among, markdown, split_paragraph};
+use crate::text::{self, Span, delimited, is_among, markdown, split_paragraph, starts_with_any};
 
 /// A longer run of text is no sentence, and is cut at its lines or words.
 pub const MAX_SENTENCE_CHARS: usize = 2000;
@@ -142,8 +142,8 @@ fn continues_in_prose(_last: &str, next: &str, after: &str) -> bool {
     let after_number = start.trim_start_matches(|c: char| c.is_ascii_digit());
     // A year that ends a sentence may start a line too.
     let is_numbered = (1..=3).contains(&(start.len() - after_number.len())) && after_number.starts_with(['.', ')']);
-    let is_item = ["- ", "* ", "+ ", "|"].iter().any(|marker| start.starts_with(marker))
-        || (is_numbered && after_number[1..].starts_with(' '));
+    let is_item =
+        starts_with_any(start, &["- ", "* ", "+ ", "|"]) || (is_numbered && after_number[1..].starts_with(' '));
     !(start.is_empty()
         || is_item
         || is_fence(next)
@@ -154,7 +154,7 @@ fn continues_in_prose(_last: &str, next: &str, after: &str) -> bool {
 /// Sentences wrap in comments and docstrings.
 fn continues_in_code(last: &str, next: &str, _after: &str) -> bool {
     let has_words = |line: &str| line.contains(char::is_alphanumeric);
-    let is_comment = |line: &str| ["//", "# ", "* ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark));
+    let is_comment = |line: &str| starts_with_any(line.trim_start(), &["//", "# ", "* ", "-- "]);
     let is_unfinished = last.trim_end().ends_with(|c: char| c.is_alphabetic() || c == ',');
     let is_prose = || !last.contains(['=', '{', ';']) && last.split_whitespace().count() >= MIN_PROSE_WORDS;
     let continues = if is_comment(last) { is_comment(next) } else { is_unfinished && is_prose() };
@@ -162,7 +162,7 @@ fn continues_in_code(last: &str, next: &str, _after: &str) -> bool {
 }
 
 fn is_fence(line: &str) -> bool {
-    ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence))
+    starts_with_any(line.trim_start(), &["```", "~~~"])
 }
 
 fn starts_table(line: &str, after: &str) -> bool {

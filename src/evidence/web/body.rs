@@ -9,18 +9,18 @@ use url::Url;
 use crate::blocking::{detach, until};
 use crate::claims::Origin;
 use crate::evidence::read::{self, BINARY, Document, Stop, TOO_SLOW};
-use crate::net;
 use crate::workspace::MAX_SOURCE_BYTES;
+use crate::{net, text};
 
 /// How far into a page its title is looked for, when the rest is not wanted.
 const MAX_HEAD_BYTES: usize = 200_000;
 
-pub struct Body {
+pub struct PageBody {
     content_type: String,
     bytes: Vec<u8>,
 }
 
-impl Body {
+impl PageBody {
     /// The start of an HTML page, as far as its title.
     pub async fn download_head(mut response: Response) -> Self {
         let (content_type, mut bytes) = (content_type(&response), Vec::new());
@@ -36,8 +36,7 @@ impl Body {
 
     pub async fn download(response: Response) -> Result<Self, String> {
         let content_type = content_type(&response);
-        if ["image/", "audio/", "video/", "font/", "application/zip"].iter().any(|kind| content_type.starts_with(kind))
-        {
+        if text::starts_with_any(&content_type, &["image/", "audio/", "video/", "font/", "application/zip"]) {
             return Err(BINARY.into());
         }
         let bytes = net::read_body(response, MAX_SOURCE_BYTES).await.map_err(|error| error.to_string())?;

@@ -9,5 +9,5 @@ mod pages;
 pub use address::{is_local, without_token};
 pub use allowance::MinuteAllowance;
 pub use api::{Api, Limits, Service};
-pub use body::Body;
+pub use body::PageBody;
 pub use pages::Pages;
