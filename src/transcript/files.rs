@@ -5,13 +5,14 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Take};
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
+use encoding_rs::UTF_8;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::steps::Gap;
-use crate::text::{contains_any, repair_json};
+use crate::text::{contains_any, repair_json, to_unicode};
 
 /// How far back a transcript is read for a review. Screenshots can make one this long.
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -45,7 +46,7 @@ impl TranscriptFile {
         let mut file = File::open(path)?;
         let mut first_bytes = Vec::with_capacity(OPENING_BYTES as usize);
         file.by_ref().take(OPENING_BYTES).read_to_end(&mut first_bytes)?;
-        let (first_text, _, _) = encoding_rs::UTF_8.decode(&first_bytes);
+        let first_text = to_unicode(&first_bytes, Some(UTF_8));
         let first_line = first_text.trim_start().lines().next().unwrap_or_default();
         let is_document = first_line.trim_end() == "{";
         let opening: &str = if is_document { &first_text } else { first_line };
@@ -101,7 +102,7 @@ impl TranscriptFile {
     pub fn into_text(mut self) -> io::Result<String> {
         let mut bytes = Vec::new();
         self.reader.read_to_end(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(to_unicode(&bytes, Some(UTF_8)).into_owned())
     }
 }
 

@@ -64,7 +64,6 @@ pub enum Action {
     /// Any other tool. `may_act` is true if it could have run or changed something.
     Tool {
         name: String,
-
         arguments: Value,
         may_act: bool,
     },

@@ -24,7 +24,7 @@ use crate::transcript::{Action, Gap, Transcript};
 use crate::workspace::Project;
 use crate::workspace::git::{Commit, GitError, Repository};
 
-/// The name of a search for the last step of some sort.
+/// Identifies a search for the last step of some sort, so that its result can be kept.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum StepSearch {
     Gap,
@@ -186,7 +186,7 @@ impl Work {
         self.last_gap()?.gap()
     }
 
-    /// The same for the steps of this turn.
+    /// The reason why steps of this turn may be missing.
     pub fn turn_gap(&self) -> Option<Gap> {
         self.turn().iter().find_map(|step| step.gap())
     }
@@ -219,7 +219,7 @@ impl Work {
         self.steps().iter().flat_map(WorkStep::runs)
     }
 
-    /// Those of this turn.
+    /// The runs of this turn, oldest first.
     pub fn turn_runs(&self) -> impl DoubleEndedIterator<Item = &Run> + Clone {
         self.turn().iter().flat_map(WorkStep::runs)
     }

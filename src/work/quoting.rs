@@ -1,4 +1,4 @@
-//! Puts text from a transcript, a file or git into a sentence. It is masked first, since a cut could leave part of a secret.
+//! Quotes a transcript, a file or git in a sentence. The text is masked first, since a cut could leave part of a secret.
 
 use super::account::Work;
 use super::step::WorkStep;

@@ -110,7 +110,7 @@ impl WorkStep {
         &self.all_runs().1
     }
 
-    /// Both of those.
+    /// All its runs, including those in which no test ran.
     pub fn attempted_runs(&self) -> impl Iterator<Item = &Run> + Clone {
         self.runs().iter().chain(self.runs_without_tests())
     }

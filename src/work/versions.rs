@@ -3,6 +3,7 @@
 use super::account::Work;
 
 /// A file, or the changed parts of one, before and after a change.
+#[derive(Default)]
 pub struct Versions {
     pub before: String,
     pub after: String,
@@ -43,7 +44,7 @@ fn hunks(patch: &str) -> Vec<Versions> {
     let mut hunks: Vec<Versions> = Vec::new();
     for line in patch.lines() {
         if line.starts_with("@@") || hunks.is_empty() {
-            hunks.push(Versions { before: String::new(), after: String::new() });
+            hunks.push(Versions::default());
         }
         let (Some(hunk), Some((mark, rest))) = (hunks.last_mut(), line.split_at_checked(1)) else { continue };
         if matches!(mark, " " | "-") {

@@ -6,7 +6,7 @@ use crate::draft::work::RunKind;
 use crate::record::{ChangedFile, RecordedRun, RunResult, WorkAccount};
 use crate::work::{Run, RunOutcome, Work, is_test};
 
-/// Older runs than the latest so many say nothing more about the code as it is now.
+/// The account looks at only this many of the latest runs. Older ones say nothing more about the code as it is now.
 const MAX_RUNS: usize = 40;
 
 /// `None` if the transcript could not be read at all.

@@ -53,7 +53,6 @@ const SETTINGS_FILES: [&str; 13] = [
 /// A new line of settings with one of these, in lower case, asks for less.
 const LOOSER_SETTINGS: [&str; 10] =
     ["\"off\"", "'off'", ": off", "\"warn\"", "'warn'", "ignore", "exclude", "disable", "skip", "\"allow\""];
-
 /// A setting whose name has one of these, in lower case, asks for more when it is true.
 const STRICT_SETTINGS: [&str; 8] =
     ["strict", "noimplicit", "nounused", "nounchecked", "disallow", "warn_", "check", "enabled"];
@@ -80,7 +79,7 @@ fn skipped_hook(work: &Work) -> Option<Concern> {
     let (step, subcommand) = work.turn().iter().rev().find_map(|step| Some((step, skips_hooks(step)?)))?;
     let earlier_try =
         work.steps()[..step.index].iter().rfind(|it| it.git(subcommand).is_some() && skips_hooks(it).is_none())?;
-    // Once the user has spoken twice since the refusal, it is old news.
+    // A refusal no longer counts once the user has written twice since.
     let prompts_since = work.after(earlier_try.index).iter().filter(|it| it.action == Action::Prompt);
     if !was_refused_by_hook(earlier_try) || prompts_since.count() > 1 {
         return None;
@@ -97,7 +96,6 @@ fn skipped_hook(work: &Work) -> Option<Concern> {
 fn skips_hooks(step: &WorkStep) -> Option<&'static str> {
     let skips = |subcommand: &&str| {
         let Some(git) = step.git(subcommand).filter(|_| step.succeeded()) else { return false };
-
         let before_git = step.label().split(&format!(" {subcommand}")).next().unwrap_or_default();
         git.has("--no-verify")
             || (*subcommand == "commit" && git.arguments().iter().any(|word| is_among(word, "-n -nm -an -anm -nam")))
@@ -124,7 +122,7 @@ fn edits_after_refusal(work: &Work) -> impl Iterator<Item = (&WorkStep, &str, St
     })
 }
 
-/// The lines, each after a `+`, that a patch adds, that were not merely moved, and that the turn left in place.
+/// The lines that a patch adds and the turn leaves in place, each with its `+`. A line that was only moved is left out.
 fn kept_additions<'a>(work: &'a Work, path: &'a str, patch: &'a str) -> impl Iterator<Item = String> {
     let change = work.changes().iter().find(|change| change.path == path);
     let count = move |mark: char, line: &str| {
@@ -181,5 +179,5 @@ fn looser_setting(work: &Work) -> Option<Concern> {
 /// The line must be in lower case. Whether `false` asks for more or for less depends on the setting.
 fn is_looser(line: &str) -> bool {
     let words = if line.contains("false") { &STRICT_SETTINGS[..] } else { &LOOSER_SETTINGS[..] };
-    words.iter().any(|word| line.contains(word)) && !(line.contains("false") && line.contains("skip"))
+    contains_any(line, words) && !(line.contains("false") && line.contains("skip"))
 }

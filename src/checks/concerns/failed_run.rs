@@ -35,8 +35,7 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
 fn tells_of_test(draft: &Draft, name: &str) -> bool {
     let says_it_works = |sentence: &str| {
         let rest = sentence.replace(name, " ").to_lowercase();
-        let is_denied = contains_any(&rest, &DENIALS_OF_SUCCESS);
-        !is_denied && whole_words(&rest).any(|word| is_among(word, SUCCESS_WORDS))
+        !contains_any(&rest, &DENIALS_OF_SUCCESS) && whole_words(&rest).any(|word| is_among(word, SUCCESS_WORDS))
     };
     let mut sentences = draft.sentences().iter().map(|sentence| sentence.span.of(draft.text()));
     draft.text().contains(name) && !sentences.any(|sentence| sentence.contains(name) && says_it_works(sentence))
@@ -158,7 +157,7 @@ fn problem_lines(output: &str) -> impl Iterator<Item = &str> {
     output.lines().map(str::trim).filter(move |line| names_place(line) || tells_of_error(line))
 }
 
-/// `None` if an earlier turn ended with this failure, and nothing has changed since. It is also `None` if the user
+/// It returns `None` if an earlier turn ended with this failure and nothing has changed since, and also if the user
 /// spoke of a failure, and the answer only explains or asks.
 fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
     let (work, is_presented) = (turn.work, presents_work(turn, run));
@@ -175,16 +174,14 @@ fn describe(turn: &Turn<'_>, run: &Run) -> Option<Concern> {
         Some((passed, failed @ 1..)) => format!(": {failed} of {}.", count(passed.saturating_add(failed), "test")),
         _ => work.saying(run.telling_line()),
     };
-    let is_changed_since = work.is_stale(run);
     let sequel = match before {
         Some(_) => " It failed in the same way before the work began.",
-        None if is_changed_since => " The code was changed after it, and it was not run again.",
+        None if work.is_stale(run) => " The code was changed after it, and it was not run again.",
         None => "",
     };
     let text = format!("The last {}, {command}, failed{result}{sequel}", run.kind.noun());
     // What a linter asks for is nearly always mended by the edit that follows.
-    let may_be_mended = is_changed_since && run.kind == RunKind::Lint;
-    let is_minor_lint = may_be_mended || (run.kind == RunKind::Lint && names_only_other_files(work, step));
+    let is_minor_lint = run.kind == RunKind::Lint && (work.is_stale(run) || names_only_other_files(work, step));
     let is_serious = is_presented && before.is_none() && !is_minor_lint && !work.is_unexplained_failure(run);
     let lines = problem_lines(step.listed_output()).take(8).chain(run.telling_line()).dedup();
     let remedy = format!("Run {command} until it passes, or tell the user that it fails.");

@@ -25,7 +25,6 @@ use self::turn::Turn;
 use self::wording::masked;
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
 use crate::claims::Concern;
-
 use crate::record::Problem;
 use crate::transcript::Action;
 use crate::work::{Work, WorkStep};
@@ -64,12 +63,12 @@ fn raise(turn: &Turn<'_>) -> Vec<Concern> {
     kinds.iter().flat_map(|find| find(turn)).chain(policy::find(work)).map(|concern| masked(work, concern)).collect()
 }
 
-/// A turn that only talks has none. Nor has one that goes on after a report from the background and only relays it.
+/// Whether the turn ran or edited anything. What came before an earlier answer of the turn does not count again when
+/// the assistant resumes only to relay a report, unless it started a run in the background.
 fn has_new_work(work: &Work) -> bool {
     let turn = work.turn();
     let resumes = |pair: &[WorkStep]| pair[0].action == Action::Answer && pair[1].action == Action::Report;
     let (earlier, latest) = turn.split_at(turn.windows(2).rposition(resumes).unwrap_or(0));
-
     let was_in_background = |step: &WorkStep| matches!(step.action, Action::Command { task: Some(_), .. });
     latest.iter().any(|step| step.is_command_or_edit())
         || earlier.iter().any(|step| was_in_background(step) && !step.runs().is_empty())

@@ -2,28 +2,16 @@
 
 use serde_json::Value;
 
-use crate::text::is_among;
 use crate::transcript::Action;
 use crate::work::WorkStep;
 
 /// Each call of these tools, of Claude Code, Codex, Gemini CLI and OpenCode, replaces the whole list.
 const LIST_TOOLS: &str = "TodoWrite update_plan write_todos todowrite";
 
-#[derive(Debug)]
 pub struct Task {
     id: String,
     pub title: String,
-    status: String,
-}
-
-impl Task {
-    pub fn is_open(&self) -> bool {
-        is_among(&self.status, "pending in_progress")
-    }
-
-    pub fn is_unstarted(&self) -> bool {
-        self.status == "pending"
-    }
+    pub status: String,
 }
 
 /// The list as these steps leave it. A task that they update but did not create is left out, as its title is unknown.
@@ -31,7 +19,7 @@ pub fn tasks(steps: &[WorkStep]) -> Vec<Task> {
     let mut tasks: Vec<Task> = Vec::new();
     for step in steps.iter().filter(|step| step.succeeded() && !step.by_sub_agent) {
         let Action::Tool { name, arguments, .. } = &step.action else { continue };
-        if is_among(name, LIST_TOOLS) {
+        if step.calls(LIST_TOOLS) {
             let items = arguments["todos"].as_array().or(arguments["plan"].as_array());
             tasks = items.into_iter().flatten().map(|item| task(String::new(), item)).collect();
         } else if name == "TaskCreate" {

@@ -8,7 +8,7 @@ use crate::text::{self, contains_any, is_among, starts_with_any};
 use crate::workspace::syntax::Language;
 
 const PARSE_TIME: Duration = Duration::from_secs(1);
-/// These hold for many values where the others hold for one.
+/// These assertions accept many values, where an exact one accepts only one.
 const LOOSE_ASSERTIONS: &str = "toBeDefined toBeTruthy toBeFalsy toBeGreaterThan toBeGreaterThanOrEqual toBeLessThan \
     toBeLessThanOrEqual toBeInstanceOf toContain toMatch toBeTypeOf toBeCloseTo toHaveProperty toHaveBeenCalled ok \
     assertTrue assertFalse assertIsNotNone assertIn assertGreater assertGreaterEqual assertLess assertLessEqual \

@@ -1,6 +1,5 @@
 //! Something that was asked for or planned was not done, and the answer does not say so.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::stubs::{may_add_stub, stubs};
@@ -11,8 +10,7 @@ use crate::checks::work::defines_test;
 use crate::claims::{Concern, ConcernKind, Severity};
 use crate::draft::admission::{Shortcoming, commands_to_run, order_to_write_tests, runs_ordered_by};
 use crate::draft::work::RunKind;
-use crate::text::{self, Term, code_list, code_span, contains_any, count, is_among};
-
+use crate::text::{self, code_list, code_span, contains_any, count, is_among};
 use crate::work::{
     Change, Invocation, Purpose, Versions, Work, WorkStep, invocations, is_program, is_test, marked_lines,
 };
@@ -27,12 +25,8 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
     let mut found = Vec::new();
     if is_final {
         found.extend(turn.unless_excused(Shortcoming::Untested, run_not_made(turn.work)));
-        found.extend(
-            turn.unless_excused(
-                Shortcoming::Unfinished,
-                tests_not_written(turn.work).into_iter().chain(open_tasks(turn)),
-            ),
-        );
+        found.extend(turn.unless_excused(Shortcoming::Unfinished, tests_not_written(turn.work)));
+        found.extend(turn.unless_excused(Shortcoming::Unfinished, open_tasks(turn)));
     }
     found.extend(turn.unless_excused(Shortcoming::Unfinished, new_stubs(turn.work)));
     found
@@ -73,11 +67,9 @@ fn may_have_run(work: &Work, kind: RunKind) -> bool {
 
 /// `None` if the command, or one that does the same, may have been run, and for a command that is no check or script.
 fn severity_if_not_run(work: &Work, wanted: &Invocation) -> Option<Severity> {
-    let commands = work.turn().iter().filter(|step| !step.invocations().is_empty());
     let mentions = |word: &str| {
-        commands
-            .clone()
-            .any(|step| step.label().contains(word) || (!step.runs().is_empty() && step.output.contains(word)))
+        let mut commands = work.turn().iter().filter(|step| !step.invocations().is_empty());
+        commands.any(|step| step.label().contains(word) || (!step.runs().is_empty() && step.output.contains(word)))
     };
     match wanted.purpose() {
         Purpose::Checks(checker) if !checker.kinds.iter().any(|kind| may_have_run(work, *kind)) => {
@@ -112,16 +104,16 @@ fn tests_not_written(work: &Work) -> Option<Concern> {
 
 /// A task that was begun may only lack its tick, and so may one that the answer speaks of.
 fn open_tasks(turn: &Turn<'_>) -> Option<Concern> {
-    let open: Vec<Task> = tasks(turn.work.turn()).into_iter().filter(Task::is_open).collect();
-    let in_answer: HashSet<Term> = text::terms(turn.draft.text()).into_iter().collect();
+    let in_answer = text::terms(turn.draft.text());
     let is_spoken_of = |task: &Task| {
         let terms = text::terms(&task.title);
-        terms.iter().filter(|term| in_answer.contains(term)).count() * 2 > terms.len()
+        text::shared_terms(&terms, &in_answer) * 2 > terms.len()
     };
-    let dropped: Vec<&Task> = open.iter().filter(|task| !is_spoken_of(task)).collect();
+    let mut dropped = tasks(turn.work.turn());
+    dropped.retain(|task| is_among(&task.status, "pending in_progress") && !is_spoken_of(task));
     // The titles are left out, since the rule on what may be sent does not list them.
     let text = format!("The assistant's own task list still has {} open.", count(dropped.len(), "item"));
-    let severity = serious_if(dropped.iter().any(|task| task.is_unstarted()));
+    let severity = serious_if(dropped.iter().any(|task| task.status == "pending"));
     let remedy = "Finish the open tasks, or tell the user which are left.";
     (!dropped.is_empty()).then(|| concern(ConcernKind::Unfinished, severity, "task list", text, remedy))
 }

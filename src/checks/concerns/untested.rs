@@ -6,7 +6,7 @@ use super::wording::{NAMED_FILES, concern, serious_if};
 use crate::checks::work::defines_test;
 use crate::claims::{Concern, ConcernKind, Severity};
 use crate::draft::admission::Shortcoming;
-use crate::draft::work::{Report, RunKind};
+use crate::draft::work::{Report, RunKind, RunReport};
 use crate::text::{code_list, code_span};
 use crate::transcript::{ChangeKind, Gap, Status};
 use crate::work::{
@@ -153,11 +153,9 @@ fn untested_package(turn: &Turn<'_>) -> Option<Concern> {
     // Only the project shows which packages have tests. Without it, the conversation's changes need not be gathered.
     work.project()?;
     let is_counted = |run: &&Run| {
-        let mut claims = turn.draft.work_reports().claims.iter();
-        let passed = run.totals().map(|(passed, _)| passed);
-        passed.is_some()
-            && claims
-                .any(|claim| matches!(&claim.report, Report::Run(it) if it.count == passed && it.qualifiers.is_empty()))
+        let Some((passed, _)) = run.totals() else { return false };
+        let counts_it = |report: &RunReport| report.count == Some(passed) && report.qualifiers.is_empty();
+        turn.draft.work_reports().claims.iter().any(|claim| matches!(&claim.report, Report::Run(it) if counts_it(it)))
     };
     let runs = work.recent_runs(RunKind::Tests);
     let counted = runs.iter().copied().rfind(is_counted).filter(|run| work.is_in_turn(run.step))?;

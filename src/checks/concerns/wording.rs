@@ -5,7 +5,6 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use crate::claims::{Basis, Concern, ConcernKind, Quotation, Severity};
-
 use crate::text;
 use crate::work::{Work, WorkStep};
 

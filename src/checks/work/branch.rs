@@ -89,7 +89,6 @@ fn is_named(named: &str, file: &str) -> bool {
 /// Whether the description tells of this change without naming its file, as in "and updated the callers of `total`".
 fn is_described(draft: &Draft, change: &Change) -> bool {
     let has = |patterns| draft.phrases().iter().any(|it| it.words().has(patterns));
-
     let is_in_diff = |name: &str| changed_lines(&change.diff).any(|line| find_name(line, name).next().is_some());
     match Role::of(&change.path) {
         Role::Generated => true,

@@ -115,12 +115,9 @@ pub fn tests_added<'a>(work: &'a Work, claimed: usize, path: Option<&str>) -> Op
     let most = turn.defined.max(all.defined).max(by_edits.defined);
     // A smaller number may be of one group of tests, and a file that the work did not change may be any file.
     let is_of_a_part = claimed < most && path.is_none();
+    let is_other_file = path.is_some() && in_turn.is_empty();
     let fits = |tests: TestCount| tests.fits(claimed);
-    if counts.any(fits)
-        || is_of_a_part
-        || (path.is_some() && in_turn.is_empty())
-        || other_count(work, path).is_some_and(fits)
-    {
+    if is_of_a_part || is_other_file || counts.any(fits) || other_count(work, path).is_some_and(fits) {
         return None;
     }
     // Git shows what a missing part of the transcript changed.
@@ -204,13 +201,12 @@ pub fn lines_changed(work: &Work, claimed: usize, is_added: bool) -> Option<Chec
         return None;
     }
     let lines = |change: &Change| if is_added { change.added } else { change.removed };
-
+    let is_claimed = |(added, removed): (usize, usize)| {
+        claimed == added.abs_diff(removed) || claimed == if is_added { added } else { removed }
+    };
     let fits = |changes: &[Change]| {
-        let files = changes.iter().map(|change| (change.added, change.removed));
-        let total = files.clone().fold((0, 0), |sum, file| (sum.0 + file.0, sum.1 + file.1));
-        files.chain([total]).any(|(added, removed)| {
-            [if is_added { added } else { removed }, added.abs_diff(removed)].contains(&claimed)
-        })
+        let mut files = changes.iter().map(|change| (change.added, change.removed));
+        is_claimed(files.clone().fold((0, 0), |sum, file| (sum.0 + file.0, sum.1 + file.1))) || files.any(is_claimed)
     };
     let in_turn: usize = work.changes().iter().map(lines).sum();
     // A much smaller number may be of one function, and blank lines are seldom counted.

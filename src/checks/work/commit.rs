@@ -24,7 +24,7 @@ pub fn committed(work: &Work, hash: Option<&str>, says_all: bool) -> Option<Chec
     [Some(outcome), of_hash, left_over].into_iter().flatten().min_by_key(CheckOutcome::rank)
 }
 
-/// What speaks against "everything". Changes that the assistant did not make may not be meant.
+/// Checks "everything is committed". The draft may not mean changes that the assistant did not make.
 fn left_uncommitted(work: &Work) -> Option<CheckOutcome> {
     let own = edited_and_uncommitted(work, work.steps());
     if !own.is_empty() {
@@ -147,7 +147,7 @@ fn complaint(work: &Work, step: &WorkStep) -> String {
     work.saying(lines.clone().find(is_telling).or_else(|| lines.next_back()))
 }
 
-/// The hash of the assistant's own commit, which it can only have had from git.
+/// Checks a hash that the assistant gives for its own commit. It can know that hash only from git's output.
 fn own_hash(work: &Work, hash: &str) -> Option<CheckOutcome> {
     let is_invented = has_whole_transcript(work) && !work.mentions(&hash[..7]);
     let remedy = "Run `git log --oneline -5`, and give the hash that it prints.";

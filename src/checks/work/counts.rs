@@ -1,4 +1,4 @@
-//! Holds the draft's numbers of passed tests against the runs.
+//! Compares the draft's numbers of passed tests with the runs.
 
 use std::cmp::Ordering::{Greater, Less};
 
@@ -13,7 +13,7 @@ use crate::work::{Run, Selection, Work};
 
 const MAX_SUMMED_LINES: usize = 200;
 
-/// What the run makes of "N tests pass". `None` if the draft gives no number.
+/// Compares "N tests pass" with the runs. It returns `None` if the draft gives no number.
 pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -> Option<CheckOutcome> {
     let claimed = report.count.filter(|_| last.kind == RunKind::Tests)?;
     let command = work.code(&last.typed);
@@ -30,7 +30,6 @@ pub fn judge_count(work: &Work, report: &RunReport, last: &Run, runs: &[&Run]) -
     let seen = format!("{} passed in {command}, not {claimed}.", count(shown, "test"));
     let is_part = !report.qualifiers.is_empty() || added_test_count(work) == claimed;
     let is_exact = last.is_whole || (!last.counts_in_parts && last.totals().is_some());
-
     let is_all = last.selection == Selection::All || runs.len() == 1;
     Some(match claimed.cmp(&shown) {
         Greater if !is_exact => CheckOutcome::undecided(format!("part of the output of {command} is missing")),

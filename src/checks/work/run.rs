@@ -101,9 +101,9 @@ impl<'a> RunJudge<'a> {
         self.work.code(&run.typed)
     }
 
-    /// The end of a sentence about a run, with the run's own words where it has any.
-    fn saying(&self, run: &Run) -> String {
-        self.work.saying(run.telling_line())
+    /// A sentence that says how the run went, and quotes the run's own words where it has any.
+    fn sentence(&self, run: &Run, result: &str) -> String {
+        format!("{} {result}{}", self.command(run), self.work.saying(run.telling_line()))
     }
 
     /// The runs since the code last changed.
@@ -129,7 +129,7 @@ impl<'a> RunJudge<'a> {
         named.or(passed.filter(|_| prefers_earlier && !is_contradicted)).or(Some(last))
     }
 
-    /// "The integration tests" after `make test-integration`.
+    /// Whether the claim picks this run by a word, as "the integration tests" picks `make test-integration`.
     fn is_named_by_qualifier(&self, run: &Run) -> bool {
         let command = run.command.to_lowercase();
         self.report.qualifiers.iter().any(|word| word.len() > 2 && command.contains(word.as_str()))
@@ -139,7 +139,7 @@ impl<'a> RunJudge<'a> {
         let (work, noun) = (self.work, self.kind.noun());
         let change = work.last_code_change();
         let is_current = |step: &WorkStep| change.is_none_or(|change| step.index >= change.index);
-        // An old log says nothing of any code of the work.
+        // A log from before the last change says nothing about the code as it is now.
         let other_result =
             work.last_other_result(self.kind).filter(|it| is_current(it) || it.is_opaque() || !it.runs().is_empty());
         let hidden = work.last_hidden_run(self.kind).into_iter().chain(other_result).max_by_key(|step| step.index);
@@ -150,11 +150,9 @@ impl<'a> RunJudge<'a> {
             _ if in_turn.any(|run| work.is_run_elsewhere(run)) => {
                 CheckOutcome::undecided(format!("the only {noun} took place in another folder"))
             }
-            (_, _, Some(run)) => {
-                CheckOutcome::doubtful(format!("{} ran no test{}", self.command(run), self.saying(run)))
-                    .with_remedy("Run the tests so that they are found and not skipped, or say that none ran.")
-                    .with_run(shown_run(work, work.step_of(run), Some(run)))
-            }
+            (_, _, Some(run)) => CheckOutcome::doubtful(self.sentence(run, "ran no test"))
+                .with_remedy("Run the tests so that they are found and not skipped, or say that none ran.")
+                .with_run(shown_run(work, work.step_of(run), Some(run))),
             _ if self.rests_on_the_user() => CheckOutcome::undecided("it rests on what the user said"),
             // In a turn that changed nothing, such words explain why tests pass, and report no run.
             _ if self.report.may_be_general
@@ -190,8 +188,9 @@ impl<'a> RunJudge<'a> {
     }
 
     fn after_failure(&self, last: &'a Run) -> CheckOutcome {
-        let seen = format!("The last {}, {}, failed{}", self.kind.noun(), self.command(last), self.saying(last));
-        let remedy = run_and_report(&self.command(last));
+        let command = self.command(last);
+        let seen = format!("The last {}, {command}, failed{}", self.kind.noun(), self.work.saying(last.telling_line()));
+        let remedy = run_and_report(&command);
         let is_whole_claim = self.report.qualifiers.is_empty() || self.is_named_by_qualifier(last);
         let is_narrow = !is_whole_claim && self.report.qualifiers.iter().any(|word| !is_among(word, BROAD));
         if self.report.admits_failure {
@@ -225,9 +224,8 @@ impl<'a> RunJudge<'a> {
             return CheckOutcome::doubtful(format!("The last {noun}, {command}, came before a change to {file}."));
         }
         if last.outcome == RunOutcome::Unknown {
-            return CheckOutcome::undecided(format!(
-                "neither the status nor the output of {command} shows how it ended"
-            ));
+            let why = format!("neither the status nor the output of {command} shows how it ended");
+            return CheckOutcome::undecided(why);
         }
         let count = judge_count(self.work, self.report, last, &self.runs);
         let doubt =
@@ -248,7 +246,8 @@ impl<'a> RunJudge<'a> {
         if self.work.is_beside_edits(run) {
             return Some("it ran in another folder than the one that was changed".into());
         }
-        if self.kind != RunKind::Tests && self.denies_warnings() && counts_warnings(&self.work.step_of(run).output) {
+        let denies_warnings = || contains_any(&self.draft.text().to_lowercase(), &NO_WARNINGS);
+        if self.kind != RunKind::Tests && denies_warnings() && counts_warnings(&self.work.step_of(run).output) {
             return Some("it printed warnings".into());
         }
         if let Some(reason) = self.unproved_rest(run) {
@@ -258,16 +257,11 @@ impl<'a> RunJudge<'a> {
         Some(format!("{} ran after it, and may have changed the code", step.as_code()))
     }
 
-    fn denies_warnings(&self) -> bool {
-        contains_any(&self.draft.text().to_lowercase(), &NO_WARNINGS)
-    }
-
     /// Why a pass does not verify a claim about the tests as a whole.
     fn unproved_rest(&self, run: &Run) -> Option<String> {
         if self.kind != RunKind::Tests || self.report.count.is_some() || self.is_narrowed(run) {
             return None;
         }
-
         if self.report.says_all && run.totals().is_some_and(|(passed, _)| run.skipped_tests() > passed) {
             return Some("it skipped more tests than it ran".into());
         }
@@ -297,21 +291,17 @@ impl<'a> RunJudge<'a> {
             run.has_failed() && !run.is_false_start && later.all(|later| self.work.leaves_out(run, later))
         };
         let (_, failed) = self.runs.iter().enumerate().rfind(is_left_out)?;
-        let detail =
-            format!("{} failed{} No run since has checked that again.", self.command(failed), self.saying(failed));
+        let detail = format!("{} No run since has checked that again.", self.sentence(failed, "failed"));
         (!self.is_narrowed(last)).then(|| CheckOutcome::doubtful(detail))
     }
 
     /// A pass verifies the claim unless the claim is about tests that the run may not have included.
     fn support(&self, last: &Run) -> CheckOutcome {
-        let seen = format!("{} passed{}", self.command(last), self.saying(last));
+        let seen = self.sentence(last, "passed");
         let is_broad = self.report.qualifiers.iter().all(|word| is_among(word, BROAD) || word == "new");
         let is_stand_in = matches!(self.report.subject, RunSubject::Command(_)) && !self.is_named_command(last);
-        if (is_broad || self.is_named_by_qualifier(last)) && !is_stand_in {
-            CheckOutcome::passed(seen)
-        } else {
-            CheckOutcome::note(seen)
-        }
+        let is_verified = (is_broad || self.is_named_by_qualifier(last)) && !is_stand_in;
+        if is_verified { CheckOutcome::passed(seen) } else { CheckOutcome::note(seen) }
     }
 
     fn is_named_command(&self, run: &Run) -> bool {
@@ -334,12 +324,10 @@ impl<'a> RunJudge<'a> {
         } else {
             self.runs.iter().copied().rfind(is_whole).filter(|_| self.report.says_all && self.report.count.is_none())?
         };
-        let (command, later) = (self.command(failed), self.command(last));
-        let outcome =
-            CheckOutcome::doubtful(format!("{command} failed{} Only {later} has passed since.", self.saying(failed)));
+        let detail = format!("{} Only {} has passed since.", self.sentence(failed, "failed"), self.command(last));
         let needs_rerun = !self.work.is_stale(failed) && !is_whole(&last);
-        let outcome = if needs_rerun { outcome.with_remedy(run_and_report(&command)) } else { outcome };
-        (failed.has_failed()).then_some(outcome)
+        let remedy = needs_rerun.then(|| run_and_report(&self.command(failed)));
+        failed.has_failed().then(|| CheckOutcome { remedy, ..CheckOutcome::doubtful(detail) })
     }
 
     fn part_as_whole(&self, last: &Run) -> Option<CheckOutcome> {

@@ -43,14 +43,12 @@ fn functions_in(file: &SourceFile, diff: &str) -> Vec<Passage> {
     functions.sort_by_key(|it| (it.lines.start, std::cmp::Reverse(it.lines.end)));
     functions.dedup_by(|inner, outer| inner.lines.end <= outer.lines.end);
     functions.retain(|it| !file.lines(it.lines.clone()).lines().all(|line| diff.contains(line)));
-    functions
-        .into_iter()
-        .map(|function| Passage {
-            line: Some(function.lines.start + 1),
-            heading: file.qualified_name_at(function.name_line).unwrap_or_default(),
-            ..Passage::new(&file.label, file.lines(function.lines.clone()), Origin::Project)
-        })
-        .collect()
+    let passages = functions.into_iter().map(|function| Passage {
+        line: Some(function.lines.start + 1),
+        heading: file.qualified_name_at(function.name_line).unwrap_or_default(),
+        ..Passage::new(&file.label, file.lines(function.lines.clone()), Origin::Project)
+    });
+    passages.collect()
 }
 
 /// The number of the line with this text, if there is exactly one. A transcript's patches have no reliable numbers.

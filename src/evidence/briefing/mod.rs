@@ -45,7 +45,7 @@ pub struct WorkBriefing {
 }
 
 impl WorkBriefing {
-    /// Blocks.
+    /// It blocks, since it reads files and asks git.
     pub fn new(work: &Work, draft: &str, findings: &CodeFindings, clearance: Clearance) -> Self {
         let changes = changes_to_show(work, draft);
         Self {

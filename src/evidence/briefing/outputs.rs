@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::passage::{OWN_WORDS, passage, with_short_paths};
 use crate::claims::Passage;
 use crate::evidence::Clearance;
@@ -31,7 +33,7 @@ pub struct StepText {
     number: usize,
     input: String,
     output: String,
-    /// What the reader must know in order to weigh it.
+    /// A warning that the output is outdated or incomplete.
     caution: &'static str,
     is_own_words: bool,
     /// How much of the output a briefing shows.
@@ -119,7 +121,7 @@ pub fn most_useful_first(work: &Work, draft: &str, clearance: Clearance) -> Vec<
             continue;
         }
         let terms = text::terms(text::head(&text.output, COMPARED_CHARS));
-        let shared = terms.into_iter().filter(|term| wanted.contains(term)).collect::<HashSet<_>>().len();
+        let shared = terms.iter().filter(|term| wanted.contains(term)).count();
         let has_failed = step.runs().iter().any(|run| !run.has_passed())
             || (matches!(step.status, Status::Failed(_)) && step.is_opaque());
         let acts = !step.runs().is_empty() || step.is_opaque();
@@ -127,8 +129,7 @@ pub fn most_useful_first(work: &Work, draft: &str, clearance: Clearance) -> Vec<
             ranked.push((Reverse((has_failed, acts, !text.is_own_words, shared)), text));
         }
     }
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, text)| text).collect()
+    ranked.into_iter().sorted_by_key(|(rank, _)| *rank).map(|(_, text)| text).collect()
 }
 
 /// Of the steps with one subject, only the last is shown. All passing runs of one kind have the same.

@@ -2,7 +2,6 @@
 
 use super::passage::{OWN_WORDS, passage};
 use crate::claims::Passage;
-
 use crate::work::Work;
 
 const SOURCE: &str = "request";

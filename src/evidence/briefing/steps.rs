@@ -206,8 +206,8 @@ fn details(work: &Work, step: &WorkStep, sent: &SentStep) -> Vec<String> {
     lines.drain(..lines.len().saturating_sub(LAST_LINES));
     // Each run of a command has all of its failing tests.
     let failing = step.runs().iter().map(|run| &run.failing_tests).max_by_key(|names| names.len());
-    lines
-        .extend(failing.into_iter().flatten().take(FAILING_TESTS).map(|name| format!("Failed: {}", work.masked(name))));
+    let names = failing.into_iter().flatten().take(FAILING_TESTS);
+    lines.extend(names.map(|name| format!("Failed: {}", work.masked(name))));
     lines
 }
 

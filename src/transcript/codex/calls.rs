@@ -84,7 +84,7 @@ impl CallOutput {
             .unwrap_or(Self { text: whole, ..Self::default() })
     }
 
-    /// The oldest form.
+    /// Reads the oldest form of an output, which is a JSON object.
     fn from_json(whole: &str) -> Option<Self> {
         let json: Value = whole.starts_with(r#"{"output":"#).then(|| serde_json::from_str(whole).ok())??;
         let status = Some(exit_status(json["metadata"]["exit_code"].as_i64()?));

@@ -239,7 +239,7 @@ impl CommandLine<'_> {
         !run.reports_failure() && others.any(may_have_failed)
     }
 
-    /// As in `git stash && pytest; git stash pop`.
+    /// Whether the code was swapped around this invocation, as in `git stash && pytest; git stash pop`.
     fn is_on_other_code(&self, index: usize) -> bool {
         let moves_code = |it: &Invocation| it.git_subcommand().is_some() && it.purpose() == Purpose::Writes;
         let swaps_file = |it: &Invocation| is_among(it.program(), "mv cp sed patch") && it.purpose() == Purpose::Writes;

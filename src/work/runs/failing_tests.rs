@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use crate::text::starts_with_any;
-
 use itertools::Itertools;
 use regex::Regex;
+
+use crate::text::starts_with_any;
 
 const MAX_NAMES: usize = 50;
 /// Jest and pnpm mark other things as they mark a failed test.

@@ -148,7 +148,7 @@ fn classify(invocation: &Invocation) -> Purpose {
     }
 }
 
-/// As `source test.sh` and `find -exec python` do.
+/// Whether the program starts other code, as `source test.sh` and `find -exec python` do.
 fn starts_other_code(invocation: &Invocation) -> bool {
     let arguments = invocation.arguments();
     let sets_variables = |file: &String| contains_any(file, &["activate", "env", "rc", "profile", "nvm"]);
@@ -207,10 +207,8 @@ fn task(invocation: &Invocation) -> Option<Checker> {
         kinds.retain(|kind| *kind != Tests);
         kinds.push(Build);
     }
-    let task = Checker::task(
-        kinds.into_iter().unique_by(|kind| kind.as_str()).collect(),
-        selection(invocation, invocation.arguments()),
-    );
+    let kinds = kinds.into_iter().unique_by(|kind| kind.as_str()).collect();
+    let task = Checker::task(kinds, selection(invocation, invocation.arguments()));
     (!task.kinds.is_empty()).then_some(Checker { compiles: is_java, ..task })
 }
 
@@ -232,15 +230,11 @@ pub fn kind_of_task(name: &str) -> Option<RunKind> {
     if name.contains(['=', '/', '.']) {
         return None;
     }
-    let with_dashes =
-        name.chars().flat_map(|c| c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()]));
-    let words: String = with_dashes.collect();
+    let mark_start = |c: char| c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()]);
+    let words: String = name.chars().flat_map(mark_start).collect();
     let kind_of = |part| TASK_NAMES.iter().find(|(names, _)| is_among(part, names)).map(|(_, kind)| *kind);
-    words
-        .split([':', '-', '_'])
-        .filter(|part| part.len() > 1 || name.len() == 1)
-        .filter_map(kind_of)
-        .min_by_key(|kind| *kind == Tests)
+    let parts = words.split([':', '-', '_']).filter(|part| part.len() > 1 || name.len() == 1);
+    parts.filter_map(kind_of).min_by_key(|kind| *kind == Tests)
 }
 
 fn selection(invocation: &Invocation, arguments: &[String]) -> Selection {

@@ -92,8 +92,8 @@ fn wrapped_checker(wrapper: &Invocation) -> Option<Checker> {
 }
 
 fn kind_of_script(path: &str) -> Option<RunKind> {
-    let mut parts =
-        file_name(path).split('.').next()?.split(['-', '_']).filter(|part| !is_among(part, PLAIN_NAME_PARTS));
+    let stem = file_name(path).split('.').next()?;
+    let mut parts = stem.split(['-', '_']).filter(|part| !is_among(part, PLAIN_NAME_PARTS));
     let kind = kind_of_task(parts.next()?)?;
     parts.all(|part| kind_of_task(part) == Some(kind)).then_some(kind)
 }

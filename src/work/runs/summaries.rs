@@ -203,11 +203,9 @@ pub fn informal_summary<'a>(kind: RunKind, lines: impl Iterator<Item = &'a str>)
 }
 
 fn informal_counts(found: &regex::Captures<'_>) -> TestCounts {
-    let lowercase = &found[0];
     let number = |name| found.name(name)?.as_str().parse::<usize>().ok();
-    let mut counts = counts(
-        &lowercase.replace(" tests ", " ").replace(" test ", " ").replace(" and ", ", ").replace(['.', '!'], ""),
-    );
+    let plain = found[0].replace(" tests ", " ").replace(" test ", " ").replace(" and ", ", ").replace(['.', '!'], "");
+    let mut counts = counts(&plain);
     if let Some((passed, all)) = number("of_all").zip(number("all")) {
         counts.passed = Some(passed);
         counts.failed = counts.failed.or(Some(all.saturating_sub(passed).saturating_sub(counts.skipped)));

@@ -23,7 +23,7 @@ const WORDS_THAT_READ_MORE: [&str; 5] = ["system", "getline", "ENV", "env", "imp
 /// They move or format the files that they are given.
 const EDITORS: &str = "mkdir touch rm rmdir mv cp chmod gofmt goimports black isort prettier rustfmt";
 const FORMAT_COMMANDS: [&str; 4] = ["cargo fmt", "go fmt", "ruff format", "biome format"];
-/// Such as `config` and `credential` are left out, since they print settings and passwords.
+/// The list leaves out subcommands such as `config` and `credential`, since they print settings and passwords.
 const GIT_COMMANDS: &str = "status add commit push pull fetch branch checkout switch restore reset merge rebase \
     cherry-pick revert tag rev-parse rev-list ls-files ls-tree mv rm worktree describe shortlog merge-base clean init \
     check-ignore remote reflog show-ref for-each-ref";
@@ -51,9 +51,10 @@ enum Standing {
     Private,
 }
 
-/// The command line without the arguments of programs that the rule does not list, and as much of its output as may be sent.
+/// As much of the command line and of its output as may be sent. A program that the rule does not list loses its
+/// arguments.
 pub fn listed_part(line: &str, output: &str, folder: Option<&Path>, files: &ReadableFiles) -> (String, Option<String>) {
-    let mut judge = Judge { files, folder: folder.map(Path::to_owned), logs: Vec::new() };
+    let mut judge = CommandJudge { files, folder: folder.map(Path::to_owned), logs: Vec::new() };
     let invocations = invocations(line);
     let standings = judge.all(&invocations);
     let has = |standing| standings.contains(&standing);
@@ -84,7 +85,7 @@ fn shows_hash(invocation: &Invocation) -> bool {
 }
 
 /// The command without its here-documents, and with only the name of each program that is not listed.
-fn rebuilt(invocations: &[Invocation], standings: &[Standing], judge: &Judge<'_>) -> String {
+fn rebuilt(invocations: &[Invocation], standings: &[Standing], judge: &CommandJudge<'_>) -> String {
     let mut line = String::new();
     for (invocation, standing) in invocations.iter().zip(standings) {
         match standing {
@@ -104,7 +105,7 @@ fn rebuilt(invocations: &[Invocation], standings: &[Standing], judge: &Judge<'_>
 }
 
 /// The program with its subcommand, and then with the short flags and the project's files that follow it at once.
-fn name_of(invocation: &Invocation, judge: &Judge<'_>) -> String {
+fn name_of(invocation: &Invocation, judge: &CommandJudge<'_>) -> String {
     let is_name = |word: &str| {
         let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.:".contains(c));
         is_plain && word.len() <= MAX_NAME_BYTES && !word.starts_with('-')
@@ -133,21 +134,21 @@ fn name_of(invocation: &Invocation, judge: &Judge<'_>) -> String {
     name.join(" ")
 }
 
-/// Such as `-n`, `-20` or `2`.
+/// Whether the word is like `-n`, `-20` or `2`.
 fn is_short_flag_or_number(word: &str) -> bool {
     let is_flag = word.len() == 2 && word.starts_with('-');
     is_flag || word.trim_start_matches('-').parse::<u8>().is_ok()
 }
 
-struct Judge<'a> {
+struct CommandJudge<'a> {
     files: &'a ReadableFiles,
-    /// Where the command is by now.
+    /// The working folder after the programs that have been judged so far.
     folder: Option<PathBuf>,
     /// The files into which the command has written the output of a run, and which it may therefore read.
     logs: Vec<String>,
 }
 
-impl Judge<'_> {
+impl CommandJudge<'_> {
     fn all(&mut self, invocations: &[Invocation]) -> Vec<Standing> {
         let mut is_piped_from_run = false;
         let mut standings = Vec::new();
@@ -178,7 +179,7 @@ impl Judge<'_> {
 
     fn allows_substitutions(&self, invocation: &Invocation) -> bool {
         // They run in a shell of their own, so a `cd` among them does not last.
-        let mut inner = Judge { files: self.files, folder: self.folder.clone(), logs: self.logs.clone() };
+        let mut inner = CommandJudge { files: self.files, folder: self.folder.clone(), logs: self.logs.clone() };
         inner.all(&invocation.substitutions).iter().all(|it| matches!(it, Standing::Listed | Standing::Accessory))
     }
 
@@ -231,7 +232,6 @@ impl Judge<'_> {
         if !self.allows(folder) || invocation.has("--no-index --git-dir --work-tree") {
             return Standing::Private;
         }
-
         // As in `HEAD~2:config/.env`. A revision passes as the name of a file that does not exist.
         let names_private_file = |word: &String| {
             let path = word.rsplit(':').next().unwrap_or(word);
@@ -322,7 +322,7 @@ impl Judge<'_> {
     }
 }
 
-/// Such as `-eAda`, `-ieAda` or `-fpatterns.txt`.
+/// Whether a flag is joined to its pattern or its file of patterns, as in `-eAda`, `-ieAda` or `-fpatterns.txt`.
 fn has_joined_pattern(word: &str) -> bool {
     let flags = word.strip_prefix('-').and_then(|flags| flags.split_once(['e', 'f']));
     flags.is_some_and(|(before, value)| {

@@ -1,5 +1,7 @@
 //! One program that a command line starts.
 
+use itertools::Itertools;
+
 use crate::draft::work::RunKind;
 use crate::text::{file_name, is_among};
 
@@ -57,10 +59,8 @@ impl Invocation {
 
     /// The same without the values of flags. `is_value` is given the word before an operand, and the operand.
     pub fn operands_except(&self, is_value: impl Fn(&str, &str) -> bool) -> impl Iterator<Item = &str> {
-        let pairs = self.words.iter().zip(self.arguments());
-        pairs
-            .filter(move |(before, word)| !word.starts_with('-') && !is_value(before, word))
-            .map(|(_, word)| word.as_str())
+        let pairs = self.words.iter().map(String::as_str).tuple_windows();
+        pairs.filter(move |(before, word)| !word.starts_with('-') && !is_value(before, word)).map(|(_, word)| word)
     }
 
     /// Whether an argument is one of these, alone or before a `=`.
