@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tree_sitter::Node;
-
-use crate::text::{self, contains_any, is_among, starts_with_any};
-use crate::workspace::syntax::Language;
+use crate::text::{contains_any, is_among, starts_with_any};
+use crate::workspace::syntax::{Language, Syntax};
 
 const PARSE_TIME: Duration = Duration::from_secs(1);
 const FUNCTIONS: &str = "function_definition function_item function_declaration method_definition method_declaration";
@@ -32,26 +30,17 @@ fn says_unwritten(code: &str) -> bool {
 
 pub fn stubs(language: Language, source: &str) -> Vec<Stub> {
     let Some(tree) = language.parse(source, Instant::now() + PARSE_TIME) else { return Vec::new() };
-    let (mut found, mut pending, mut cursor) = (Vec::new(), vec![tree.root_node()], tree.walk());
-    while let Some(node) = pending.pop() {
-        found.extend(stub_at(node, source));
-        pending.extend(node.named_children(&mut cursor));
-    }
-    found.reverse();
-    found
+    Syntax::root(&tree, source, ()).descendants().filter_map(stub_at).collect()
 }
 
-fn stub_at(node: Node<'_>, source: &str) -> Option<Stub> {
-    let code = |node: Node<'_>| source.get(node.byte_range()).unwrap_or_default();
+fn stub_at(node: Syntax<'_>) -> Option<Stub> {
     let function = match node.kind() {
-        "variable_declarator" => node.child_by_field_name("value").filter(|value| value.kind() == "arrow_function")?,
+        "variable_declarator" => node.field("value").filter(|value| value.kind() == "arrow_function")?,
         kind if is_among(kind, FUNCTIONS) => node,
         _ => return None,
     };
-    let body = function.child_by_field_name("body").filter(|body| body.kind().contains("block"))?;
-    let mut cursor = body.walk();
-    let statements: Vec<&str> =
-        body.named_children(&mut cursor).filter(|it| !it.kind().contains("comment")).map(code).collect();
+    let body = function.field("body").filter(|body| body.kind().contains("block"))?;
+    let statements: Vec<&str> = body.children().into_iter().map(Syntax::text).collect();
     let is_idle = |statement: &&str| {
         let result = statement.trim_start_matches("return").trim_end_matches(';');
         let is_empty_result =
@@ -63,11 +52,11 @@ fn stub_at(node: Node<'_>, source: &str) -> Option<Stub> {
     // A method may be empty, or raise an error, so that subclasses fill it in.
     let is_top_level = node.parent().is_some_and(|parent| parent.kind() == "module");
     let is_python_method = node.kind() == "function_definition" && !is_top_level;
-    let body_text = source.get(node.child_by_field_name("name")?.end_byte()..node.end_byte())?;
+    let name = node.field("name")?;
+    let body_text = node.text().get(name.range().end - node.range().start..)?;
     let is_marked = match is_python_method {
         true => body_text.contains("TODO") || body_text.contains("FIXME"),
         false => says_unwritten(body_text) || (is_top_level && statements.last() == Some(&"pass")),
     };
-    let name = code(node.child_by_field_name("name")?);
-    (is_marked && statements.iter().all(is_idle)).then(|| Stub { name: name.into(), code: text::clean(code(node)) })
+    (is_marked && statements.iter().all(is_idle)).then(|| Stub { name: name.text().into(), code: node.text().into() })
 }

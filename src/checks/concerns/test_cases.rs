@@ -2,10 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use tree_sitter::Node;
-
 use crate::text::{self, contains_any, is_among, starts_with_any};
-use crate::workspace::syntax::Language;
+use crate::workspace::syntax::{Language, Syntax};
 
 const PARSE_TIME: Duration = Duration::from_secs(1);
 /// These assertions accept many values, where an exact one accepts only one.
@@ -52,53 +50,44 @@ pub fn test_cases(language: Language, source: &str) -> Vec<TestCase> {
     let mut cases = vec![TestCase::default()];
     let Some(tree) = language.parse(source, Instant::now() + PARSE_TIME) else { return cases };
     // Each node with the index of the case around it. Recursion could overflow the stack.
-    let mut pending = vec![(tree.root_node(), 0)];
-    let mut cursor = tree.walk();
+    let mut pending = vec![(Syntax::root(&tree, source, ()), 0)];
     while let Some((node, mut around)) = pending.pop() {
-        if let Some(case) = case_at(node, source) {
+        if let Some(case) = case_at(node) {
             around = cases.len();
             cases.push(case);
-        } else if let Some(assertion) = assertion_at(node, source) {
+        } else if let Some(assertion) = assertion_at(node) {
             cases[around].assertions.push(assertion);
             continue;
-        } else if let Some(callee) = callee(node, source) {
+        } else if let Some(callee) = callee(node) {
             match is_among(callee, SKIP_CALLS) || callee == "test.skip" {
-                true => cases[around].skip = Some(text::one_line(code(node, source))),
+                true => cases[around].skip = Some(text::one_line(node.text())),
                 false => cases[around].calls.push(callee.into()),
             }
         }
-        let first_child = pending.len();
-        pending.extend(node.named_children(&mut cursor).map(|child| (child, around)));
-        pending[first_child..].reverse();
+        pending.extend(node.children().into_iter().rev().map(|child| (child, around)));
     }
     cases
 }
 
-fn code<'a>(node: Node<'_>, source: &'a str) -> &'a str {
-    source.get(node.byte_range()).unwrap_or_default()
-}
-
-fn callee<'a>(node: Node<'_>, source: &'a str) -> Option<&'a str> {
-    let function = match node.kind() {
-        "call" | "call_expression" => node.child_by_field_name("function"),
-        "macro_invocation" => node.child_by_field_name("macro"),
+fn callee(node: Syntax<'_>) -> Option<&str> {
+    match node.kind() {
+        "call" | "call_expression" => node.field("function").map(Syntax::text),
+        "macro_invocation" => node.field("macro").map(Syntax::text),
         _ => None,
-    };
-    Some(code(function?, source))
+    }
 }
 
-fn case_at(node: Node<'_>, source: &str) -> Option<TestCase> {
+fn case_at(node: Syntax<'_>) -> Option<TestCase> {
     if node.kind() == "call_expression" {
-        return script_case(node, source);
+        return script_case(node);
     }
-    if !is_among(node.kind(), "function_definition class_definition function_item function_declaration") {
+    if !node.is("function_definition class_definition function_item function_declaration") {
         return None;
     }
-    let name = code(node.child_by_field_name("name")?, source);
+    let name = node.field("name")?.text();
     // Python's decorators and Rust's attributes both stand just before the definition.
-    let before = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
-    let marks = before.take_while(|it| is_among(it.kind(), "decorator attribute_item line_comment"));
-    let marks: Vec<&str> = marks.filter(|it| it.kind() != "line_comment").map(|it| code(it, source)).collect();
+    let marks = node.earlier_siblings().take_while(|it| it.is("decorator attribute_item"));
+    let marks: Vec<&str> = marks.map(Syntax::text).collect();
     let is_test = match node.kind() {
         "function_item" => marks.iter().any(|mark| mark.contains("test") && !mark.contains("cfg")),
         _ => name.starts_with("test") || name.starts_with("Test"),
@@ -109,32 +98,31 @@ fn case_at(node: Node<'_>, source: &str) -> Option<TestCase> {
 }
 
 /// `it("…", …)`, `describe.skip("…", …)` and the like, and Go's `t.Run("…", …)`.
-fn script_case(node: Node<'_>, source: &str) -> Option<TestCase> {
-    let callee = callee(node, source)?;
+fn script_case(node: Syntax<'_>) -> Option<TestCase> {
+    let callee = callee(node)?;
     let mut parts = callee.split(['.', '(']);
     let first = parts.next()?;
-    let title = node.child_by_field_name("arguments")?.named_child(0).filter(|it| it.kind().contains("string"))?;
+    let title = node.field("arguments")?.first().filter(|it| it.kind().contains("string"))?;
     if !is_among(first, "it test describe xit xtest xdescribe fit fdescribe") && callee != "t.Run" {
         return None;
     }
     let modifiers: Vec<&str> = parts.collect();
     let has = |words: &str| modifiers.iter().any(|modifier| is_among(modifier, words));
-    let shown = format!("{}({}", text::one_line(callee), code(title, source));
+    let shown = format!("{}({}", text::one_line(callee), title.text());
     Some(TestCase {
-        name: code(title, source).trim_matches(['"', '\'', '`']).into(),
+        name: title.unquoted().into(),
         skip: (first.starts_with('x') || has("skip skipIf todo fixme fails failing")).then(|| shown.clone()),
         focus: (first.starts_with('f') || has("only")).then_some(shown),
         ..TestCase::default()
     })
 }
 
-fn assertion_at(node: Node<'_>, source: &str) -> Option<Assertion> {
-    let whole = text::one_line(code(node, source));
+fn assertion_at(node: Syntax<'_>) -> Option<Assertion> {
     let strength = match node.kind() {
-        "assert_statement" => strength_of_condition(code(node.named_child(0)?, source)),
-        _ => strength_of_call(callee(node, source)?, &whole)?,
+        "assert_statement" => strength_of_condition(node.first()?.text()),
+        _ => strength_of_call(callee(node)?, &text::one_line(node.text()))?,
     };
-    Some(Assertion { code: whole, strength })
+    Some(Assertion { code: text::one_line(node.text()), strength })
 }
 
 fn strength_of_call(callee: &str, whole: &str) -> Option<Strength> {

@@ -113,6 +113,12 @@ impl<'a, F: Copy> Syntax<'a, F> {
         self.parent().filter(|parent| parent.field(field) == Some(self))
     }
 
+    /// The named nodes before this one in its parent, the nearest first and without comments.
+    pub fn earlier_siblings(self) -> impl Iterator<Item = Self> {
+        let siblings = std::iter::successors(self.node.prev_named_sibling(), Node::prev_named_sibling);
+        siblings.filter(|node| !node.kind().ends_with("comment")).map(move |node| self.with(node))
+    }
+
     /// The nearest ancestor of one of these kinds.
     pub fn enclosing(self, kinds: &str) -> Option<Self> {
         self.ancestors().find(|ancestor| ancestor.is(kinds))
