@@ -1,5 +1,6 @@
 //! [`Work`]: a conversation as it stood at one answer, and the repository beside it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -25,7 +26,7 @@ use crate::workspace::Project;
 use crate::workspace::git::{Commit, GitError, Repository};
 
 /// Identifies a search for the last step of some sort, so that its result can be kept.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum StepSearch {
     Gap,
     Edit,
@@ -42,7 +43,6 @@ pub(super) enum StepSearch {
 
 #[derive(Clone, Copy)]
 struct LastStep {
-    search: StepSearch,
     /// How many steps were searched.
     end: usize,
     found: Option<usize>,
@@ -58,7 +58,7 @@ pub struct Work {
     pub(super) turn_start: usize,
     /// How many steps had been taken when this turn ended.
     end: usize,
-    searches: Arc<Mutex<Vec<LastStep>>>,
+    searches: Arc<Mutex<HashMap<StepSearch, LastStep>>>,
     project: Option<Arc<Project>>,
     rule: Option<Arc<SendingRule>>,
     project_rules: Arc<ProjectRules>,
@@ -237,15 +237,13 @@ impl Work {
     /// only at its own steps, and checking all the turns takes linear time.
     pub(super) fn last(&self, search: StepSearch, fits: impl Fn(&WorkStep) -> bool) -> Option<&WorkStep> {
         let steps = self.steps();
-        let earlier = self.searches.lock().iter().find(|it| it.search == search && it.end <= self.end).copied();
+        let earlier = self.searches.lock().get(&search).copied().filter(|it| it.end <= self.end);
         // A later step can undo what was found, as `git stash pop` does.
         let earlier = earlier.filter(|it| it.end == self.end || it.found.is_none_or(|index| fits(&steps[index])));
         let new_steps = &steps[earlier.map_or(0, |it| it.end)..];
         let found =
             new_steps.iter().rfind(|step| fits(step)).map(|step| step.index).or(earlier.and_then(|it| it.found));
-        let mut searches = self.searches.lock();
-        searches.retain(|it| it.search != search);
-        searches.push(LastStep { search, end: self.end, found });
+        self.searches.lock().insert(search, LastStep { end: self.end, found });
         found.map(|index| &steps[index])
     }
 

@@ -46,10 +46,10 @@ fn account(account: &WorkAccount) -> Vec<String> {
         lines.push(format!("- and {} more", account.files.len() - LISTED_FILES));
     }
     lines.extend(account.runs.iter().map(run));
-    let not_run = account.tests_not_run.join(", ");
-    lines.extend(
-        (!not_run.is_empty()).then(|| format!("No run has included these tests since they changed: {not_run}.")),
-    );
+    if !account.tests_not_run.is_empty() {
+        let files = account.tests_not_run.join(", ");
+        lines.push(format!("No run has included these tests since they changed: {files}."));
+    }
     lines.extend(account.unknown.iter().map(|why| format!("There may have been other runs: {why}")));
     lines
 }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::failing_tests::failing_tests;
+use super::operators::{Shown, exit_success, shown};
 use super::output::{CommandOutput, reports_failed_task};
-use super::plumbing::{Shown, exit_success, shown};
 use super::programs::{Checker, Purpose};
 use super::run::{Run, RunOutcome};
 use super::scripts::guessed_checker;
@@ -110,7 +110,7 @@ impl CommandLine<'_> {
             shown.push(RunKind::Tests);
         }
         let unclaimed = shown.into_iter().filter(|kind| self.count_of(*kind) == 0);
-        checker.kinds.iter().copied().chain(unclaimed).unique_by(|kind| kind.as_str()).collect()
+        checker.kinds.iter().copied().chain(unclaimed).unique().collect()
     }
 
     fn informal_summary(&self, kind: RunKind) -> Option<RunSummary> {

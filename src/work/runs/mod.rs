@@ -3,8 +3,8 @@
 mod command;
 mod declared;
 mod failing_tests;
+mod operators;
 mod output;
-mod plumbing;
 mod programs;
 mod run;
 mod scripts;
@@ -14,8 +14,8 @@ mod tests;
 
 pub use command::runs_in;
 pub use declared::{DeclaredCommand, declared_kinds, script_command};
+pub use operators::exit_success;
 pub use output::CommandOutput;
-pub use plumbing::exit_success;
 pub use programs::{Purpose, Selection, kind_of_task};
 pub use run::{Run, RunOutcome};
 pub use scripts::{inline_code, is_script, may_run_checks};

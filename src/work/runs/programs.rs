@@ -207,8 +207,7 @@ fn task(invocation: &Invocation) -> Option<Checker> {
         kinds.retain(|kind| *kind != Tests);
         kinds.push(Build);
     }
-    let kinds = kinds.into_iter().unique_by(|kind| kind.as_str()).collect();
-    let task = Checker::task(kinds, selection(invocation, invocation.arguments()));
+    let task = Checker::task(kinds.into_iter().unique().collect(), selection(invocation, invocation.arguments()));
     (!task.kinds.is_empty()).then_some(Checker { compiles: is_java, ..task })
 }
 
