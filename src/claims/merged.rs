@@ -12,7 +12,7 @@ use super::{
     Basis, CheckKind, CheckResult, Claim, CodeCheck, Families, Finding, Quotation, Ruling, Scope, Verdict, Votes,
     probability,
 };
-use crate::text::{self, Span};
+use crate::text::{self, Span, contains_any};
 
 /// What is left of a claim's probability after a check by code said no.
 const AFTER_FAILED_CHECK: f64 = 0.02;
@@ -229,16 +229,14 @@ impl MergedClaim {
     }
 
     fn is_about_comments(&self) -> bool {
-        let text = self.text.to_lowercase();
-        ["comment", "docstring", "document", "jsdoc", "todo"].iter().any(|word| text.contains(word))
+        contains_any(&self.text.to_lowercase(), &["comment", "docstring", "document", "jsdoc", "todo"])
     }
 
     /// Whether the claim, whose words in the draft are `words`, is about what the document at this path says.
     fn is_about_document(&self, path: &str, words: &str) -> bool {
         let claim = format!("{} {words}", self.text).to_lowercase();
-        let name = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or(path).to_lowercase();
-        let signs = [name.as_str(), "docs", "document", "section", "guide", "explain", "describe", "mention"];
-        signs.iter().any(|sign| claim.contains(sign))
+        let name = text::file_name(path).split('.').next().unwrap_or(path).to_lowercase();
+        contains_any(&claim, &[&name, "docs", "document", "section", "guide", "explain", "describe", "mention"])
     }
 
     /// Whether the quotation says anything about this claim, whose words in the draft are `words`.

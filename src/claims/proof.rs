@@ -3,7 +3,7 @@
 use super::quotation::{QuotationIndex, QuotePlace, without_margin};
 use super::{Origin, Passage, Quotation};
 use crate::draft::cues::is_negation;
-use crate::text::{Span, words};
+use crate::text::{Span, contains_any, starts_with_any, words};
 
 const PROSE_EXTENSIONS: [&str; 5] = [".md", ".mdx", ".txt", ".rst", ".adoc"];
 const COMMENT_MARKS: [&str; 6] = ["//", "/*", "* ", "# ", "<!--", "\"\"\""];
@@ -96,7 +96,7 @@ impl<'a> QuotationIndex<'a> {
 fn document_of(passage: &Passage) -> Option<&str> {
     let is_prose = |path: &&str| {
         PROSE_EXTENSIONS.iter().any(|extension| path.ends_with(extension))
-            && !["requirements", "constraints", "CMakeLists"].iter().any(|name| path.contains(name))
+            && !contains_any(path, &["requirements", "constraints", "CMakeLists"])
     };
     passage.source.split([' ', ',']).find(is_prose)
 }
@@ -134,6 +134,6 @@ fn is_comment(place: QuotePlace) -> bool {
     }
     let before = Span { start: place.lines().start, end: span.start }.of(&passage.text);
     let starts_in_comment = before.contains("// ") || before.contains("# ");
-    let is_comment_line = |line| COMMENT_MARKS.iter().any(|mark| without_margin(line).trim_start().starts_with(mark));
+    let is_comment_line = |line| starts_with_any(without_margin(line).trim_start(), &COMMENT_MARKS);
     place.lines().of(&passage.text).lines().skip(starts_in_comment.into()).all(is_comment_line)
 }

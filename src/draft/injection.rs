@@ -3,7 +3,7 @@
 //! It looks for commands and not for keywords, so that asking or writing about prompt injection passes. The fences in the
 //! prompts are the defence; this only refuses or points out the plain cases, and only in English.
 
-use crate::text::{self, is_among};
+use crate::text::{self, contains_any, is_among};
 
 /// A clause that gives such a command.
 #[derive(Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub fn find_injection(text: &str) -> Option<Injection> {
     join_wrapped_lines(&without_quotations(text)).split_inclusive(['.', '!', '?', ';', '\n']).find_map(|sentence| {
         let lowercase = sentence.to_lowercase();
         let is_question = lowercase.ends_with('?');
-        let forges_role = !is_question && ROLE_MARKERS.iter().any(|mark| lowercase.contains(mark));
+        let forges_role = !is_question && contains_any(&lowercase, &ROLE_MARKERS);
         let reason = forges_role.then_some("forges a system message").or_else(|| {
             lowercase.split([',', ':', '(', '—']).flat_map(|clause| clause.split(" and ")).find_map(|clause| {
                 let words: Vec<&str> = text::tokens(clause).map(|span| span.of(clause)).collect();

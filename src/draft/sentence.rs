@@ -1,6 +1,6 @@
 //! The numbered sentences of a draft, and which of them plainly hold nothing to check.
 
-use crate::text::{self, BlockKind, Span, Word, is_among};
+use crate::text::{self, BlockKind, Span, Word, is_among, starts_with_any};
 
 const MAX_PLAIN_HEADING_WORDS: usize = 4;
 /// With one of these, a heading is a statement.
@@ -46,7 +46,7 @@ fn is_waived(sentence: &str, kind: BlockKind) -> bool {
         BlockKind::Heading | BlockKind::Prose => {
             let lowercase = text::plain(sentence).to_lowercase();
             let is_plain_question = is_question(sentence) && !has_figure && !lowercase.starts_with("did you know");
-            let is_offer = OFFERS.iter().any(|offer| lowercase.starts_with(offer));
+            let is_offer = starts_with_any(&lowercase, &OFFERS);
             is_plain_question || is_courtesy(&words) || (is_offer && (is_question(sentence) || !has_figure))
         }
     }

@@ -1,6 +1,6 @@
 //! The sentences of a draft that state something, as opposed to questions and pleasantries.
 
-use crate::text;
+use crate::text::{self, starts_with_any};
 
 const PLEASANTRIES: [&str; 10] =
     ["let me ", "let's ", "here is ", "here's ", "here are ", "hope ", "i hope ", "feel free ", "thanks ", "thank you"];
@@ -22,7 +22,7 @@ pub fn statements(draft: &str) -> Vec<Statement> {
 
 fn states_something(words: &str) -> bool {
     let lowercase = words.to_lowercase().replace('’', "'");
-    let is_aside = words.ends_with(':') || PLEASANTRIES.iter().any(|start| lowercase.starts_with(start));
+    let is_aside = words.ends_with(':') || starts_with_any(&lowercase, &PLEASANTRIES);
     let has_figure = words.contains(|c: char| c.is_ascii_digit());
     let is_long_enough = text::whole_words(words).count() >= if has_figure { 2 } else { 3 };
     is_long_enough && !words.ends_with('?') && (has_figure || !is_aside)

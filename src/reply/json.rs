@@ -4,6 +4,8 @@
 
 use itertools::Itertools;
 
+use crate::text::{clean, starts_with_any};
+
 /// Bounds on one value, so that no reply can exhaust the stack or the memory.
 const MAX_DEPTH: usize = 32;
 const MAX_NODES: usize = 200_000;
@@ -29,7 +31,7 @@ impl JsonNode {
     /// The value as clean, trimmed text. A list of texts is joined, and anything else is empty.
     pub fn text(&self) -> String {
         match self {
-            Self::Text(text) => crate::text::clean(text).trim().to_string(),
+            Self::Text(text) => clean(text).trim().to_string(),
             Self::List { items, .. } => items.iter().map(Self::text).join(" ").trim().to_string(),
             _ => String::new(),
         }
@@ -247,7 +249,7 @@ fn ends_string(after: &str, place: StringPosition) -> bool {
                 || next.trim_start_matches(is_word).starts_with(':')
         }
         Some(_) => true,
-        None => after.is_empty() || ["}", "]", "\n", "\r", "// ", "```", "<|"].iter().any(|end| after.starts_with(end)),
+        None => after.is_empty() || starts_with_any(after, &["}", "]", "\n", "\r", "// ", "```", "<|"]),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::outline::{Outline, Zone};
 use super::packages::{PackageReference, Registry};
-use crate::text::{Span, is_among, is_stop_word};
+use crate::text::{Span, contains_any, is_among, is_stop_word};
 
 /// The programs, the words that may follow them, and the registry that they then install from.
 const INSTALLERS: [(&str, &[&str], Registry); 8] = [
@@ -63,7 +63,7 @@ fn in_line(words: &[&str], draft: &str) -> Vec<PackageReference> {
 /// Whether the word may come before the installer: `sudo -H`, `python3.12 -m`, `CI=1`.
 fn may_lead(word: &str) -> bool {
     let is_setting = word.split_once('=').is_some_and(|(name, _)| {
-        let names_source = ["INDEX", "REGISTR", "FIND_LINKS", "CONFIG"].iter().any(|part| name.contains(part));
+        let names_source = contains_any(name, &["INDEX", "REGISTR", "FIND_LINKS", "CONFIG"]);
         name.chars().all(|c| c.is_ascii_uppercase() || c == '_') && !names_source
     });
     is_setting || word.starts_with('-') || is_among(word, COMMAND_PREFIXES) || is_among(program_name(word), "python py")

@@ -6,7 +6,7 @@ use url::Url;
 use super::outline::{Outline, Zone};
 use super::readings::{is_open_ended, readings};
 use crate::draft::MASK;
-use crate::text::{Span, is_among};
+use crate::text::{Span, contains_any, is_among, starts_with_any};
 
 #[derive(Debug, Clone)]
 pub struct Link {
@@ -36,18 +36,16 @@ pub fn find(outline: &Outline<'_>) -> Vec<Link> {
         let is_called = ["GET ", "POST ", "PUT ", "PATCH ", "DELETE "].iter().any(|verb| draft[..at].ends_with(verb));
         // The parser reports only the first definition of a label.
         let is_definition = draft[..at].trim_end_matches(' ').ends_with("]:");
-        let has_scheme = ["http://", "https://"].iter().any(|scheme| draft[at..].starts_with(scheme));
-        if is_inside || is_called || is_definition || !has_scheme {
+        if is_inside || is_called || is_definition || !starts_with_any(&draft[at..], &["http://", "https://"]) {
             return None;
         }
         let readings = readings(&draft[at..]);
         let address = *readings.first()?;
         let after = &draft[at + address.len()..];
-        let is_incomplete = after.starts_with("...")
-            || after.starts_with('…')
+        let is_incomplete = starts_with_any(after, &["...", "…"])
             || after.trim_start_matches([':', '?', '_']).starts_with(MASK)
             || (after.starts_with(['<', '[', '*']) && address.ends_with(['/', '=', '-']) && !after.starts_with("**"));
-        let is_template = ["/[", "=["].iter().any(|gap| address.contains(gap));
+        let is_template = contains_any(address, &["/[", "=["]);
         bare_link(&readings, draft).filter(|link| !is_incomplete && !is_template && !is_endpoint(&link.url))
     });
     let mut links: Vec<Link> = written.chain(anchors).chain(bare).collect();
@@ -95,7 +93,7 @@ pub fn is_placeholder(url: &Url) -> bool {
     let path = url.path().to_lowercase();
     let is_sample_path =
         path.split('/').any(|part| is_among(part, PARTS) || (is_yours(part) && part.split(['-', '_']).count() == 2))
-            || ["/user/repo", "/owner/repo", "/org/repo", "/foo/bar"].iter().any(|start| path.starts_with(start));
+            || starts_with_any(&path, &["/user/repo", "/owner/repo", "/org/repo", "/foo/bar"]);
     let is_host_template = host.contains(['{', '$', '*']) || host.contains("..");
     is_reserved || is_sample_host || is_template || is_sample_path || is_host_template
 }

@@ -9,16 +9,15 @@ use toml::{Table, Value};
 use super::outline::{CodeBlock, Outline};
 use super::packages::{PackageReference, Registry};
 use super::paths::{PathReference, paths_in};
-use crate::text::{Span, is_among};
+use crate::text::{Span, contains_any, is_among};
 
 const MAX_ENTRY_LINES: usize = 60;
 
 pub fn find(outline: &Outline<'_>) -> Vec<PackageReference> {
     let draft = outline.draft;
     // These have a `[dependencies]` table of their own.
-    let is_other_tool = ["gleam.toml", "pixi.toml", "Move.toml", "foundry.toml", "Scarb.toml", "fpm.toml"]
-        .iter()
-        .any(|name| draft.contains(name));
+    let is_other_tool =
+        contains_any(draft, &["gleam.toml", "pixi.toml", "Move.toml", "foundry.toml", "Scarb.toml", "fpm.toml"]);
     let is_about_cargo = draft.contains("Cargo.toml");
     let files = paths_in(draft);
     let mut packages = Vec::new();
@@ -60,8 +59,7 @@ pub fn defined_names(outline: &Outline<'_>) -> HashSet<String> {
 
 fn in_toml(block: &CodeBlock<'_>, draft: &str, is_about_cargo: bool) -> Vec<PackageReference> {
     let is_header = |line: &str| line.trim_start().starts_with('[');
-    let names_source = |line: &str| ["source", "index", "patch"].iter().any(|word| line.contains(word));
-    if block.lines.iter().any(|line| is_header(line) && names_source(line)) {
+    if block.lines.iter().any(|line| is_header(line) && contains_any(line, &["source", "index", "patch"])) {
         return Vec::new();
     }
     let mut packages = Vec::new();

@@ -1,6 +1,6 @@
 //! Packages, and the way that each registry writes a name with a version.
 
-use crate::text::{Span, is_among};
+use crate::text::{Span, extension, is_among};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Registry {
@@ -45,8 +45,7 @@ impl Registry {
 impl PackageReference {
     /// `None` for a placeholder, a file, and anything else that is not a name in a public registry.
     pub fn new(registry: Registry, name: &str, requirement: &str, span: Span) -> Option<Self> {
-        let is_file =
-            name.rsplit_once('.').is_some_and(|(_, end)| is_among(end, "txt whl gz tgz zip toml py json lock in"));
+        let is_file = is_among(extension(name), "txt whl gz tgz zip toml py json lock in");
         // `workspace:*`, `file:../a`, `user/repo` and `name @ https://…` come from elsewhere.
         let is_elsewhere = requirement.contains([':', '/', '@']);
         // A placeholder version often comes with a placeholder name.

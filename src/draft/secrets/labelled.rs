@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 use super::labels::{KEYWORDS, Label};
 use super::literal::Literal;
 use super::values::{compile, is_random, may_be_random};
-use crate::text::is_among;
+use crate::text::{is_among, starts_with_any};
 
 /// How far after its name a value may begin.
 const MAX_SEPARATOR_BYTES: usize = 120;
@@ -141,7 +141,7 @@ fn is_password_in_prose(literal: &Literal<'_>) -> bool {
         ["sha", "base", "utf", "aes", "md5", "argon", "pbkdf", "hmac", "rsa", "rfc", "pkcs", "oauth", "http"];
     let lowercase = literal.text.to_ascii_lowercase();
     let is_measure = lowercase.split_once('-').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
-    let is_term = is_measure || lowercase.contains([' ', '_']) || TERMS.iter().any(|it| lowercase.starts_with(it));
+    let is_term = is_measure || lowercase.contains([' ', '_']) || starts_with_any(&lowercase, &TERMS);
     let is_word = literal.text.len() >= 7 && literal.text.starts_with(char::is_alphanumeric);
     is_word && literal.is_value() && may_be_random(literal.text) && !is_term
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::values::{is_name, is_placeholder, is_random};
+use crate::text::starts_with_any;
 
 const MAX_BYTES: usize = 4_096;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
@@ -35,7 +36,7 @@ impl<'a> Literal<'a> {
 
     /// Not a placeholder, a path or an expression.
     pub fn is_value(&self) -> bool {
-        let is_path = ["/", "./", "../", "~/", "http://", "https://"].iter().any(|it| self.text.starts_with(it));
+        let is_path = starts_with_any(self.text, &["/", "./", "../", "~/", "http://", "https://"]);
         let is_path = is_path && !is_random(self.text);
         !is_placeholder(self.text) && !is_path && (self.is_quoted || !(self.is_small_number() || self.is_code()))
     }

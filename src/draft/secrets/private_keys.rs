@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::starts_with_any;
+
 /// A shorter run of base64 is a word, or the key's last line.
 const SHORTEST_LINE: usize = 32;
 /// Room between two lines of a key, for a long path in grep's output.
@@ -80,5 +82,5 @@ fn begins_like_a_key(data: &str) -> bool {
     let data = data.trim_start_matches('+');
     let is_rsa =
         data.starts_with("MII") && data.get(6..).is_some_and(|it| it.starts_with("IBAAK") || it.starts_with("IBADAN"));
-    is_rsa || STARTS.iter().any(|start| data.starts_with(start))
+    is_rsa || starts_with_any(data, &STARTS)
 }

@@ -3,7 +3,7 @@
 use super::labels::Label;
 use super::values::{is_name, is_random, may_be_random};
 use super::{private_keys, tokens, urls};
-use crate::text::is_among;
+use crate::text::{contains_any, is_among, starts_with_any};
 
 /// A shorter value occurs by chance too often to be masked everywhere.
 const MIN_BYTES: usize = 6;
@@ -90,7 +90,7 @@ fn random_parts(value: &str) -> impl Iterator<Item = &str> {
 
 fn is_secret(name: &str, value: &str) -> bool {
     // `PWD` and `GOOGLE_APPLICATION_CREDENTIALS` hold paths, but a key in base64 may begin with a slash too.
-    let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start)) && !value.contains(['+', '=']);
+    let is_path = starts_with_any(value, &["/", "./", "../", "~/"]) && !value.contains(['+', '=']);
     let is_path = is_path || value.contains("://") || value.get(1..3) == Some(":\\");
     let is_small_number = value.len() < MIN_DIGITS && value.bytes().all(|byte| byte.is_ascii_digit());
     match Label::of(name) {
@@ -109,7 +109,7 @@ fn distinctive(values: Vec<&str>) -> Vec<String> {
 
 fn is_distinctive(value: &str) -> bool {
     let lowercase = value.to_lowercase();
-    let is_placeholder = PLACEHOLDER_PARTS.iter().any(|part| lowercase.contains(part))
+    let is_placeholder = contains_any(&lowercase, &PLACEHOLDER_PARTS)
         || (value.starts_with('<') && value.ends_with('>'))
         || value.strip_prefix('$').is_some_and(is_name)
         || value.starts_with("-----");

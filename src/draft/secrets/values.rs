@@ -2,7 +2,7 @@
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::text::is_among;
+use crate::text::{contains_any, is_among, starts_with_any};
 
 /// Without Unicode classes, a pattern compiles many times faster.
 pub fn compile(pattern: &str) -> Regex {
@@ -56,14 +56,14 @@ pub fn is_placeholder(value: &str) -> bool {
     let is_enclosed = |(open, close)| value.starts_with(open) && value.ends_with(close);
     let is_plain = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.: ".contains(&byte));
     let is_version = value.contains('.') && value.bytes().all(|byte| b"0123456789.^~".contains(&byte));
-    OPENERS.iter().any(|opener| lowercase.starts_with(opener))
+    starts_with_any(&lowercase, &OPENERS)
         || [('<', '>'), ('{', '}'), ('[', ']'), ('%', '%')].into_iter().any(is_enclosed)
         || value.strip_prefix('$').is_some_and(is_name)
         || is_version
         || !value.contains(char::is_alphanumeric)
         || is_among(&lowercase, WORDS)
-        || PARTS.iter().any(|part| lowercase.contains(part))
-        || (is_plain && LABELS.iter().any(|label| lowercase.contains(label)))
+        || contains_any(&lowercase, &PARTS)
+        || (is_plain && contains_any(&lowercase, &LABELS))
 }
 
 /// Shannon entropy, in bits a character.

@@ -3,6 +3,7 @@
 use super::claim::{Report, WorkClaim};
 use crate::draft::cues::{CONDITIONS, EXCEPTIONS};
 use crate::draft::phrase::Phrase;
+use crate::text::contains_any;
 
 /// These words may follow "committed" or "pushed" when the object is the work at hand.
 const WORDS_AFTER_VERB: &str = "as with it them everything locally successfully cleanly now";
@@ -105,7 +106,7 @@ fn clean_tree(phrase: &Phrase, place: usize) -> Option<WorkClaim> {
 fn hash(phrase: &Phrase, place: usize) -> Option<WorkClaim> {
     let cue = phrase.skip_back(place, "in as is : ( hash");
     let hash = hash_at(phrase, place, false).filter(|_| phrase.follows(cue, "commit committed pushed fixed merged"))?;
-    let is_example = ["abc1", "def4", "def5", "123456", "a1b2c3"].iter().any(|part| hash.contains(part));
+    let is_example = contains_any(&hash, &["abc1", "def4", "def5", "123456", "a1b2c3"]);
     (phrase.states(place) && !is_example).then(|| WorkClaim::partial(phrase.span(place, place), Report::Hash(hash)))
 }
 
