@@ -367,9 +367,12 @@ pub const EXCEPTIONS: &str = "except apart aside";
 pub const APPROXIMATELY: &str = "about around roughly approximately nearly almost over under than least most another";
 /// Soon after a report of work, these make it depend on something, as in "the tests pass only if".
 pub const CONDITIONS: &str = "when if only";
-/// Soon after a report of a run, these place it somewhere else or at another time.
+/// Soon after a report of a run, these say that it passes only somewhere else, at another time or for someone else.
 pub const ELSEWHERE: &str =
     "ci main master github upstream isolation theory production windows macos linux your you before earlier unless";
+/// With one of these before its verb, a sentence says that the author did not do something.
+pub const DID_NOT: &str = "not didn't haven't";
+/// These words tell of a failure, and the next list has the other words for a fault.
 pub const FAILING: &str = "fail fails failed failing failure failures";
 pub const OTHER_FAULTS: &str = "error errors issue issues warning warnings broken red";
 /// Near a word for a failure, these say that it has not been mended.

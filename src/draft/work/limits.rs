@@ -1,7 +1,7 @@
 //! Reports that the changes go no further than some files: "only `a.rs` changed", "no other files were touched".
 
 use super::claim::{ChangeLimit, Report, WorkClaim};
-use crate::draft::cues::EXCEPTIONS;
+use crate::draft::cues::{DID_NOT, EXCEPTIONS};
 use crate::draft::phrase::Phrase;
 use crate::draft::references::PathReference;
 
@@ -95,8 +95,7 @@ impl LimitReader<'_> {
             return is_unchanged.then_some((place, word + 1, ChangeLimit::AllBut(path)));
         }
         let verb = phrase.skip(place + 1, "did not didn't have haven't");
-        let is_denied =
-            phrase.follows(verb, "not didn't haven't") && (phrase.is(verb, CHANGE) || phrase.is(verb, CHANGED));
+        let is_denied = phrase.follows(verb, DID_NOT) && (phrase.is(verb, CHANGE) || phrase.is(verb, CHANGED));
         if !phrase.is(place, "i we") || !is_denied {
             return None;
         }
