@@ -44,6 +44,7 @@ pub struct UsageLog {
     folder: Option<PathBuf>,
     budget: Budget,
     /// What has been read of the latest day, so that a server reads each line once.
+    /// The mutex is that of `std`, because the public `Meter` holds this log and must stay unwind safe.
     latest: Mutex<DayLog>,
 }
 
