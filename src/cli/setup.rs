@@ -1,10 +1,12 @@
 //! `council setup`.
 
+use itertools::Itertools;
+
 use super::exit::Exit;
 use super::output;
 use super::settings::Settings;
-use crate::clients::{self, Client, DEFAULT_REVIEWERS_FLAG, EntryChange, Launch, Plan};
-use crate::config::{self, Config, Env, NO_REVIEWERS, ReviewerConfig, VARIABLES};
+use crate::clients::{self, Client, DEFAULT_REVIEWERS_FLAG, Launch, SetupPlan};
+use crate::config::{self, Config, Env, NO_REVIEWERS, ReviewerConfig};
 use crate::pipeline::Council;
 use crate::report::Style;
 use crate::reviewers::{self, RequestOptions};
@@ -47,10 +49,8 @@ fn change_project(args: &SetupArgs) -> Exit {
         return Err("--project is only for Claude Code; run `council setup claude --project`".into());
     }
     let env: Env = config::process_variables().collect();
-    let plan = Plan::for_project(&std::env::current_dir()?, &env, args.remove)?;
-    if !args.dry_run {
-        plan.write()?;
-    }
+    let plan = SetupPlan::for_project(&std::env::current_dir()?, &env, args.remove)?;
+    let changes = carry_out(&plan, args)?;
     let next = [
         "Commit that file. Each answer is then checked by code, for everyone who has `council` on their PATH.",
         "No answer or file goes to a model. Public package names and citations are looked up in their registries.",
@@ -58,8 +58,8 @@ fn change_project(args: &SetupArgs) -> Exit {
          COUNCIL_HOOK_DEPTH=off.",
         "To undo this: `council setup claude --project --remove`.",
     ];
-    let next = (!args.remove).then(|| section("Next", &next.map(String::from)));
-    output::print(&[changes(args, &plan)].into_iter().chain(next).collect::<Vec<_>>().join("\n\n"))
+    let next = (!args.remove).then(|| section("Next", next));
+    output::print(&[changes].into_iter().chain(next).join("\n\n"))
 }
 
 async fn add(args: &SetupArgs, settings: &Settings) -> Exit {
@@ -71,10 +71,8 @@ async fn add(args: &SetupArgs, settings: &Settings) -> Exit {
     config.use_default_reviewers(&defaults);
     let council = Council::new(config.clone())?;
     let launch = launch(&config, &council, settings, defaults)?;
-    let plan = Plan::add(args.client, &config.env, &launch)?;
-    if !args.dry_run {
-        plan.write()?;
-    }
+    let plan = SetupPlan::add(args.client, &config.env, &launch)?;
+    let changes = carry_out(&plan, args)?;
     let mut leaves = what_leaves(&config, &council);
     if plan.keeps_an_entry() {
         leaves.push(
@@ -83,11 +81,8 @@ async fn add(args: &SetupArgs, settings: &Settings) -> Exit {
                 .into(),
         );
     }
-    let blocks = [
-        changes(args, &plan),
-        section("What will leave this machine", &leaves),
-        section("Next", &next_steps(args.client, &config, &launch)),
-    ];
+    let next = next_steps(args.client, &config, &launch);
+    let blocks = [changes, section("What will leave this machine", leaves), section("Next", next)];
     let exit = output::print(&blocks.join("\n\n"));
     if args.dry_run {
         return exit;
@@ -100,15 +95,13 @@ async fn add(args: &SetupArgs, settings: &Settings) -> Exit {
 /// It reads none of Council's own settings, so that it works when they are broken.
 fn remove(args: &SetupArgs) -> Exit {
     let env: Env = config::process_variables().collect();
-    let plan = Plan::remove(args.client, &env)?;
-    if !args.dry_run {
-        plan.write()?;
-    }
+    let plan = SetupPlan::remove(args.client, &env)?;
+    let changes = carry_out(&plan, args)?;
     let mut left = vec!["Saved reviews and debates, in each project's reviews/ and debates/".to_string()];
     let folders = config::own_folders(&env).filter(|(_, folder)| folder.exists());
     left.extend(folders.map(|(what, folder)| format!("{what}, in {}", folder.display())));
     left.extend(clients::own_path(&env).map(|program| format!("This program, {}", program.display())));
-    output::print(&[changes(args, &plan), section("Left for you to keep or delete", &left)].join("\n\n"))
+    output::print(&[changes, section("Left for you to keep or delete", left)].join("\n\n"))
 }
 
 /// The panel is written into the client's settings, so that a key which appears later adds no reviewer unasked.
@@ -132,7 +125,7 @@ fn check_named_reviewers(list: &str, config: &Config) -> Result<(), String> {
     }
     let mut named = Config { panel: Vec::new(), ..config.clone() };
     named.use_default_reviewers(list);
-    let names = |config: &Config| config.panel.iter().map(ReviewerConfig::name).collect::<Vec<_>>().join(",");
+    let names = |config: &Config| config.panel.iter().map(ReviewerConfig::name).join(",");
     if config.panel.is_empty() {
         named.panel.iter().try_for_each(reviewers::check_kind)
     } else if names(config) == names(&named) {
@@ -146,42 +139,36 @@ fn check_named_reviewers(list: &str, config: &Config) -> Result<(), String> {
     }
 }
 
-fn launch(
-    config: &Config,
-    council: &Council,
-    settings: &Settings,
-    default_reviewers: String,
-) -> Result<Launch, String> {
+fn launch(config: &Config, council: &Council, settings: &Settings, reviewer_list: String) -> Result<Launch, String> {
     let program = clients::own_path(&config.env)?.into_os_string().into_string();
     let program = program.map_err(|_| "this program's path is not UTF-8; move it to another folder")?;
-    let search_keys = council.search_key_variables().into_iter();
-    let mut keys: Vec<String> = config.panel.iter().filter_map(reviewers::key_variable).map(Into::into).collect();
-    keys.extend(search_keys.map(String::from));
-    keys.sort();
-    keys.dedup();
-    let own = VARIABLES.iter().copied().filter(|name| *name != "COUNCIL_HTTP_TOKEN");
+    let keys = config.panel.iter().filter_map(reviewers::key_variable).chain(council.search_key_variables());
+    let own = config::variable_names().filter(|name| *name != "COUNCIL_HTTP_TOKEN");
     let variables = config.panel.iter().flat_map(reviewers::other_variables).chain(own).chain(registry_variables());
     Ok(Launch {
         program,
-        flags: [vec![DEFAULT_REVIEWERS_FLAG.into(), default_reviewers], settings.as_flags()?].concat(),
-        keys,
+        flags: [vec![DEFAULT_REVIEWERS_FLAG.into(), reviewer_list], settings.as_flags()?].concat(),
+        keys: keys.sorted().dedup().map(Into::into).collect(),
         variables: variables.chain(SYSTEM_VARIABLES.split_whitespace()).map(Into::into).collect(),
     })
 }
 
-fn changes(args: &SetupArgs, plan: &Plan) -> String {
+/// Writes the files unless this is a dry run, and describes the changes.
+fn carry_out(plan: &SetupPlan, args: &SetupArgs) -> Result<String, String> {
+    if !args.dry_run {
+        plan.write()?;
+    }
     let owner = if args.project { "this project's" } else { "your" };
     let settings = format!("{owner} {} settings", args.client.title());
     let title = match (args.dry_run, plan.writes_nothing()) {
-        _ if plan.changes.is_empty() => return format!("Council is not in {settings}."),
+        _ if plan.changes.is_empty() => return Ok(format!("Council is not in {settings}.")),
         (_, true) => format!("Nothing to change in {settings}"),
         (true, false) => {
             format!("This is a dry run, and nothing was written. These would be the changes to {settings}")
         }
         (false, false) => format!("Changed {settings}"),
     };
-    let line = |EntryChange { path, what }: &EntryChange| format!("{}: {what}.", path.display());
-    section(&title, &plan.changes.iter().map(line).collect::<Vec<_>>())
+    Ok(section(&title, plan.changes.iter().map(|(path, what)| format!("{}: {what}.", path.display()))))
 }
 
 fn what_leaves(config: &Config, council: &Council) -> Vec<String> {
@@ -220,8 +207,7 @@ fn what_leaves(config: &Config, council: &Council) -> Vec<String> {
 fn next_steps(client: Client, config: &Config, launch: &Launch) -> Vec<String> {
     let (title, setup) = (client.title(), format!("council setup {}", client.id()));
     let own = launch.variables.iter().filter(|name| name.starts_with("COUNCIL_") && *name != "COUNCIL_LOG");
-    let exported: Vec<&str> =
-        launch.keys.iter().chain(own.filter(|name| config.env.get(name).is_some())).map(String::as_str).collect();
+    let mut exported = launch.keys.iter().chain(own.filter(|name| config.env.get(name).is_some()));
     let mut lines = vec![match exported.join(", ") {
         names if names.is_empty() => format!("Restart {title}."),
         names => format!("Restart {title} from a shell that exports {names}. No key was written to a file."),
@@ -262,7 +248,7 @@ fn next_steps(client: Client, config: &Config, launch: &Launch) -> Vec<String> {
     lines
 }
 
-fn section(title: &str, lines: &[String]) -> String {
-    let lines: Vec<String> = lines.iter().map(|line| STYLE.source(line)).collect();
-    format!("{}\n- {}", STYLE.heading(2, title), lines.join("\n- "))
+fn section(title: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let list = lines.into_iter().map(|line| STYLE.source(line.as_ref())).join("\n- ");
+    format!("{}\n- {list}", STYLE.heading(2, title))
 }

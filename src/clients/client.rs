@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::config::Env;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Client {
     /// Claude Code
     Claude,
@@ -22,7 +23,7 @@ pub enum Client {
 }
 
 /// The files that list a client's servers and its hooks, which may be the same.
-pub(super) struct Paths {
+pub(super) struct SettingsPaths {
     pub servers: PathBuf,
     pub hooks: PathBuf,
 }
@@ -32,14 +33,7 @@ impl Client {
 
     /// The argument of `council setup`.
     pub fn id(self) -> &'static str {
-        match self {
-            Self::Claude => "claude",
-            Self::Codex => "codex",
-            Self::Gemini => "gemini",
-            Self::Copilot => "copilot",
-            Self::Cursor => "cursor",
-            Self::OpenCode => "opencode",
-        }
+        self.into()
     }
 
     pub fn title(self) -> &'static str {
@@ -93,7 +87,7 @@ impl Client {
     }
 
     /// The folder in which the client keeps the user's own files.
-    pub(super) fn folder(self, env: &Env) -> Result<PathBuf, String> {
+    pub fn folder(self, env: &Env) -> Result<PathBuf, String> {
         let named_or = |variable: &str, in_home: &str| match env.get(variable) {
             Some(folder) => Ok(PathBuf::from(folder)),
             None => home(env).map(|home| home.join(in_home)),
@@ -120,12 +114,11 @@ impl Client {
         })
     }
 
-    pub(super) fn paths(self, env: &Env) -> Result<Paths, String> {
+    pub(super) fn paths(self, env: &Env) -> Result<SettingsPaths, String> {
         let folder = self.folder(env)?;
+        let is_moved = env.get("CLAUDE_CONFIG_DIR").is_some();
         let (servers, hooks) = match self {
-            Self::Claude if env.get("CLAUDE_CONFIG_DIR").is_none() => {
-                (home(env)?.join(".claude.json"), "settings.json")
-            }
+            Self::Claude if !is_moved => (home(env)?.join(".claude.json"), "settings.json"),
             Self::Claude => (folder.join(".claude.json"), "settings.json"),
             Self::Codex => (folder.join("config.toml"), "hooks.json"),
             Self::Gemini => (folder.join("settings.json"), "settings.json"),
@@ -134,7 +127,7 @@ impl Client {
             Self::Cursor => (folder.join("mcp.json"), "hooks.json"),
             Self::OpenCode => return Err("OpenCode has no hook that ends a turn".into()),
         };
-        Ok(Paths { servers, hooks: folder.join(hooks) })
+        Ok(SettingsPaths { servers, hooks: folder.join(hooks) })
     }
 }
 

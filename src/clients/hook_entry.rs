@@ -14,10 +14,10 @@ const CHECKS_PART: &str = "checks";
 const REVIEWERS_PART: &str = "reviewers";
 
 /// The index of a hook's group, and its own index in that group.
-type Place = (usize, usize);
+type HookPlace = (usize, usize);
 
 pub struct HookEntry {
-    pub place: Place,
+    pub place: HookPlace,
     pub author: Author,
     pub words: Vec<String>,
 }
@@ -34,7 +34,7 @@ impl HookEntry {
 }
 
 /// Every hook of one event, whoever it belongs to.
-pub fn all<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = (Place, &'a Value)> + use<'a> {
+pub fn all<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = (HookPlace, &'a Value)> + use<'a> {
     let groups = list(&settings["hooks"][event]).iter().enumerate();
     groups
         .flat_map(|(group, it)| list(&it["hooks"]).iter().enumerate().map(move |(index, hook)| ((group, index), hook)))
@@ -42,7 +42,7 @@ pub fn all<'a>(settings: &'a Value, event: &str) -> impl Iterator<Item = (Place,
 
 /// The hooks that run Council after an answer.
 pub fn find(client: Client, settings: &Value) -> Vec<HookEntry> {
-    let entry_of = |(place, hook): (Place, &Value)| {
+    let entry_of = |(place, hook): (HookPlace, &Value)| {
         let line = command_of(hook).as_str().unwrap_or_default();
         // With `args`, Claude Code uses no shell.
         let words = match hook["args"].as_array() {
@@ -151,7 +151,7 @@ pub fn remove(client: Client, file: &mut SettingsFile) -> Option<String> {
 }
 
 /// Removes the hooks at these places, which are in the file's order, and whatever they leave empty.
-pub fn remove_at(file: &mut SettingsFile, event: &str, places: &[Place]) -> Option<()> {
+pub fn remove_at(file: &mut SettingsFile, event: &str, places: &[HookPlace]) -> Option<()> {
     for (group, index) in places.iter().rev() {
         let groups = file.settings["hooks"][event].as_array_mut()?;
         match groups[*group].get_mut("hooks").and_then(Value::as_array_mut) {

@@ -13,29 +13,22 @@ use super::project_entry;
 use crate::config::{Config, ReviewerConfig, plugin};
 use crate::report::HookStatus;
 
-/// A hook that was found in a client's settings.
-struct InstalledHook {
-    notes: Vec<String>,
-    /// The settings that it runs with. `None` if it does not run, or if they cannot be known.
-    config: Option<Config>,
-}
+/// The settings that a hook runs with, or why it does not run.
+type HookSettings = Result<Config, String>;
 
 /// The status of each client's hook, still without its reviewers, and the settings that the hook runs with.
 pub fn hook_statuses(config: &Config) -> Vec<(HookStatus, Option<Config>)> {
-    let status = |client: Client| {
-        let (installed, InstalledHook { notes, config }) = match find_hook(client, config) {
-            Ok(Some(hook)) => (Some(true), hook),
-            Ok(None) => (Some(false), InstalledHook { notes: Vec::new(), config: None }),
-            Err(problem) => (None, InstalledHook { notes: vec![format!("{problem}.")], config: None }),
-        };
-        let note = (!notes.is_empty()).then(|| notes.join(" "));
-        let depth = config.as_ref().and_then(|config| config.hook.depth.0);
-        (
-            HookStatus { client: client.id(), title: client.title(), installed, note, depth, reviewers: Vec::new() },
-            config,
-        )
-    };
-    Client::value_variants().iter().copied().map(status).collect()
+    Client::value_variants().iter().map(|client| hook_status(*client, config)).collect()
+}
+
+fn hook_status(client: Client, config: &Config) -> (HookStatus, Option<Config>) {
+    let mut notes = Vec::new();
+    let found = find_hook(client, config, &mut notes).map_err(|problem| notes.push(format!("{problem}."))).ok();
+    let installed = found.as_ref().map(Option::is_some);
+    let config = found.flatten().and_then(|settings| settings.map_err(|why| notes.push(why)).ok());
+    let note = (!notes.is_empty()).then(|| notes.join(" "));
+    let depth = config.as_ref().and_then(|config| config.hook.depth.0);
+    (HookStatus { client: client.id(), title: client.title(), installed, note, depth, reviewers: Vec::new() }, config)
 }
 
 /// Whether the user's own settings of the client run the hook, so that another hook would check each answer again.
@@ -53,13 +46,13 @@ pub fn installed_reviewers(client: Client, config: &Config) -> Option<String> {
     hook_entry::find(client, &hooks).first()?.value_of(DEFAULT_REVIEWERS_FLAG).map(String::from)
 }
 
-fn find_hook(client: Client, config: &Config) -> Result<Option<InstalledHook>, String> {
+/// Returns `None` if the client has no hook of Council's. It fails if the client's settings cannot be read.
+fn find_hook(client: Client, config: &Config, notes: &mut Vec<String>) -> Result<Option<HookSettings>, String> {
     let paths = client.paths(&config.env)?;
     let hooks = SettingsFile::read(&paths.hooks)?.settings;
     // Codex keeps its switches, and any further hooks, beside its servers.
     let settings = if client == Client::Codex { SettingsFile::read(&paths.servers)?.settings } else { hooks.clone() };
     let in_file = |file: &Value, path| hook_entry::find(client, file).into_iter().next().map(|entry| (entry, path));
-    let mut notes = Vec::new();
     let hook_config = match in_file(&hooks, &paths.hooks).or_else(|| in_file(&settings, &paths.servers)) {
         Some((entry, path)) => {
             if client == Client::Codex && !is_trusted(&entry, path, &settings) {
@@ -79,7 +72,7 @@ fn find_hook(client: Client, config: &Config) -> Result<Option<InstalledHook>, S
         }
         None => return Ok(None),
     };
-    let hook_config = match off_switch(client, &settings) {
+    Ok(Some(match off_switch(client, &settings) {
         Some(name) => {
             notes.extend(hook_config.err());
             Err(format!("It does not run, because of the setting {name}."))
@@ -88,9 +81,7 @@ fn find_hook(client: Client, config: &Config) -> Result<Option<InstalledHook>, S
             Err("It is off, because `hook.depth` is `off`.".into())
         }
         None => hook_config,
-    };
-    let config = hook_config.map_err(|why| notes.push(why)).ok();
-    Ok(Some(InstalledHook { notes, config }))
+    }))
 }
 
 fn has_project_hook(config: &Config) -> bool {
@@ -98,13 +89,12 @@ fn has_project_hook(config: &Config) -> bool {
 }
 
 /// The settings as a process would read them that has our environment and none of our flags.
-fn reload(file: Option<&str>, config: &Config) -> Result<Config, String> {
+fn reload(file: Option<&str>, config: &Config) -> HookSettings {
     let variables = config.env.iter().map(|(name, value)| (name.to_owned(), value.to_owned()));
     Config::from_variables(file.map(Path::new), variables).map_err(|problem| format!("It cannot run: {problem}."))
 }
 
-/// The error says why the hook cannot run.
-fn config_of_entry(client: Client, entry: &HookEntry, config: &Config) -> Result<Config, String> {
+fn config_of_entry(client: Client, entry: &HookEntry, config: &Config) -> HookSettings {
     let program = entry.words.first().filter(|_| entry.author == Author::Setup);
     if let Some(program) = program.filter(|program| !Path::new(program).exists()) {
         return Err(format!("Its program {program} is gone; run `council setup {}` again.", client.id()));
@@ -119,11 +109,9 @@ fn config_of_entry(client: Client, entry: &HookEntry, config: &Config) -> Result
 }
 
 /// Claude Code keeps the plugin's keys in its own secure store, so which of them were entered cannot be seen here.
-fn config_of_plugin(options: &Value, config: &Config) -> Result<Config, String> {
+fn config_of_plugin(options: &Value, config: &Config) -> HookSettings {
     let mut config = reload(None, config)?;
-    let named = options["reviewers"].as_str().unwrap_or_default().split(',').map(str::trim);
-    let named: Vec<_> =
-        named.filter(|it| !it.is_empty()).map(|it| ReviewerConfig::from_entry(it, &config.panel)).collect();
+    let named = ReviewerConfig::from_list(options["reviewers"].as_str().unwrap_or_default(), &config.panel);
     if !named.is_empty() {
         config.panel = named;
     } else if config.panel.is_empty() && options["review_every_answer"] == true {
@@ -138,17 +126,13 @@ pub(super) fn has_plugin(client: Client, settings: &Value) -> bool {
     client == Client::Claude && plugins.any(|(name, is_on)| name == "council@council" && *is_on == true)
 }
 
-fn codex_state<'a>(entry: &HookEntry, file: &Path, settings: &'a Value) -> Option<&'a Value> {
-    let place = format!(":stop:{}:{}", entry.place.0, entry.place.1);
-    let is_file = |named: &str| Path::new(named).canonicalize().ok() == file.canonicalize().ok();
-    let mut states = settings["hooks"]["state"].as_object()?.iter();
-    states.find(|(key, _)| key.strip_suffix(&place).is_some_and(is_file)).map(|(_, state)| state)
-}
-
 /// Codex keeps a digest of the command that was trusted. Only Codex can tell whether it still matches.
 fn is_trusted(entry: &HookEntry, file: &Path, settings: &Value) -> bool {
-    codex_state(entry, file, settings)
-        .is_some_and(|state| state["trusted_hash"].is_string() && state["enabled"] != false)
+    let place = format!(":stop:{}:{}", entry.place.0, entry.place.1);
+    let is_file = |named: &str| Path::new(named).canonicalize().ok() == file.canonicalize().ok();
+    let mut states = settings["hooks"]["state"].as_object().into_iter().flatten();
+    let state = states.find(|(key, _)| key.strip_suffix(&place).is_some_and(is_file));
+    state.is_some_and(|(_, state)| state["trusted_hash"].is_string() && state["enabled"] != false)
 }
 
 fn off_switch(client: Client, settings: &Value) -> Option<&'static str> {

@@ -10,8 +10,8 @@ mod install;
 mod project_entry;
 mod server_entry;
 
-pub use claude::{claude_folder, current_claude_session};
+pub use claude::current_claude_session;
 pub use client::Client;
 pub use command::{DEFAULT_REVIEWERS_FLAG, Launch, is_temporary, own_path};
 pub use hook_status::{has_own_hook, hook_statuses, installed_reviewers};
-pub use install::{EntryChange, Plan};
+pub use install::SetupPlan;

@@ -15,15 +15,6 @@ impl Budget {
         self != Self::default()
     }
 
-    pub(super) fn parse_calls(value: &str) -> Result<u64, String> {
-        value.parse().map_err(|_| format!("`{value}` is not a number of calls; write one such as 200"))
-    }
-
-    pub(super) fn parse_usd(value: &str) -> Result<f64, String> {
-        let amount = value.trim_start_matches('$').parse();
-        amount.map_err(|_| format!("`{value}` is not an amount in US dollars; write one such as 1.50"))
-    }
-
     pub(super) fn validated(self) -> Result<Self, String> {
         match self.daily_usd {
             Some(usd) if !usd.is_finite() || usd < 0.0 => {

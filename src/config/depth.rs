@@ -1,13 +1,15 @@
 //! How thorough a review is.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text;
+
 /// How thorough a review is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case", try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Depth {
     /// The claims alone: one call a reviewer.
@@ -25,12 +27,9 @@ impl FromStr for Depth {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        [Self::Checks, Self::Quick, Self::Standard, Self::Deep]
-            .into_iter()
-            .find(|depth| name.trim().eq_ignore_ascii_case(&depth.to_string()))
-            .ok_or_else(|| {
-                format!("`{}` is not a depth; use checks, quick, standard or deep", crate::text::cut(name, 40))
-            })
+        let mut depths = [Self::Checks, Self::Quick, Self::Standard, Self::Deep].into_iter();
+        let depth = depths.find(|depth| name.trim().eq_ignore_ascii_case(&depth.to_string()));
+        depth.ok_or_else(|| format!("`{}` is not a depth; use checks, quick, standard or deep", text::cut(name, 40)))
     }
 }
 
@@ -39,16 +38,5 @@ impl TryFrom<String> for Depth {
 
     fn try_from(name: String) -> Result<Self, String> {
         name.parse()
-    }
-}
-
-impl fmt::Display for Depth {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Checks => "checks",
-            Self::Quick => "quick",
-            Self::Standard => "standard",
-            Self::Deep => "deep",
-        })
     }
 }

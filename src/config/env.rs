@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use secrecy::SecretString;
 
@@ -45,6 +45,12 @@ impl Env {
 
     pub fn home(&self) -> Option<PathBuf> {
         self.get("HOME").map(PathBuf::from).or_else(std::env::home_dir).filter(|home| home.is_absolute())
+    }
+
+    /// Puts the home folder in place of a `~` at the start of the path.
+    pub fn expand_home(&self, path: &str) -> PathBuf {
+        let path = Path::new(path.trim());
+        path.strip_prefix("~").ok().zip(self.home()).map_or_else(|| path.into(), |(rest, home)| home.join(rest))
     }
 
     /// Every variable, exactly as it was set.

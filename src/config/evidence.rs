@@ -50,16 +50,6 @@ pub enum ToolOutput {
     All,
 }
 
-impl ToolOutput {
-    pub(super) fn parse(value: &str) -> Result<Self, String> {
-        match value.to_lowercase().as_str() {
-            "safe" => Ok(Self::Safe),
-            "all" => Ok(Self::All),
-            _ => Err(format!("`{value}` is not a choice; use `safe` or `all`")),
-        }
-    }
-}
-
 /// A service that can be searched.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -10,12 +10,12 @@ use super::hook::HookConfig;
 use super::{Budget, ConfigError, Depth, EvidenceConfig, HttpConfig, ReviewerConfig};
 use crate::text;
 
-/// Far above any real file, and a guard against `--config /dev/zero`.
+/// This is far above the size of any real file, and guards against `--config /dev/zero`.
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct File {
+pub struct ConfigFile {
     pub depth: Option<Depth>,
     pub debate: Option<bool>,
     pub look_up_rounds: Option<u8>,
@@ -32,7 +32,7 @@ pub struct File {
     pub http: HttpConfig,
 }
 
-impl File {
+impl ConfigFile {
     pub fn read(path: &Path) -> Result<Self, ConfigError> {
         let problem = |why: String| ConfigError(format!("cannot use the settings in {}: {why}", path.display()));
         let mut bytes = Vec::new();

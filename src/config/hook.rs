@@ -1,7 +1,5 @@
 //! The settings of `council hook`.
 
-use std::str::FromStr;
-
 use serde::Deserialize;
 
 use super::depth::Depth;
@@ -39,25 +37,17 @@ impl HookDepth {
     }
 }
 
-impl FromStr for HookDepth {
-    type Err = String;
+impl TryFrom<String> for HookDepth {
+    type Error = String;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn try_from(name: String) -> Result<Self, String> {
         match name.parse() {
             _ if name.trim().eq_ignore_ascii_case("off") => Ok(Self(None)),
             Ok(depth) if depth != Depth::Deep => Ok(Self(Some(depth))),
             _ => Err(format!(
                 "`{}` is not a depth for the hook; use checks, quick or standard, or off",
-                crate::text::cut(name, 40)
+                crate::text::cut(&name, 40)
             )),
         }
-    }
-}
-
-impl TryFrom<String> for HookDepth {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        name.parse()
     }
 }

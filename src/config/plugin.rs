@@ -35,12 +35,12 @@ pub fn load(file: Option<&Path>) -> Result<Config, ConfigError> {
     if config.panel.is_empty() {
         // Claude Code passes on its whole environment, where a key may be meant for something else.
         let kinds = match (option("GEMINI_API_KEY"), option("OPENAI_API_KEY")) {
-            (Some(_), Some(_)) => ["gemini", "openai"].as_slice(),
-            (None, Some(_)) => &["openai"],
-            (_, None) => &["gemini"],
+            (Some(_), Some(_)) => "gemini,openai",
+            (None, Some(_)) => "openai",
+            (_, None) => "gemini",
         };
-        config.awaits_plugin_key = kinds == ["gemini"] && config.env.get("GEMINI_API_KEY").is_none();
-        config.panel = kinds.iter().map(|kind| ReviewerConfig::from_entry(kind, &[])).collect();
+        config.awaits_plugin_key = kinds == "gemini" && config.env.get("GEMINI_API_KEY").is_none();
+        config.panel = ReviewerConfig::from_list(kinds, &[]);
     }
     Ok(config)
 }

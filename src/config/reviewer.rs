@@ -19,7 +19,7 @@ pub struct ReviewerConfig {
     pub base_url: Option<String>,
     #[serde(default, deserialize_with = "trimmed")]
     pub api_key_env: Option<String>,
-    /// Asked in turn when the model's quota is exhausted or the model is retired.
+    /// These are asked in turn when the model's quota is exhausted or the model is retired.
     #[serde(default)]
     pub fallback_models: Vec<String>,
     pub max_output_tokens: Option<NonZeroU32>,
@@ -35,8 +35,13 @@ pub struct ReviewerConfig {
 }
 
 impl ReviewerConfig {
+    /// Reads a list such as `COUNCIL_REVIEWERS`. `in_file` holds the tables that its entries may name.
+    pub fn from_list(list: &str, in_file: &[Self]) -> Vec<Self> {
+        entries(list).map(|entry| Self::from_entry(entry, in_file)).collect()
+    }
+
     /// Reads one entry of `COUNCIL_REVIEWERS`: a name from the file, else `kind[:model]` or `command:preset[:model]`.
-    pub fn from_entry(entry: &str, in_file: &[Self]) -> Self {
+    pub(super) fn from_entry(entry: &str, in_file: &[Self]) -> Self {
         let named = in_file.iter().find(|table| table.name() == entry);
         // A table without a name also goes by its kind, so that naming the kind keeps the table's address and key.
         let unnamed = || in_file.iter().find(|table| table.name.is_none() && table.kind == entry);
@@ -54,6 +59,11 @@ impl ReviewerConfig {
         let words = [Some(self.kind.as_str()), self.preset.as_deref(), self.model.as_deref()];
         self.name.clone().unwrap_or_else(|| words.into_iter().flatten().collect::<Vec<_>>().join(":"))
     }
+}
+
+/// The entries of a list that is written with commas.
+pub(super) fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|entry| !entry.is_empty())
 }
 
 /// Reads a setting without the spaces around it. A blank one counts as unset.

@@ -75,7 +75,7 @@ fn the_example_configuration_loads_and_has_every_setting() {
 #[test]
 fn every_variable_is_documented() {
     let reference = read(&in_repository("docs/settings.md"));
-    for variable in found(r#""(COUNCIL_[A-Z_]+)""#, &read(&in_repository("src/config/mod.rs"))) {
+    for variable in found(r#""(COUNCIL_[A-Z_]+)""#, &read(&in_repository("src/config/variables.rs"))) {
         assert!(reference.contains(&variable), "{variable}");
     }
 }

@@ -11,23 +11,29 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 use serde_json::{Map, Value, json};
 
-pub use write::{remove_leftovers, write_all};
+pub use write::write_all;
 
-type Object = Map<String, Value>;
+type SettingsTable = Map<String, Value>;
 
 pub struct SettingsFile {
     pub path: PathBuf,
-    /// Always an object. Change it, and then call [`SettingsFile::edited`].
+    /// This is always an object. Change it, and then call [`SettingsFile::edited`].
     pub settings: Value,
-    original: Object,
+    original: SettingsTable,
     text: String,
 }
 
 /// A file's new content, not yet written.
-pub struct Edited {
+pub struct EditedFile {
     path: PathBuf,
     before: String,
     after: String,
+}
+
+impl EditedFile {
+    pub fn is_changed(&self) -> bool {
+        self.after != self.before
+    }
 }
 
 impl SettingsFile {
@@ -53,10 +59,9 @@ impl SettingsFile {
         }
     }
 
-    /// `None` if the settings are as they were.
-    pub fn edited(self) -> Result<Option<Edited>, String> {
+    pub fn edited(self) -> Result<EditedFile, String> {
         let Some(wanted) = self.settings.as_object().filter(|wanted| **wanted != self.original) else {
-            return Ok(None);
+            return Ok(EditedFile { path: self.path, after: self.text.clone(), before: self.text });
         };
         let update = if is_toml(&self.path) { toml::update } else { json::update };
         // Read again, so that an odd file, such as one that has a key twice, is refused and not damaged.
@@ -64,7 +69,7 @@ impl SettingsFile {
             .map(|after| comments::restore(&self.text, &after, is_toml(&self.path)))
             .filter(|after| parse(&self.path, after).is_ok_and(|found| found == *wanted))
             .ok_or_else(|| format!("cannot change {} safely; look for a key that it has twice", self.path.display()))?;
-        Ok(Some(Edited { path: self.path, before: self.text, after }))
+        Ok(EditedFile { path: self.path, before: self.text, after })
     }
 }
 
@@ -80,7 +85,7 @@ fn read_text(path: &Path) -> io::Result<String> {
     text.map(String::from).ok_or_else(|| io::Error::other("it is not UTF-8"))
 }
 
-fn parse(path: &Path, text: &str) -> Result<Object, String> {
+fn parse(path: &Path, text: &str) -> Result<SettingsTable, String> {
     if is_toml(path) { toml::parse(text) } else { json::parse(text) }
 }
 

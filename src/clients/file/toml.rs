@@ -1,7 +1,9 @@
 //! Changes TOML in place.
 
+use serde::Serialize;
 use serde_json::{Map, Value};
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table};
+use toml_edit::ser::ValueSerializer;
+use toml_edit::{DocumentMut, Item, Table};
 
 type TomlObject = Map<String, Value>;
 
@@ -45,14 +47,5 @@ fn update_table(node: &mut Item, old: &TomlObject, new: &TomlObject) -> Option<(
 }
 
 fn inline(value: &Value) -> Option<toml_edit::Value> {
-    Some(match value {
-        Value::Null => return None,
-        Value::Bool(value) => (*value).into(),
-        Value::Number(number) => number.as_i64()?.into(),
-        Value::String(text) => text.into(),
-        Value::Array(items) => items.iter().map(inline).collect::<Option<Array>>()?.into(),
-        Value::Object(fields) => {
-            fields.iter().map(|(key, value)| Some((key, inline(value)?))).collect::<Option<InlineTable>>()?.into()
-        }
-    })
+    value.serialize(ValueSerializer::new()).ok()
 }

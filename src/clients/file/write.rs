@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::{Edited, read_text};
+use super::{EditedFile, read_text};
 
 const TEMPORARY_PREFIX: &str = ".council-setup-";
 
 /// A file's new content, complete and on disk beside it.
-struct Staged {
+struct StagedFile {
     target: PathBuf,
     content: NamedTempFile,
     /// The old bytes, for undoing the change. `None` if the file is new.
@@ -19,12 +19,15 @@ struct Staged {
 }
 
 /// All files are written under temporary names first, and only then renamed.
-pub fn write_all(files: &[Edited]) -> Result<(), String> {
+pub fn write_all(files: &[EditedFile]) -> Result<(), String> {
+    files.iter().for_each(|file| remove_leftovers(&file.path));
     let failure = |path: &Path, error: io::Error| format!("cannot write {}: {error}.", path.display());
-    let staged = files.iter().map(|file| stage(file).map_err(|error| failure(&file.path, error)));
-    let staged: Vec<Staged> = staged.collect::<Result<_, _>>().map_err(|why| format!("{why} Nothing was changed."))?;
+    let changed = files.iter().filter(|file| file.is_changed());
+    let staged = changed.map(|file| stage(file).map_err(|error| failure(&file.path, error)));
+    let staged: Vec<StagedFile> =
+        staged.collect::<Result<_, _>>().map_err(|why| format!("{why} Nothing was changed."))?;
     let mut replaced = Vec::new();
-    for Staged { target, content, original } in staged {
+    for StagedFile { target, content, original } in staged {
         if let Err(refused) = content.persist(&target) {
             return Err(format!("{} {}", failure(&target, refused.error), undo(replaced)));
         }
@@ -34,7 +37,7 @@ pub fn write_all(files: &[Edited]) -> Result<(), String> {
 }
 
 /// Removes the temporary files that an earlier run left beside this file when it was killed.
-pub fn remove_leftovers(path: &Path) {
+fn remove_leftovers(path: &Path) {
     let Ok(target) = target_of(path) else { return };
     for entry in target.parent().into_iter().flat_map(fs::read_dir).flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) {
@@ -49,14 +52,14 @@ fn target_of(path: &Path) -> io::Result<PathBuf> {
     if path.is_symlink() { path.canonicalize() } else { std::path::absolute(path) }
 }
 
-fn stage(file: &Edited) -> io::Result<Staged> {
+fn stage(file: &EditedFile) -> io::Result<StagedFile> {
     let target = target_of(&file.path)?;
     let content = write_beside(&target, file.after.as_bytes())?;
     if read_text(&target)? != file.before {
         return Err(io::Error::other("another program has just changed it; run this again"));
     }
     let original = target.exists().then(|| fs::read(&target)).transpose()?;
-    Ok(Staged { target, content, original })
+    Ok(StagedFile { target, content, original })
 }
 
 /// A temporary file with the target's owner and permissions. It is removed when it is dropped.
