@@ -10,29 +10,23 @@ pub fn tools() -> Result<Vec<Tool>, serde_json::Error> {
     let format = json!({"type": "string", "enum": ["text", "json"]});
     let debate_id = || [("debate_id", text("Default: the current debate"))];
     let topic = || [("prompt", text("The topic, up to 2,000 characters"))];
+    let sources = "Project files, folders and URLs that you relied on";
+    let depths = "checks asks no model; quick has no debate";
+    let review_fields = [
+        ("user_query", text("The user's question")),
+        ("claude_response", text("Your whole draft, word for word")),
+        ("sources", json!({"type": "array", "items": {"type": "string"}, "description": sources})),
+        ("context", text("Other text that you relied on, such as command output")),
+        ("depth", json!({"type": "string", "enum": ["checks", "quick", "standard", "deep"], "description": depths})),
+        ("cwd", text("Your working folder, if you have entered a git worktree")),
+        ("debate", json!({"type": "boolean", "description": "false leaves out the nine members"})),
+        ("format", format.clone()),
+    ];
     let mut review = model_tool(
         "council_review",
         "Have other models check your draft answer before the user relies on it. Returns a verdict on each claim, \
          corrections and an assessment, and saves the full review. Use it unprompted for complex or technical answers.",
-        schema(
-            [
-                ("user_query", text("The user's question")),
-                ("claude_response", text("Your whole draft, word for word")),
-                (
-                    "sources",
-                    json!({"type": "array", "items": {"type": "string"}, "description": "Project files, folders and URLs that you relied on"}),
-                ),
-                ("context", text("Other text that you relied on, such as command output")),
-                (
-                    "depth",
-                    json!({"type": "string", "enum": ["checks", "quick", "standard", "deep"], "description": "checks asks no model; quick has no debate"}),
-                ),
-                ("cwd", text("Your working folder, if you have entered a git worktree")),
-                ("debate", json!({"type": "boolean", "description": "false leaves out the nine members"})),
-                ("format", format.clone()),
-            ],
-            2,
-        ),
+        schema(review_fields, 2),
     );
     // Without this, Claude Code hides the tool behind a search, and it is never called unprompted.
     review["_meta"] = json!({"anthropic/alwaysLoad": true});

@@ -1,11 +1,12 @@
 //! A tool's work, run as a task of its own so that it can outlast the call while the client samples.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
+use parking_lot::Mutex;
 use rmcp::RoleServer;
 use rmcp::model::{CallToolResponse, CallToolResult, InputRequiredResult, InputResponses, ProgressNotificationParam};
 use rmcp::service::RequestContext;
@@ -84,7 +85,7 @@ impl SuspendedJobs {
     async fn suspend(&self, mut job: Job, first: SamplingRequest) -> CallToolResponse {
         let (requests, pending) = sampling::batch(first, &mut job.questions).await;
         let handle = uuid::Uuid::new_v4().to_string();
-        let mut jobs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut jobs = self.0.lock();
         jobs.retain(|_, (job, _, since)| !job.task.is_finished() || since.elapsed() < RESULT_TTL);
         jobs.insert(handle.clone(), (job, pending, Instant::now()));
         CallToolResponse::InputRequired(InputRequiredResult::new(Some(requests), Some(handle)))
@@ -92,7 +93,7 @@ impl SuspendedJobs {
 
     /// The job that the handle stands for, given the client's samples. A handle works once.
     pub fn resume(&self, handle: &str, tool: &str, responses: InputResponses) -> Option<Job> {
-        let mut jobs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut jobs = self.0.lock();
         jobs.get(handle).filter(|(job, ..)| job.tool == tool)?;
         let (job, pending, _) = jobs.remove(handle)?;
         pending.resolve(responses);

@@ -2,9 +2,9 @@
 
 /// The usual limit is 256 on macOS and 1,024 on Linux, and a process may nearly always raise its own.
 const WANTED: u64 = 16_384;
-/// Each reviewer's calls for facts and debate, and a few links, searches or files.
+/// A review needs files for each reviewer's calls, and for a few links, searches or sources.
 const PER_REVIEW: usize = 12;
-/// The standard streams, the runtime's own, and some for calls that ask no model.
+/// These are kept for the standard streams, the runtime, and calls that ask no model.
 const RESERVED: usize = 32;
 
 /// The number of files that the work for clients may use.

@@ -6,14 +6,9 @@ use crate::reviewers::Progress;
 
 pub struct Queue {
     running: Semaphore,
-    /// One for each call that runs or waits.
+    /// It has a permit for each call that runs or waits.
     slots: Semaphore,
     size: u32,
-}
-
-/// Permission to run, released on drop.
-pub struct QueuePermit<'a> {
-    _permits: [SemaphorePermit<'a>; 2],
 }
 
 impl Queue {
@@ -22,15 +17,15 @@ impl Queue {
         Self { running: Semaphore::new(at_once), slots: Semaphore::new(size), size: size as u32 }
     }
 
-    /// Waits in the order of arrival, or refuses at once if the queue is full.
-    pub async fn acquire(&self, progress: &Progress) -> Result<QueuePermit<'_>, &'static str> {
+    /// Waits in the order of arrival, or refuses at once if the queue is full. Dropping the permits ends the turn.
+    pub async fn acquire(&self, progress: &Progress) -> Result<[SemaphorePermit<'_>; 2], &'static str> {
         const BUSY: &str = "the server is too busy to take this call, and nothing was reviewed. Try once more in a \
             minute; its operator can raise `reviews_at_once` or `reviews_waiting`";
         let slot = self.slots.try_acquire().map_err(|_| BUSY)?;
         if self.running.available_permits() == 0 {
             progress("Waiting for other reviews to finish");
         }
-        Ok(QueuePermit { _permits: [self.running.acquire().await.map_err(|_| BUSY)?, slot] })
+        Ok([self.running.acquire().await.map_err(|_| BUSY)?, slot])
     }
 
     /// Rejects new calls, and waits for those that are running or queued.

@@ -25,38 +25,46 @@ use crate::text;
 use crate::workspace::Access;
 
 type ServerContext = RequestContext<RoleServer>;
-type Page = Option<PaginatedRequestParams>;
+type Pagination = Option<PaginatedRequestParams>;
 
+const UNKNOWN_HANDLE: &str = "that requestState is unknown or has expired; council_history has what was found";
 /// The tools that ask models.
 const MODEL_TOOLS: [&str; 5] =
     ["council_review", "council_debate", "start_council_debate", "conduct_voting", "get_results"];
 
 #[derive(Clone)]
-pub struct Server(Arc<State>);
+pub struct Server(Arc<ServerState>);
 
-struct State {
+struct ServerState {
     council: Result<Council, ConfigError>,
-    /// `Remote` over HTTP, where there is no sampling and no current debate either.
+    /// It is `Remote` over HTTP, where there is no sampling and no current debate.
     access: Access,
     debates: ActiveDebates,
     suspended: SuspendedJobs,
     queue: Arc<Queue>,
-    /// Cancelled when the client disconnects.
+    /// This is cancelled when the client disconnects.
     disconnected: CancellationToken,
 }
 
 impl Server {
-    /// For the one client that started the process.
+    /// Serves the one client that started the process.
     pub fn local(council: Result<Council, ConfigError>, disconnected: CancellationToken) -> Self {
         let (debates, suspended) = Default::default();
         let queue = Arc::new(Queue::new(OpenFiles::raise_limit().max_reviews(), u16::MAX.into()));
-        Self(Arc::new(State { council, access: Access::Project, debates, suspended, queue, disconnected }))
+        Self(Arc::new(ServerState { council, access: Access::Project, debates, suspended, queue, disconnected }))
     }
 
-    /// For any number of clients on other machines.
+    /// Serves any number of clients on other machines.
     pub fn remote(council: Council, queue: Arc<Queue>) -> Self {
         let (debates, suspended, disconnected) = Default::default();
-        Self(Arc::new(State { council: Ok(council), access: Access::Remote, debates, suspended, queue, disconnected }))
+        Self(Arc::new(ServerState {
+            council: Ok(council),
+            access: Access::Remote,
+            debates,
+            suspended,
+            queue,
+            disconnected,
+        }))
     }
 
     fn council(&self) -> Result<&Council, ErrorData> {
@@ -72,7 +80,7 @@ impl Server {
         id: Option<String>,
         options: RequestOptions,
     ) -> CallToolResult {
-        let State { access, debates, queue, disconnected, .. } = &*self.0;
+        let ServerState { access, debates, queue, disconnected, .. } = &*self.0;
         let calls_models = MODEL_TOOLS.contains(&tool.as_str());
         let answer = async {
             let council = self.council().map_err(|error| error.message)?;
@@ -108,7 +116,7 @@ impl ServerHandler for Server {
             .with_instructions(catalogue::INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Page, _: ServerContext) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(&self, _: Pagination, _: ServerContext) -> Result<ListToolsResult, ErrorData> {
         let tools = catalogue::tools().map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(ListToolsResult::with_all_items(tools))
     }
@@ -129,15 +137,11 @@ impl ServerHandler for Server {
                 Some(Job::start(&call.name, is_offered && self.0.access != Access::Remote, work))
             }
         };
-        Ok(match job {
-            Some(job) => job.drive(&context, &self.0.suspended).await,
-            None => {
-                error_result("that requestState is unknown or has expired; council_history has what was found").into()
-            }
-        })
+        let Some(job) = job else { return Ok(error_result(UNKNOWN_HANDLE).into()) };
+        Ok(job.drive(&context, &self.0.suspended).await)
     }
 
-    async fn list_prompts(&self, _: Page, _: ServerContext) -> Result<ListPromptsResult, ErrorData> {
+    async fn list_prompts(&self, _: Pagination, _: ServerContext) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::with_all_items(prompts::list()))
     }
 
@@ -149,7 +153,7 @@ impl ServerHandler for Server {
         prompts::get(&request.name, &Arguments(request.arguments.unwrap_or_default())).map(Into::into)
     }
 
-    async fn list_resources(&self, page: Page, _: ServerContext) -> Result<ListResourcesResult, ErrorData> {
+    async fn list_resources(&self, page: Pagination, _: ServerContext) -> Result<ListResourcesResult, ErrorData> {
         match self.council() {
             Ok(council) => resources::list(council, page.and_then(|page| page.cursor).as_deref()).await,
             // Clients list resources as they connect, and some give up on a server that fails then.
@@ -159,7 +163,7 @@ impl ServerHandler for Server {
 
     async fn list_resource_templates(
         &self,
-        _: Page,
+        _: Pagination,
         _: ServerContext,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
         Ok(ListResourceTemplatesResult::with_all_items(vec![resources::template()]))

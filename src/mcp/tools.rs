@@ -1,5 +1,6 @@
 //! Council's own four tools.
 
+use itertools::Itertools;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
@@ -19,8 +20,9 @@ const LISTED_BY_DEFAULT: usize = 20;
 const DO_NOT_RETRY: &str = "Do not retry: the same call would fail the same way. Tell the user that the answer is \
     unchecked, and why.";
 
-/// The error is shown to the model as text.
-pub type ToolResult = Result<CallToolResult, Box<dyn std::error::Error + Send + Sync>>;
+/// It is shown to the model as text.
+pub type ToolError = Box<dyn std::error::Error + Send + Sync>;
+pub type ToolResult = Result<CallToolResult, ToolError>;
 
 /// One call of a tool.
 pub struct ToolCall<'a> {
@@ -76,7 +78,7 @@ pub async fn review(ToolCall { council, id, arguments, options, access }: ToolCa
     } else {
         (had_transcript && reviewed.record.depth != Depth::Checks).then(|| HAD_TRANSCRIPT.to_owned())
     };
-    let report = [reviewed.summary()].into_iter().chain(notice.clone()).collect::<Vec<_>>().join("\n\n");
+    let report = [reviewed.summary()].iter().chain(&notice).join("\n\n");
     let mut result = with_json(report, wants_json, || {
         let mut record = abridged::within_limit(&reviewed);
         if let Some(notice) = notice {

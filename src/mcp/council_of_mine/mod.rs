@@ -10,7 +10,7 @@ use rmcp::model::CallToolResult;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use super::tools::{ToolCall, ToolResult, debate_within_limit, error_result, text_result};
+use super::tools::{ToolCall, ToolError, ToolResult, debate_within_limit, error_result, text_result};
 use crate::pipeline::{DebateState, Stage};
 use crate::store::{SavedDebate, StoreError};
 use crate::workspace::Access;
@@ -18,50 +18,28 @@ use crate::workspace::Access;
 const NO_DEBATE: &str = "No active debate. Call start_council_debate first, or pass a debate_id";
 const NEEDS_ID: &str = "No active debate: over HTTP, pass the debate_id that start_council_debate returned";
 
-type ToolError = Box<dyn std::error::Error + Send + Sync>;
-
 /// The debates in progress.
 #[derive(Default)]
 pub struct ActiveDebates {
-    /// Never set over HTTP, where callers would take each other's.
+    /// This is never set over HTTP, where callers would take each other's.
     current: Mutex<Option<DebateState>>,
-    /// By debate, so that two calls do not take the same step twice.
+    /// Each debate has a lock, so that two calls do not take the same step twice.
     locks: Mutex<HashMap<String, Weak<Mutex<()>>>>,
 }
 
 impl ActiveDebates {
     pub async fn start(&self, call: ToolCall<'_>) -> ToolResult {
         let topic = call.arguments.required("prompt")?;
-        Ok(as_text(
-            async {
-                let state = call.council.start_debate(&topic, Stage::Opinions, &call.options).await?;
-                let is_remote = call.access == Access::Remote;
-                let page = debate_within_limit(&state, |state| pages::opinions(state, is_remote));
-                if !is_remote {
-                    *self.current.lock().await = Some(state);
-                }
-                Ok(page)
-            }
-            .await,
-        ))
+        let is_remote = call.access == Access::Remote;
+        let started = call.council.start_debate(&topic, Stage::Opinions, &call.options).await.map_err(ToolError::from);
+        if !is_remote && let Ok(state) = &started {
+            *self.current.lock().await = Some(state.clone());
+        }
+        Ok(as_text(started.map(|state| debate_within_limit(&state, |state| pages::opinions(state, is_remote)))))
     }
 
     pub async fn vote(&self, call: ToolCall<'_>) -> ToolResult {
-        Ok(as_object(self.advance(&call, Stage::Votes).await.map(|DebateState { debate, .. }| {
-            let named = debate.named_votes().into_iter();
-            let votes =
-                named.map(|it| json!({"voter": it.voter_name, "voted_for": it.voted_for, "reasoning": it.reasoning}));
-            let mut result = json!({
-                "status": "voting_complete",
-                "total_votes": debate.votes.len(),
-                "individual_votes": votes.collect::<Value>(),
-                "next_step": "Call get_results for the winners and the synthesis.",
-            });
-            if !debate.abstentions.is_empty() {
-                result["abstentions"] = json!(debate.abstentions);
-            }
-            result
-        })))
+        Ok(as_object(self.advance(&call, Stage::Votes).await.map(|state| pages::votes(&state.debate))))
     }
 
     pub async fn results(&self, call: ToolCall<'_>) -> ToolResult {
@@ -69,18 +47,10 @@ impl ActiveDebates {
     }
 
     pub async fn status(&self, call: ToolCall<'_>) -> ToolResult {
-        Ok(as_object(match self.requested(&call).await {
-            Ok(None) => Ok(json!({"status": "no_active_debate", "message": no_debate(&call)})),
-            Ok(Some(DebateState { debate, .. })) => Ok(json!({
-                "status": "active",
-                "debate_id": debate.debate_id,
-                "prompt": debate.prompt,
-                "opinions_count": debate.opinions.len(),
-                "votes_count": debate.votes.len(),
-                "has_results": debate.results.is_some(),
-            })),
-            Err(error) => Err(error),
-        }))
+        Ok(as_object(self.requested(&call).await.map(|state| match state {
+            Some(state) => pages::status(&state.debate),
+            None => json!({"status": "no_active_debate", "message": no_debate(&call)}),
+        })))
     }
 
     async fn advance(&self, call: &ToolCall<'_>, to: Stage) -> Result<DebateState, ToolError> {
@@ -109,15 +79,11 @@ impl ActiveDebates {
     }
 
     async fn find(&self, call: &ToolCall<'_>, id: String) -> Result<DebateState, ToolError> {
-        let current = self.current.lock().await.clone().filter(|state| state.debate.debate_id == id);
-        match current {
-            Some(state) => Ok(state),
-            None => read(call, id).await.map(|saved| DebateState {
-                debate: saved.debate,
-                saved: Ok(saved.path),
-                usage: None,
-            }),
+        if let Some(state) = self.current.lock().await.clone().filter(|state| state.debate.debate_id == id) {
+            return Ok(state);
         }
+        let SavedDebate { debate, path, .. } = read(call, id).await?;
+        Ok(DebateState { debate, saved: Ok(path), usage: None })
     }
 
     async fn lock_for(&self, id: &str) -> Arc<Mutex<()>> {
@@ -158,8 +124,6 @@ fn as_text(page: Result<String, ToolError>) -> CallToolResult {
 }
 
 fn as_object(object: Result<Value, ToolError>) -> CallToolResult {
-    object.map_or_else(
-        |error| CallToolResult::structured_error(json!({"error": error.to_string()})),
-        CallToolResult::structured,
-    )
+    let failed = |error: ToolError| CallToolResult::structured_error(json!({"error": error.to_string()}));
+    object.map_or_else(failed, CallToolResult::structured)
 }

@@ -1,6 +1,8 @@
-//! The two text results, under the headings that Council of Mine's users and scripts look for.
+//! The tools' results, with the headings and fields that Council of Mine's users and scripts look for.
 
-use crate::debate::{Debate, MEMBERS, Member, Opinion};
+use serde_json::{Value, json};
+
+use crate::debate::{Debate, MEMBERS, Member, NamedVote, Opinion};
 use crate::pipeline::DebateState;
 use crate::report::Style;
 
@@ -26,9 +28,8 @@ pub fn results(state: &DebateState) -> String {
     blocks.extend(results.winners.iter().filter_map(winner));
     blocks.extend(results.winners.is_empty().then(|| "No vote was cast, so there is no winner.".into()));
     blocks.push(heading("🎯 COUNCIL SYNTHESIS"));
-    blocks.push(inline(
-        &results.synthesis_error.map_or(results.synthesis, |why| format!("There is no synthesis: {why}")),
-    ));
+    let synthesis = results.synthesis_error.map_or(results.synthesis, |why| format!("There is no synthesis: {why}"));
+    blocks.push(inline(&synthesis));
     blocks.push(heading("🗳️  ALL VOTES & REASONING"));
     for vote in debate.named_votes() {
         blocks.push(format!("{} → {}\nReasoning: {}", vote.voter_name, vote.voted_for, inline(&vote.reasoning)));
@@ -37,20 +38,40 @@ pub fn results(state: &DebateState) -> String {
         blocks.push(inline(&format!("{} abstained: {}", entry.member_name, entry.reason)));
     }
     blocks.push(heading("📊 STATISTICS"));
-    blocks.push(format!(
-        "Total votes cast: {}\nNumber of winners: {}",
-        results.total_votes_cast,
-        results.winners.len()
-    ));
+    let (votes, winners) = (results.total_votes_cast, results.winners.len());
+    blocks.push(format!("Total votes cast: {votes}\nNumber of winners: {winners}"));
     finish(blocks, state)
 }
 
+pub fn votes(debate: &Debate) -> Value {
+    let fields =
+        |vote: NamedVote| json!({"voter": vote.voter_name, "voted_for": vote.voted_for, "reasoning": vote.reasoning});
+    let mut result = json!({
+        "status": "voting_complete",
+        "total_votes": debate.votes.len(),
+        "individual_votes": debate.named_votes().into_iter().map(fields).collect::<Value>(),
+        "next_step": "Call get_results for the winners and the synthesis.",
+    });
+    if !debate.abstentions.is_empty() {
+        result["abstentions"] = json!(debate.abstentions);
+    }
+    result
+}
+
+pub fn status(debate: &Debate) -> Value {
+    json!({
+        "status": "active",
+        "debate_id": debate.debate_id,
+        "prompt": debate.prompt,
+        "opinions_count": debate.opinions.len(),
+        "votes_count": debate.votes.len(),
+        "has_results": debate.results.is_some(),
+    })
+}
+
 fn header(title: &str, debate: &Debate) -> Vec<String> {
-    vec![
-        heading(title),
-        format!("Debate ID: {}", inline(&debate.debate_id)),
-        format!("TOPIC: {}", inline(&debate.prompt)),
-    ]
+    let (id, topic) = (inline(&debate.debate_id), inline(&debate.prompt));
+    vec![heading(title), format!("Debate ID: {id}"), format!("TOPIC: {topic}")]
 }
 
 fn finish(mut blocks: Vec<String>, state: &DebateState) -> String {
@@ -76,7 +97,7 @@ fn entry(debate: &Debate, member: Member, with_votes: bool) -> Option<String> {
     Some(lines.join("\n"))
 }
 
-/// On one line, so that it cannot forge a heading, and safe for a client that renders it as Markdown.
+/// Puts the text on one line, so that it cannot forge a heading, and escapes it for a client that renders Markdown.
 fn inline(text: &str) -> String {
     Style::Markdown.inline(text)
 }

@@ -24,9 +24,9 @@ use tokio_util::task::TaskTracker;
 
 use crate::text::repair_json;
 
-/// Room for the longest draft, query and context, with every character escaped.
+/// This leaves room for the longest draft, query and context, with every character escaped.
 pub const MAX_BODY_BYTES: usize = 4 << 20;
-/// Also how long a connection may be idle between requests.
+/// This is also how long a connection may be idle between requests.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 const BODY_TIMEOUT: Duration = Duration::from_secs(15);
 /// When there is no room for more connections, each has only this long to send a call.
@@ -41,7 +41,7 @@ pub struct HasCalled(Arc<AtomicBool>);
 struct Connections {
     routes: Router,
     stop: CancellationToken,
-    /// Notified for as long as a new connection waits for room.
+    /// This is notified for as long as a new connection waits for room.
     crowded: Arc<Notify>,
 }
 
