@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::http::installed_ollama_models;
-use super::kinds::{GEMINI, KINDS, Kind, OLLAMA};
+use super::kinds::{GEMINI, KINDS, OLLAMA, ProviderKind};
 use super::{Destination, Reviewer, family};
 use crate::config::{Config, ReviewerConfig};
 use crate::net::Net;
@@ -52,7 +52,7 @@ pub async fn unused_providers(config: &Config, panel_settings: &[ReviewerConfig]
         }
     };
     let has_key = |variable: &str| config.env.key(variable).is_ok();
-    let is_configured = |kind: &Kind| {
+    let is_configured = |kind: &ProviderKind| {
         panel_settings
             .iter()
             .any(|settings| settings.kind == kind.name || settings.api_key_env.as_deref() == Some(kind.key_variable))

@@ -22,7 +22,7 @@ const MAX_ENTRY_BYTES: usize = 500_000;
 const WRITES_PER_EVICTION: usize = 32;
 
 /// A folder with one file for each reply, shared by all of the user's processes.
-pub struct Cache {
+pub struct ReplyCache {
     folder: PathBuf,
     writes: AtomicUsize,
 }
@@ -35,7 +35,7 @@ struct CachedReply {
     found: Vec<(String, String)>,
 }
 
-impl Cache {
+impl ReplyCache {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder, writes: AtomicUsize::new(0) }
     }
@@ -115,7 +115,7 @@ mod tests {
 
     use super::*;
 
-    fn add_file(cache: &Cache, digest: &str, bytes: u64, age: Duration) {
+    fn add_file(cache: &ReplyCache, digest: &str, bytes: u64, age: Duration) {
         let file = fs::File::create(cache.path(digest)).unwrap();
         file.set_len(bytes).unwrap();
         file.set_modified(SystemTime::now() - age).unwrap();
@@ -124,7 +124,7 @@ mod tests {
     #[tokio::test]
     async fn a_reply_lasts_a_day() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache::new(folder.path().into());
+        let cache = ReplyCache::new(folder.path().into());
         let reply = Reply { passages: vec![Passage::new("https://a.example", "b", Origin::Search)], ..Reply::new("c") };
         cache.put("digest", &reply, "model").await;
         assert_eq!(cache.get("digest"), Some((reply, "model".into())));
@@ -137,7 +137,7 @@ mod tests {
     async fn the_oldest_entries_go_when_there_are_too_many_or_too_much() {
         for (count, bytes, kept) in [(MAX_ENTRIES + 5, 1, MAX_ENTRIES), (5, MAX_BYTES / 4, 4)] {
             let folder = tempfile::tempdir().unwrap();
-            let cache = Cache::new(folder.path().into());
+            let cache = ReplyCache::new(folder.path().into());
             add_file(&cache, "expired", 1, TTL);
             for number in 1..=count {
                 add_file(&cache, &number.to_string(), bytes, Duration::from_secs(number as u64 * 10));

@@ -41,7 +41,8 @@ pub struct Question {
 }
 
 /// The step of a review or a debate that a question belongs to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum QuestionKind {
     Review,
     Rulings,
@@ -53,13 +54,7 @@ pub(crate) enum QuestionKind {
 impl QuestionKind {
     /// The name of the step's prompt, and of its schema.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Review => "review",
-            Self::Rulings => "rulings",
-            Self::Opinions => "opinions",
-            Self::Votes => "votes",
-            Self::Synthesis => "synthesis",
-        }
+        self.into()
     }
 
     /// The last line of the question. Without one, small models go on copying the material, or judge the wrong block.

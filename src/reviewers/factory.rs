@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::embedded::ModelCache;
+use itertools::Itertools;
+
 use super::http::{self, ProfileCache};
-use super::kinds::{ENABLED_BY_KEY, KINDS, ProviderSearch};
-use super::misconfigured::{DefaultReviewer, MisconfiguredReviewer};
-use super::model::{ModelReviewer, ProviderSetup, SharedState};
-use super::{RequestOptions, Reviewer, ReviewerError, advice, command, family, sampling};
+use super::kinds::{ENABLED_BY_KEY, KINDS, ProviderKind, ProviderSearch};
+use super::misconfigured::MisconfiguredReviewer;
+use super::model::{ModelReviewer, SharedState};
+use super::provider::ProviderSetup;
+use super::{RequestOptions, Reviewer, advice, command, embedded, sampling};
 use crate::config::{Config, KeyProblem, ReviewerConfig};
 use crate::net::Net;
 use crate::text;
@@ -23,7 +25,8 @@ pub struct ReviewerFactory {
     net: Net,
     shared: Arc<SharedState>,
     profiles: Arc<ProfileCache>,
-    embedded: ModelCache,
+    #[cfg(feature = "embedded")]
+    loaded_model: embedded::ModelCache,
 }
 
 impl ReviewerFactory {
@@ -32,7 +35,8 @@ impl ReviewerFactory {
         Self {
             shared: Arc::new(SharedState::new(&config)),
             profiles: Arc::new(ProfileCache::new(config.cache_dir.as_ref().map(|folder| folder.join("caps")))),
-            embedded: ModelCache::default(),
+            #[cfg(feature = "embedded")]
+            loaded_model: Arc::default(),
             config,
             net,
         }
@@ -44,7 +48,7 @@ impl ReviewerFactory {
     pub fn configured(&self, options: &RequestOptions) -> Vec<Arc<dyn Reviewer>> {
         self.panel_settings(options)
             .iter()
-            .map(|settings| self.build(settings, options).unwrap_or_else(|problem| misconfigured(settings, problem)))
+            .map(|settings| or_misconfigured(settings, self.build(settings, options)))
             .collect()
     }
 
@@ -64,7 +68,7 @@ impl ReviewerFactory {
         sentences
     }
 
-    /// The named panel; else those whose key is set; else sampling, if the client offers it.
+    /// Takes the named panel, or else the reviewers whose key is set, or else sampling if the client offers it.
     fn panel_settings(&self, options: &RequestOptions) -> Vec<ReviewerConfig> {
         let mut panel_settings = self.config.panel.clone();
         if panel_settings.is_empty() && !self.config.has_default_panel {
@@ -84,30 +88,42 @@ impl ReviewerFactory {
         panel_settings
     }
 
-    fn build(&self, settings: &ReviewerConfig, options: &RequestOptions) -> Result<Arc<dyn Reviewer>, ReviewerError> {
-        check_web_search(settings).map_err(ReviewerError::new)?;
+    fn build(&self, settings: &ReviewerConfig, options: &RequestOptions) -> Result<Arc<dyn Reviewer>, String> {
+        check_web_search(settings)?;
         if settings.kind == EMBEDDED {
-            return self.embedded.reviewer(&self.config, Some(settings), options);
+            return self.build_embedded(Some(settings), options, "");
         }
-        let setup = self.set_up_provider(settings, options).map_err(ReviewerError::new)?;
+        let setup = self.set_up_provider(settings, options)?;
         Ok(Arc::new(ModelReviewer::new(settings, setup, self.shared.clone())))
     }
 
     fn set_up_provider(&self, settings: &ReviewerConfig, options: &RequestOptions) -> Result<ProviderSetup, String> {
-        match (settings.kind.as_str(), KINDS.iter().find(|kind| kind.name == settings.kind)) {
+        match (settings.kind.as_str(), ProviderKind::named(&settings.kind)) {
             (COMMAND, _) => command::set_up_provider(settings, &self.config),
-            (SAMPLING, _) => sampling::set_up_provider(settings, options),
+            (SAMPLING, _) => sampling::set_up_provider(settings, options.sampler.clone()),
             (_, Some(kind)) => http::set_up_provider(kind, settings, &self.config.env, &self.net, &self.profiles),
             (unknown, None) => Err(unknown_kind(unknown)),
         }
     }
 
-    /// The embedded reviewer, for a request that has no other.
+    /// The embedded reviewer, for a request that has no other. If a key was unusable, its errors say that first.
     pub fn default_reviewer(&self, options: &RequestOptions) -> Arc<dyn Reviewer> {
-        let reviewer = self.embedded.reviewer(&self.config, None, options);
-        let reviewer = reviewer.unwrap_or_else(|problem| misconfigured(&of_kind(EMBEDDED), problem));
-        let reason = self.unusable_keys().map(|problem| problem.to_string()).collect::<Vec<_>>().join("; ");
-        if reason.is_empty() { reviewer } else { Arc::new(DefaultReviewer { reviewer, reason }) }
+        let error_prefix = self.unusable_keys().map(|problem| format!("{problem}; ")).join("");
+        let reviewer = self.build_embedded(None, options, &error_prefix);
+        or_misconfigured(&of_kind(EMBEDDED), reviewer.map_err(|problem| error_prefix + &problem))
+    }
+
+    #[cfg_attr(not(feature = "embedded"), allow(unused_variables))]
+    fn build_embedded(
+        &self,
+        named: Option<&ReviewerConfig>,
+        options: &RequestOptions,
+        error_prefix: &str,
+    ) -> Result<Arc<dyn Reviewer>, String> {
+        #[cfg(feature = "embedded")]
+        return embedded::build(&self.config, named, options, &self.loaded_model, error_prefix);
+        #[cfg(not(feature = "embedded"))]
+        Err(embedded::ABSENT.into())
     }
 
     /// The variables that would have added a reviewer if they held a usable key.
@@ -144,9 +160,6 @@ fn of_kind(kind: &str) -> ReviewerConfig {
     ReviewerConfig { kind: kind.into(), ..ReviewerConfig::default() }
 }
 
-fn misconfigured(settings: &ReviewerConfig, problem: ReviewerError) -> Arc<dyn Reviewer> {
-    let model = settings.model.clone().unwrap_or_default();
-    let recognised = family::recognise(&model).or_else(|| family::recognise(&settings.kind));
-    let family = settings.family.as_deref().or(recognised).unwrap_or(&settings.kind).to_lowercase();
-    Arc::new(MisconfiguredReviewer { name: settings.name(), model, family, problem })
+fn or_misconfigured(settings: &ReviewerConfig, built: Result<Arc<dyn Reviewer>, String>) -> Arc<dyn Reviewer> {
+    built.unwrap_or_else(|problem| Arc::new(MisconfiguredReviewer::new(settings, problem)))
 }

@@ -1,18 +1,16 @@
 //! The providers that are reached over HTTP. One that speaks a known format is one entry of [`KINDS`].
 
 use super::http::profile::{ReplyFormat, RequestProfile};
-use super::http::wire::{Anthropic, Completions, Gemini, Ollama, OpenRouter, Perplexity, Responses, Wire, XAi};
+use super::http::wire::Wire;
 use super::reviewer::DEFAULT_PROMPT_CHARS;
 
-/// About 4,000 tokens: for a local model, which reads slowly, and for a free tier of 8,000 tokens a minute.
+/// This is about 4,000 tokens. It suits a local model, which reads slowly, and a free tier of 8,000 tokens a minute.
 const SHORT_PROMPT_CHARS: usize = 16_000;
 
-/// What a `kind` stands for. An empty text means that there is none.
-pub struct Kind {
+/// What a reviewer's `kind` stands for. A field is an empty string if the provider has no such thing.
+pub struct ProviderKind {
     pub name: &'static str,
-    pub wire: &'static dyn Wire,
-    /// Used where the base URL lacks the path of `wire`.
-    pub legacy_wire: Option<&'static dyn Wire>,
+    pub wire: Wire,
     /// The profile of the first request. It is simplified if the server rejects it.
     pub profile: RequestProfile,
     pub base_url: &'static str,
@@ -30,22 +28,27 @@ pub struct Kind {
     pub web_search: ProviderSearch,
 }
 
+impl ProviderKind {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name.trim()))
+    }
+}
+
 /// Whether the provider's own search is used where the settings do not say.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ProviderSearch {
-    /// It has none that returns the sources' text, or, like Gemini's, none whose terms allow caching the results.
+    /// It has no search that returns the sources' text. Gemini has one, but its terms forbid caching the results.
     Unavailable,
     Off,
     On,
 }
 
-/// Added when their keys are set and the user configures no panel.
-pub const ENABLED_BY_KEY: [&Kind; 2] = [&GEMINI, &OPENAI];
+/// These are added when their keys are set and the user configures no panel.
+pub const ENABLED_BY_KEY: [&ProviderKind; 2] = [&GEMINI, &OPENAI];
 
-const COMPATIBLE: Kind = Kind {
+const COMPATIBLE: ProviderKind = ProviderKind {
     name: "compatible",
-    wire: &Completions,
-    legacy_wire: None,
+    wire: Wire::Completions,
     profile: RequestProfile::PLAIN,
     base_url: "",
     version: "",
@@ -59,8 +62,8 @@ const COMPATIBLE: Kind = Kind {
     web_search: ProviderSearch::Unavailable,
 };
 
-pub const GEMINI: Kind = Kind {
-    wire: &Gemini,
+pub const GEMINI: ProviderKind = ProviderKind {
+    wire: Wire::Gemini,
     version: "v1beta",
     vendor: Some("google"),
     price_id: "google",
@@ -69,19 +72,18 @@ pub const GEMINI: Kind = Kind {
     ..hosted("gemini", "https://generativelanguage.googleapis.com", "GEMINI_API_KEY", "gemini-3.5-flash-lite")
 };
 
-const OPENAI: Kind = Kind {
-    wire: &Responses,
+const OPENAI: ProviderKind = ProviderKind {
+    wire: Wire::Responses,
     web_search: ProviderSearch::Off,
-    legacy_wire: Some(&Completions),
     vendor: Some("openai"),
     url_variable: "OPENAI_BASE_URL",
     model_variable: "OPENAI_MODEL",
     ..hosted("openai", "https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-6-luna")
 };
 
-pub const OLLAMA: Kind = Kind {
+pub const OLLAMA: ProviderKind = ProviderKind {
     name: "ollama",
-    wire: &Ollama,
+    wire: Wire::Ollama,
     profile: RequestProfile { cap: 4096, ..RequestProfile::PLAIN },
     base_url: "http://127.0.0.1:11434",
     url_variable: "OLLAMA_HOST",
@@ -89,43 +91,47 @@ pub const OLLAMA: Kind = Kind {
     ..COMPATIBLE
 };
 
-pub static KINDS: &[Kind] = &[
+pub static KINDS: &[ProviderKind] = &[
     GEMINI,
     OPENAI,
-    Kind {
-        wire: &Anthropic,
+    ProviderKind {
+        wire: Wire::Anthropic,
         web_search: ProviderSearch::Off,
         version: "v1",
         vendor: Some(super::family::CLAUDE),
         url_variable: "ANTHROPIC_BASE_URL",
         ..hosted("anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "claude-haiku-5-5")
     },
-    Kind {
-        wire: &Perplexity,
+    ProviderKind {
+        wire: Wire::Perplexity,
         web_search: ProviderSearch::On,
         profile: RequestProfile::PLAIN,
         version: "v1",
         url_variable: "PERPLEXITY_BASE_URL",
         ..hosted("perplexity", "https://api.perplexity.ai", "PERPLEXITY_API_KEY", "perplexity/sonar")
     },
-    Kind { wire: &XAi, price_id: "x-ai", ..hosted("xai", "https://api.x.ai/v1", "XAI_API_KEY", "grok-4.3") },
-    Kind {
-        wire: &OpenRouter,
+    ProviderKind {
+        wire: Wire::XAi,
+        price_id: "x-ai",
+        ..hosted("xai", "https://api.x.ai/v1", "XAI_API_KEY", "grok-4.3")
+    },
+    ProviderKind {
+        wire: Wire::OpenRouter,
         web_search: ProviderSearch::Off,
         // It finds no route to DeepSeek's models for `max_completion_tokens`.
         profile: RequestProfile { low_effort: true, ..RequestProfile::PLAIN },
         ..hosted("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "")
     },
-    Kind {
+    ProviderKind {
         profile: RequestProfile { format: ReplyFormat::Json, low_effort: true, ..RequestProfile::PLAIN },
         url_variable: "DEEPSEEK_BASE_URL",
         ..hosted("deepseek", "https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash")
     },
-    Kind {
+    ProviderKind {
         max_prompt_chars: SHORT_PROMPT_CHARS,
         ..hosted("groq", "https://api.groq.com/openai/v1", "GROQ_API_KEY", "openai/gpt-oss-120b")
     },
-    Kind {
+    ProviderKind {
         profile: RequestProfile::PLAIN,
         ..hosted("mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", "mistral-small-latest")
     },
@@ -134,8 +140,21 @@ pub static KINDS: &[Kind] = &[
 ];
 
 /// A vendor that speaks Chat Completions as OpenAI does today.
-const fn hosted(name: &'static str, base_url: &'static str, key_variable: &'static str, model: &'static str) -> Kind {
-    Kind { name, base_url, key_variable, model, price_id: name, profile: RequestProfile::REASONING, ..COMPATIBLE }
+const fn hosted(
+    name: &'static str,
+    base_url: &'static str,
+    key_variable: &'static str,
+    model: &'static str,
+) -> ProviderKind {
+    ProviderKind {
+        name,
+        base_url,
+        key_variable,
+        model,
+        price_id: name,
+        profile: RequestProfile::REASONING,
+        ..COMPATIBLE
+    }
 }
 
 #[cfg(test)]

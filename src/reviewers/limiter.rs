@@ -1,8 +1,8 @@
 //! Limits concurrent requests to a provider that answers "too many requests". The fact check has priority.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 /// How long a limit stays in force after the last 429.
@@ -20,10 +20,10 @@ struct LimiterState {
     in_flight: usize,
     /// Fact-check requests that are queued, or sleeping before a retry.
     fact_checks_waiting: usize,
-    limit: Option<Limit>,
+    limit: Option<ConcurrencyLimit>,
 }
 
-struct Limit {
+struct ConcurrencyLimit {
     max_in_flight: usize,
     since: Instant,
     /// A lone request was refused, so the limit is on the rate and not on how many run at once.
@@ -39,12 +39,8 @@ pub struct Permit<'a> {
 
 impl Limiter {
     pub fn permit(&self, is_fact_check: bool) -> Permit<'_> {
-        self.lock().fact_checks_waiting += usize::from(is_fact_check);
+        self.state.lock().fact_checks_waiting += usize::from(is_fact_check);
         Permit { limiter: self, is_fact_check, is_acquired: false }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, LimiterState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -63,7 +59,7 @@ impl Permit<'_> {
     }
 
     fn try_acquire(&mut self) {
-        let mut state = self.limiter.lock();
+        let mut state = self.limiter.state.lock();
         state.limit.take_if(|limit| limit.since.elapsed() > LIMIT_TTL);
         let has_priority = self.is_fact_check || state.fact_checks_waiting == 0;
         if state.limit.as_ref().is_none_or(|limit| state.in_flight < limit.max_in_flight && has_priority) {
@@ -86,13 +82,14 @@ impl Permit<'_> {
     pub fn release_rate_limited(&mut self) -> bool {
         self.release_with(|state| {
             let others = state.in_flight;
-            state.limit = Some(Limit { max_in_flight: others.max(1), since: Instant::now(), is_rate: others == 0 });
+            state.limit =
+                Some(ConcurrencyLimit { max_in_flight: others.max(1), since: Instant::now(), is_rate: others == 0 });
             others > 0
         })
     }
 
     fn release_with<T>(&mut self, then: impl FnOnce(&mut LimiterState) -> T) -> T {
-        let mut state = self.limiter.lock();
+        let mut state = self.limiter.state.lock();
         state.in_flight -= 1;
         state.fact_checks_waiting += usize::from(self.is_fact_check);
         self.is_acquired = false;
@@ -103,7 +100,7 @@ impl Permit<'_> {
 
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        let mut state = self.limiter.lock();
+        let mut state = self.limiter.state.lock();
         if self.is_acquired {
             state.in_flight -= 1;
         } else {

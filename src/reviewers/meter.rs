@@ -3,6 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::prices::PriceList;
 use super::usage::Usage;
 use crate::record::{Call, CallOutcome};
@@ -23,7 +25,7 @@ pub struct Meter {
 struct MeterState {
     entries: Vec<MeteredCall>,
     questions: usize,
-    /// Stands for a model that has no name.
+    /// The name that is logged for a call that names no model.
     default_model: String,
     answered_model: String,
     refusal: Option<BudgetError>,
@@ -185,16 +187,10 @@ impl Meter {
 
     /// This question's calls that have not ended.
     fn running(&self) -> Vec<CallId> {
-        let is_running = |entry: &MeteredCall| {
-            entry.question == self.question && entry.logged.call.outcome == CallOutcome::Unfinished
-        };
-        self.lock()
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| is_running(entry))
-            .map(|(at, _)| CallId(at))
-            .collect()
+        let state = self.lock();
+        let is_running =
+            |call: &MeteredCall| call.question == self.question && call.logged.call.outcome == CallOutcome::Unfinished;
+        state.entries.iter().positions(is_running).map(CallId).collect()
     }
 
     fn change_latest(&self, change: impl FnOnce(&mut Call)) {
@@ -203,6 +199,7 @@ impl Meter {
         }
     }
 
+    /// This is the standard library's mutex, so that the public `Meter` stays unwind-safe.
     fn lock(&self) -> MutexGuard<'_, MeterState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

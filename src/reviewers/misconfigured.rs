@@ -1,18 +1,26 @@
 //! Reviewers whose settings do not work. They stay on the panel, so that the report says why.
 
-use std::sync::Arc;
-
 use async_trait::async_trait;
 
-use super::{Destination, ReviewRequest, Reviewer, ReviewerError};
+use super::{ReviewRequest, Reviewer, ReviewerError, family};
 use crate::claims::Review;
+use crate::config::ReviewerConfig;
 
 /// A reviewer that always fails with the error in its settings.
 pub struct MisconfiguredReviewer {
-    pub name: String,
-    pub model: String,
-    pub family: String,
-    pub problem: ReviewerError,
+    name: String,
+    model: String,
+    family: String,
+    problem: ReviewerError,
+}
+
+impl MisconfiguredReviewer {
+    pub fn new(settings: &ReviewerConfig, problem: String) -> Self {
+        let model = settings.model.clone().unwrap_or_default();
+        let recognised = family::recognise(&model).or_else(|| family::recognise(&settings.kind));
+        let family = settings.family.as_deref().or(recognised).unwrap_or(&settings.kind).to_lowercase();
+        Self { name: settings.name(), model, family, problem: ReviewerError::new(problem) }
+    }
 }
 
 #[async_trait]
@@ -35,48 +43,5 @@ impl Reviewer for MisconfiguredReviewer {
 
     async fn is_available(&self) -> Result<(), ReviewerError> {
         Err(self.problem.clone())
-    }
-}
-
-/// The default reviewer, used because a key was unusable. Its errors say that first.
-pub struct DefaultReviewer {
-    pub reviewer: Arc<dyn Reviewer>,
-    pub reason: String,
-}
-
-impl DefaultReviewer {
-    fn explain(&self, error: &ReviewerError) -> ReviewerError {
-        ReviewerError::new(format!("{}; {error}", self.reason))
-    }
-}
-
-#[async_trait]
-impl Reviewer for DefaultReviewer {
-    fn name(&self) -> &str {
-        self.reviewer.name()
-    }
-
-    fn family(&self) -> &str {
-        self.reviewer.family()
-    }
-
-    fn model(&self) -> &str {
-        self.reviewer.model()
-    }
-
-    fn destination(&self) -> Destination {
-        self.reviewer.destination()
-    }
-
-    fn is_evidence_only(&self) -> bool {
-        self.reviewer.is_evidence_only()
-    }
-
-    async fn review(&self, request: &ReviewRequest) -> Result<Review, ReviewerError> {
-        self.reviewer.review(request).await.map_err(|error| self.explain(&error))
-    }
-
-    async fn is_available(&self) -> Result<(), ReviewerError> {
-        self.reviewer.is_available().await.map_err(|error| self.explain(&error))
     }
 }

@@ -1,4 +1,4 @@
-//! The reviewers: one file for each wire format, and the rules that they share.
+//! The reviewers: the providers that Council can ask, and the rules that they share.
 
 mod advice;
 mod api_error;
@@ -8,6 +8,7 @@ mod command;
 #[cfg_attr(not(feature = "embedded"), path = "embedded/absent.rs")]
 mod embedded;
 mod error;
+mod expiring;
 mod factory;
 mod family;
 mod http;
@@ -22,7 +23,6 @@ mod provider;
 mod quota;
 mod redact;
 mod reviewer;
-mod sampler;
 mod sampling;
 mod usage;
 mod variables;
@@ -37,5 +37,5 @@ pub use factory::{ReviewerFactory, check_kind};
 pub use meter::Meter;
 pub use options::{DOWNLOADING, Download, Progress, RequestOptions};
 pub use reviewer::{Destination, ReviewRequest, Reviewer};
-pub use sampler::{Sampled, Sampler, SamplingRequest};
+pub use sampling::{Sampled, Sampler, SamplingRequest};
 pub use variables::{is_enabled_by_key, key_variable, kinds_with_keys, other_variables};

@@ -1,15 +1,16 @@
 //! A chat model as a reviewer: the cache, fallback models and retries, around any provider.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
+use parking_lot::Mutex;
 
-use super::cache::Cache;
-use super::kinds::{KINDS, ProviderSearch};
+use super::cache::ReplyCache;
+use super::kinds::{ProviderKind, ProviderSearch};
 use super::limiter::Limiter;
-use super::provider::{ErrorKind, Provider, ProviderError};
+use super::provider::{ErrorKind, Provider, ProviderError, ProviderSetup, RawReply};
 use super::quota::Quotas;
 use super::reviewer::DEFAULT_PROMPT_CHARS;
 use super::{Chat, Destination, Question, Reply, ReviewRequest, Reviewer, ReviewerError, family};
@@ -29,7 +30,7 @@ const INITIAL_BACKOFF_PER_MINUTE: Duration = Duration::from_secs(4);
 
 /// The state that requests share: the reply cache, exhausted quotas and concurrency limits.
 pub struct SharedState {
-    cache: Option<Cache>,
+    cache: Option<ReplyCache>,
     quotas: Quotas,
     limiters: Mutex<HashMap<String, Arc<Limiter>>>,
 }
@@ -37,22 +38,9 @@ pub struct SharedState {
 impl SharedState {
     pub fn new(config: &Config) -> Self {
         let folder = |name: &str| config.cache_dir.as_ref().map(|folder| folder.join(name));
-        let cache = folder("replies").filter(|_| config.cache).map(Cache::new);
+        let cache = folder("replies").filter(|_| config.cache).map(ReplyCache::new);
         Self { cache, quotas: Quotas::new(folder("quota")), limiters: Mutex::default() }
     }
-
-    fn limiter(&self, account: &str) -> Arc<Limiter> {
-        self.limiters.lock().unwrap_or_else(PoisonError::into_inner).entry(account.into()).or_default().clone()
-    }
-}
-
-/// A provider and its model, built from a reviewer's settings.
-pub struct ProviderSetup {
-    pub provider: Box<dyn Provider>,
-    /// Empty where the provider chooses.
-    pub model: String,
-    /// The family of a model whose name says nothing.
-    pub vendor: Option<&'static str>,
 }
 
 /// One configured reviewer, for one request.
@@ -60,12 +48,13 @@ pub struct ModelReviewer {
     name: String,
     /// The model that was asked for, then its fallbacks.
     models: Vec<String>,
-    /// Set by the user or the model's name, else by the first reply.
+    /// The user or the model's name sets it. Otherwise the first reply does.
     family: OnceLock<String>,
     expected_family: String,
     max_prompt_chars: usize,
     searches_the_web: bool,
     provider: Box<dyn Provider>,
+    account: Option<String>,
     limiter: Arc<Limiter>,
     shared: Arc<SharedState>,
     /// Models that the provider does not have, or that were overloaded and have a fallback.
@@ -74,7 +63,7 @@ pub struct ModelReviewer {
 
 impl ModelReviewer {
     pub fn new(settings: &ReviewerConfig, setup: ProviderSetup, shared: Arc<SharedState>) -> Self {
-        let ProviderSetup { provider, model, vendor } = setup;
+        let ProviderSetup { provider, model, vendor, account } = setup;
         let recognised = family::recognise(&model);
         // A fallback may be of another family.
         let certain = recognised.filter(|_| settings.fallback_models.is_empty()).map(str::to_string);
@@ -82,18 +71,19 @@ impl ModelReviewer {
         let unknown = || if model.is_empty() { settings.name() } else { family::bare_name(&model) };
         let expected_family = recognised.or(vendor).map_or_else(unknown, str::to_string);
         let fallbacks = settings.fallback_models.iter().map(|model| model.trim().to_string());
-        let kind = KINDS.iter().find(|kind| kind.name == settings.kind);
+        let kind = ProviderKind::named(&settings.kind);
         let usual_chars = kind.map_or(DEFAULT_PROMPT_CHARS, |kind| kind.max_prompt_chars);
+        let searches_by_default = kind.is_some_and(|kind| kind.web_search == ProviderSearch::On);
+        let limiter = account.clone().map(|account| shared.limiters.lock().entry(account).or_default().clone());
         Self {
             max_prompt_chars: settings.max_prompt_chars.map_or(usual_chars, |chars| chars.get() as usize),
-            searches_the_web: settings
-                .web_search
-                .unwrap_or(kind.is_some_and(|kind| kind.web_search == ProviderSearch::On)),
+            searches_the_web: settings.web_search.unwrap_or(searches_by_default),
             name: settings.name(),
             models: std::iter::once(model).chain(fallbacks.filter(|model| !model.is_empty())).collect(),
             family: family.map(OnceLock::from).unwrap_or_default(),
             expected_family,
-            limiter: provider.account().map(|account| shared.limiter(account)).unwrap_or_default(),
+            limiter: limiter.unwrap_or_default(),
+            account,
             provider,
             shared,
             skipped: Mutex::default(),
@@ -108,8 +98,8 @@ impl ModelReviewer {
     }
 
     fn known_failure(&self, model: &str) -> Option<ProviderError> {
-        let skipped = self.skipped.lock().unwrap_or_else(PoisonError::into_inner).get(model).cloned();
-        skipped.or_else(|| self.shared.quotas.get(self.provider.account()?, model))
+        let skipped = self.skipped.lock().get(model).cloned();
+        skipped.or_else(|| self.shared.quotas.get(self.account.as_deref()?, model))
     }
 
     fn has_fallback(&self, model: &str) -> bool {
@@ -141,23 +131,18 @@ impl ModelReviewer {
     }
 
     fn record_failure(&self, model: &str, failure: ProviderError) -> ProviderError {
-        match (failure.kind, self.provider.account()) {
-            (ErrorKind::QuotaExhausted(until), Some(account)) => {
-                self.shared.quotas.insert(account, model, until, failure.message)
-            }
-            (ErrorKind::ModelUnavailable, _) => self.skip(model, failure),
-            (ErrorKind::Overloaded(_), _) if self.has_fallback(model) => self.skip(model, failure),
-            _ => failure,
+        if let (ErrorKind::QuotaExhausted(until), Some(account)) = (failure.kind, &self.account) {
+            return self.shared.quotas.insert(account, model, until, failure.message);
         }
-    }
-
-    fn skip(&self, model: &str, failure: ProviderError) -> ProviderError {
-        self.skipped.lock().unwrap_or_else(PoisonError::into_inner).insert(model.into(), failure.clone());
+        let is_overloaded = matches!(failure.kind, ErrorKind::Overloaded(_));
+        if failure.kind == ErrorKind::ModelUnavailable || (is_overloaded && self.has_fallback(model)) {
+            self.skipped.lock().insert(model.into(), failure.clone());
+        }
         failure
     }
 
-    fn cache_key(&self, model: &str, question: &Question) -> Option<(&Cache, String)> {
-        let (cache, account) = self.shared.cache.as_ref().zip(self.provider.account())?;
+    fn cache_key(&self, model: &str, question: &Question) -> Option<(&ReplyCache, String)> {
+        let (cache, account) = self.shared.cache.as_ref().zip(self.account.as_deref())?;
         let (schema, tools) = (question.schema.to_string(), if question.web_search { "web_search" } else { "" });
         Some((cache, text::digest([account, model, &question.system, &question.user, &schema, tools])))
     }
@@ -197,7 +182,7 @@ impl ModelReviewer {
         let overload_retries = if has_fallback { OVERLOAD_RETRIES_BEFORE_FALLBACK } else { OVERLOAD_RETRIES };
         loop {
             permit.acquire().await;
-            let outcome = self.attempt(model, question).await;
+            let outcome = self.provider.attempt(model, question).await.and_then(RawReply::into_reply);
             let is_rate_limited = matches!(&outcome, Err(ProviderError { kind: ErrorKind::RateLimited { .. }, .. }));
             if is_rate_limited {
                 // A concurrency 429 lowers the limit and does not count as a retry.
@@ -219,11 +204,10 @@ impl ModelReviewer {
                 ErrorKind::Overloaded(wait) if errors <= overload_retries => {
                     backoff(wait, INITIAL_BACKOFF_OVERLOADED, errors)
                 }
-                ErrorKind::RateLimited { wait, per_minute } if rate_limits <= RATE_LIMIT_RETRIES => backoff(
-                    wait,
-                    if per_minute { INITIAL_BACKOFF_PER_MINUTE } else { INITIAL_BACKOFF * 2 },
-                    rate_limits,
-                ),
+                ErrorKind::RateLimited { wait, per_minute } if rate_limits <= RATE_LIMIT_RETRIES => {
+                    let first = if per_minute { INITIAL_BACKOFF_PER_MINUTE } else { INITIAL_BACKOFF * 2 };
+                    backoff(wait, first, rate_limits)
+                }
                 _ => return Err(failure),
             };
             if Instant::now() + backoff >= question.deadline {
@@ -234,15 +218,9 @@ impl ModelReviewer {
             tokio::time::sleep(backoff).await;
         }
     }
-
-    async fn attempt(&self, model: &str, question: &Question) -> Result<(Reply, String), ProviderError> {
-        let mut answer = self.provider.attempt(model, question).await?;
-        let answered_by = std::mem::take(&mut answer.model);
-        Ok((answer.into_reply()?, answered_by))
-    }
 }
 
-/// The provider's wait if it named one, else a doubling one; with jitter, so that retries do not arrive together.
+/// Returns the wait that the provider asked for, or else one that doubles. Jitter keeps retries from arriving together.
 fn backoff(asked: Option<Duration>, first: Duration, failures: u32) -> Duration {
     asked.unwrap_or(first * (1 << failures.saturating_sub(1))) + INITIAL_BACKOFF.mul_f64(fastrand::f64() / 2.0)
 }

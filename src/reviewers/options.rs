@@ -13,7 +13,7 @@ pub const DOWNLOADING: &str = "Downloading";
 /// What the caller of one request supports and allows.
 #[derive(Clone)]
 pub struct RequestOptions {
-    /// Present where the MCP client offers sampling.
+    /// This is set if the MCP client offers sampling.
     pub sampler: Option<Sampler>,
     #[cfg_attr(not(feature = "embedded"), allow(dead_code))]
     pub download: Download,

@@ -11,9 +11,9 @@ use crate::record::CostSource;
 /// Whose prices apply to a call.
 #[derive(Debug, Clone, Copy)]
 pub enum PriceList<'a> {
-    /// By the vendor's id in the table.
+    /// The vendor has this id in the table.
     Vendor(&'a str),
-    /// Of whichever vendor the table has at this address.
+    /// The vendor is whichever one the table has at this address.
     AtAddress(&'a str),
     /// The model runs on this machine.
     Local,
@@ -29,7 +29,7 @@ impl PriceList<'_> {
         }
     }
 
-    /// In US dollars.
+    /// Returns the cost in US dollars.
     pub fn cost(self, model: &str, usage: &Usage) -> Option<(f64, CostSource)> {
         let counts = counts(usage);
         let request = PriceRequest::new(model.trim_start_matches("models/"), &counts);

@@ -14,7 +14,7 @@ use crate::record::CallOutcome;
 
 /// The most that is read of a reply.
 pub const MAX_REPLY_BYTES: usize = 8_000_000;
-/// Reasoning spends the cap too, so a small one gives a reply with no text.
+/// Reasoning counts against this cap too, so a small cap gives a reply with no text.
 pub const DEFAULT_OUTPUT_TOKENS: u32 = 8192;
 
 /// A way to reach models. It neither retries nor caches: the reviewer around it does.
@@ -31,10 +31,18 @@ pub trait Provider: Send + Sync {
     async fn runs_on_this_machine(&self) -> bool {
         false
     }
+}
 
+/// A provider and its model, built from a reviewer's settings.
+pub struct ProviderSetup {
+    pub provider: Box<dyn Provider>,
+    /// This is empty if the provider chooses the model.
+    pub model: String,
+    /// The family of a model whose name says nothing.
+    pub vendor: Option<&'static str>,
     /// A digest of the address and the key, under which limits and replies are remembered.
-    /// `None` where the next question may reach another model.
-    fn account(&self) -> Option<&str>;
+    /// It is `None` if the next question may reach another model.
+    pub account: Option<String>,
 }
 
 /// Sends a request if the daily budget allows it, and logs what it used.
@@ -59,7 +67,7 @@ pub async fn send_metered<E: From<ProviderError>>(
 pub struct RawReply {
     pub text: String,
     pub finish_reason: FinishReason,
-    /// The model that the provider says answered; empty if it does not say.
+    /// The model that answered. It is empty if the provider does not say.
     pub model: String,
     pub usage: Usage,
     pub passages: Vec<Passage>,
@@ -70,17 +78,17 @@ pub struct RawReply {
 pub enum FinishReason {
     #[default]
     Complete,
-    /// At a limit on its length.
+    /// The reply reached a limit on its length.
     Truncated,
-    /// By a filter or a refusal, with the provider's reason.
+    /// A filter or a refusal stopped it, for this reason.
     Blocked(String),
-    /// By a transient server error.
+    /// A transient error of the server stopped it.
     Interrupted(String),
-    /// In the middle of its searches. It goes on if it is sent these blocks of content back.
-    Paused(Vec<Value>),
+    /// It is in the middle of its searches. It goes on if it is sent these blocks of content back.
+    Paused(Value),
     /// The program that asked it failed, after the tokens were spent.
     Failed(ProviderError),
-    /// For a reason that is none of these.
+    /// It stopped for some other reason.
     Other(String),
 }
 
@@ -119,7 +127,8 @@ impl RawReply {
     }
 
     /// Tells an empty, a blocked and a cut reply apart. A cut one is kept if it has any text.
-    pub fn into_reply(self) -> Result<Reply, ProviderError> {
+    /// Also returns the model that answered.
+    pub fn into_reply(self) -> Result<(Reply, String), ProviderError> {
         let is_blank = self.text.trim().is_empty();
         let brief = |reason: &str| crate::text::one_line(&crate::text::cut(reason, 200));
         let message = match &self.finish_reason {
@@ -128,11 +137,8 @@ impl RawReply {
                 "its reply was cut off before any text; raise `max_output_tokens`".into()
             }
             FinishReason::Complete | FinishReason::Truncated => {
-                return Ok(Reply {
-                    cut: self.finish_reason == FinishReason::Truncated,
-                    text: self.text,
-                    passages: self.passages,
-                });
+                let cut = self.finish_reason == FinishReason::Truncated;
+                return Ok((Reply { text: self.text, cut, passages: self.passages }, self.model));
             }
             FinishReason::Blocked(reason) => {
                 let message = format!("its reply was blocked ({}); try another reviewer", brief(reason));
@@ -179,7 +185,7 @@ pub enum ErrorKind {
     Overloaded(Option<Duration>),
     /// The model or a filter will not answer this question.
     Refused,
-    /// Too many requests at once or in a minute.
+    /// There were too many requests at once or in a minute.
     RateLimited { wait: Option<Duration>, per_minute: bool },
     /// The day's quota or the credit is gone, and asking before this time is pointless.
     QuotaExhausted(DateTime<Utc>),

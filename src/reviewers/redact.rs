@@ -4,7 +4,7 @@ use crate::draft::{MASK, mask_secrets};
 
 /// A shorter "key", such as `ollama`, is a word that a local server ignores, and may well occur in a reply.
 const SHORTEST_REAL_KEY: usize = 12;
-/// This much of a key in a row is an echo and not chance.
+/// A word that shares this many bytes in a row with the key does not do so by chance.
 const FRAGMENT: usize = 10;
 
 /// A model's reply without the key.

@@ -1,14 +1,14 @@
 //! The MCP client's own model as a provider.
 
 use async_trait::async_trait;
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 
-use super::model::ProviderSetup;
 use super::prices::PriceList;
 use super::provider::{
-    DEFAULT_OUTPUT_TOKENS, FinishReason, MAX_REPLY_BYTES, Provider, ProviderError, RawReply, send_metered,
+    DEFAULT_OUTPUT_TOKENS, FinishReason, MAX_REPLY_BYTES, Provider, ProviderError, ProviderSetup, RawReply,
+    send_metered,
 };
-use super::{Destination, Question, RequestOptions, Sampler, SamplingRequest};
+use super::{Destination, Question};
 use crate::config::ReviewerConfig;
 use crate::net::NetError;
 use crate::text;
@@ -16,15 +16,35 @@ use crate::text;
 const NOT_OFFERED: &str = "sampling needs an MCP client that offers it over stdio, and this caller does not; \
     set another reviewer in COUNCIL_REVIEWERS, such as `gemini`";
 
+/// Sends questions to the MCP client of one tool call.
+pub type Sampler = mpsc::UnboundedSender<SamplingRequest>;
+
+/// One question for the client's model.
+pub struct SamplingRequest {
+    pub system: String,
+    pub user: String,
+    pub max_tokens: u32,
+    /// Takes the reply, or the client's reason for giving none.
+    pub answer: oneshot::Sender<Result<Sampled, String>>,
+}
+
+/// What the client's model wrote.
+pub struct Sampled {
+    pub text: String,
+    pub model: String,
+    pub stop_reason: Option<String>,
+}
+
 struct Sampling {
     sampler: Sampler,
     max_tokens: u32,
 }
 
-pub fn set_up_provider(settings: &ReviewerConfig, options: &RequestOptions) -> Result<ProviderSetup, String> {
-    let sampler = options.sampler.clone().ok_or(NOT_OFFERED)?;
+pub fn set_up_provider(settings: &ReviewerConfig, sampler: Option<Sampler>) -> Result<ProviderSetup, String> {
+    let sampler = sampler.ok_or(NOT_OFFERED)?;
     let max_tokens = settings.max_output_tokens.map_or(DEFAULT_OUTPUT_TOKENS, u32::from);
-    Ok(ProviderSetup { provider: Box::new(Sampling { sampler, max_tokens }), model: String::new(), vendor: None })
+    let provider = Box::new(Sampling { sampler, max_tokens });
+    Ok(ProviderSetup { provider, model: String::new(), vendor: None, account: None })
 }
 
 impl Sampling {
@@ -65,9 +85,5 @@ impl Provider for Sampling {
 
     fn destination(&self) -> Destination {
         Destination::Client
-    }
-
-    fn account(&self) -> Option<&str> {
-        None
     }
 }

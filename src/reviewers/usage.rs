@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::record::CostSource;
 
-/// Far above any real call, so a larger figure is a fault of the server's.
+/// No real call costs nearly this much, so a larger figure is the server's mistake.
 const MAX_USD: f64 = 1000.0;
 
 /// The totals include their parts, whether or not the vendor's own figures do.
@@ -16,7 +16,7 @@ pub struct Usage {
     pub output_tokens: u64,
     pub reasoning_tokens: u64,
     pub searches: u64,
-    /// In US dollars, where the reply gives it.
+    /// The cost in US dollars, if the reply gives it.
     pub cost: Option<(f64, CostSource)>,
 }
 

@@ -1,6 +1,6 @@
 //! Which of the environment's variables the reviewers read.
 
-use super::kinds::{ENABLED_BY_KEY, KINDS, Kind};
+use super::kinds::{ENABLED_BY_KEY, ProviderKind};
 use crate::config::{Env, ReviewerConfig};
 
 /// The reviewers that a usable key adds where the settings name none.
@@ -13,15 +13,16 @@ pub fn is_enabled_by_key(entry: &str) -> bool {
 }
 
 pub fn key_variable(reviewer: &ReviewerConfig) -> Option<&str> {
-    reviewer.api_key_env.as_deref().or_else(|| Some(kind_of(reviewer)?.key_variable)).filter(|name| !name.is_empty())
+    reviewer
+        .api_key_env
+        .as_deref()
+        .or_else(|| Some(ProviderKind::named(&reviewer.kind)?.key_variable))
+        .filter(|name| !name.is_empty())
 }
 
-/// Those that give its address and its model.
+/// The variables that give the reviewer's address and its model.
 pub fn other_variables(reviewer: &ReviewerConfig) -> impl Iterator<Item = &'static str> {
-    let names = kind_of(reviewer).into_iter().flat_map(|kind| [kind.url_variable, kind.model_variable]);
+    let names =
+        ProviderKind::named(&reviewer.kind).into_iter().flat_map(|kind| [kind.url_variable, kind.model_variable]);
     names.filter(|name| !name.is_empty())
-}
-
-fn kind_of(reviewer: &ReviewerConfig) -> Option<&'static Kind> {
-    KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(reviewer.kind.trim()))
 }

@@ -1,7 +1,7 @@
 //! Runs a program with no shell, in an empty folder, and ends it with its children.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
@@ -34,16 +34,16 @@ pub struct ProcessInput {
     pub stdin: String,
 }
 
-pub struct Finished {
+pub struct ProcessOutput {
     pub status: ExitStatus,
     pub stdout: String,
     pub stderr: String,
 }
 
 /// Kills the whole process group when the call is dropped.
-struct Running(Box<dyn ChildWrapper>);
+struct RunningProcess(Box<dyn ChildWrapper>);
 
-impl Drop for Running {
+impl Drop for RunningProcess {
     fn drop(&mut self) {
         // An error means that they have all ended.
         let _ = self.0.start_kill();
@@ -52,13 +52,11 @@ impl Drop for Running {
 
 /// Looks a program up. Relative folders are never searched, since they would lie in the project.
 pub fn find(name: &str, env: &Env) -> Result<PathBuf, String> {
-    let variable =
-        |wanted: &str| env.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value);
-    let home = variable("HOME").map(PathBuf::from).or_else(std::env::home_dir);
-    let in_home = Path::new(name).strip_prefix("~").ok().zip(home).map(|(rest, home)| home.join(rest));
-    let path = in_home.unwrap_or_else(|| name.into());
+    // Windows calls the variable `Path`.
+    let search_path = env.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH")).map_or("", |(_, value)| value);
+    let path = env.expand_home(name);
     let places: Vec<PathBuf> = match path.components().count() {
-        1 => std::env::split_paths(variable("PATH").unwrap_or_default()).map(|folder| folder.join(&path)).collect(),
+        1 => std::env::split_paths(search_path).map(|folder| folder.join(&path)).collect(),
         _ => vec![path],
     };
     let endings: &[&str] = if cfg!(windows) { &["exe", "cmd", "bat", ""] } else { &[""] };
@@ -70,14 +68,14 @@ pub fn find(name: &str, env: &Env) -> Result<PathBuf, String> {
 }
 
 impl Program {
-    pub async fn run(&self, invocation: ProcessInput) -> Result<Finished, String> {
+    pub async fn run(&self, invocation: ProcessInput) -> Result<ProcessOutput, String> {
         self.try_to_run(invocation).await.map_err(|error| match error.kind() {
             io::ErrorKind::FileTooLarge => NetError::TooLarge(MAX_REPLY_BYTES).to_string(),
             _ => format!("cannot run {}: {error}; check `command`", self.path.display()),
         })
     }
 
-    async fn try_to_run(&self, invocation: ProcessInput) -> io::Result<Finished> {
+    async fn try_to_run(&self, invocation: ProcessInput) -> io::Result<ProcessOutput> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -101,7 +99,7 @@ impl Program {
         #[cfg(windows)]
         command.wrap(process_wrap::tokio::JobObject);
 
-        let mut child = Running(command.spawn()?);
+        let mut child = RunningProcess(command.spawn()?);
         let (stdin, stdout, stderr) = (child.0.stdin().take(), child.0.stdout().take(), child.0.stderr().take());
         let feed = async {
             if let Some(mut stdin) = stdin {
@@ -117,7 +115,7 @@ impl Program {
             status
         };
         let ((), stdout, stderr, status) = tokio::try_join!(feed, read(stdout), read(stderr), wait)?;
-        Ok(Finished { status, stdout, stderr })
+        Ok(ProcessOutput { status, stdout, stderr })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Takes the statements of one draft from finding their evidence to the finished review. All of it is CPU-bound.
 
+use itertools::Itertools;
+
 use super::classifier::{Classifier, ModelError};
 use super::judge::SentenceCheck;
 use super::shortlist::shortlist;
@@ -11,20 +13,20 @@ use crate::reviewers::Meter;
 use crate::text;
 
 pub const MORE_TIME: &str = "raise deadline_seconds, or send a shorter draft";
-pub const PASSAGES_PER_STATEMENT: usize = 8;
+const PASSAGES_PER_STATEMENT: usize = 8;
 /// Sentences are finished a few at a time, so that a deadline costs only the last ones.
 const SENTENCES_AT_ONCE: usize = 10;
-/// In bytes. Language detection is too often wrong on a shorter text.
+/// Language detection is too often wrong on a text of fewer bytes.
 const MIN_LANGUAGE_SAMPLE: usize = 100;
 
 /// The statements of one draft, each with its evidence.
-pub struct Batch {
+pub struct StatementBatch {
     checks: Vec<SentenceCheck>,
     statement_count: usize,
     is_english: bool,
 }
 
-impl Batch {
+impl StatementBatch {
     /// Finds the windows for each statement among the passages, until `stop` returns true.
     pub fn prepare(statements: &[Statement], passages: &[Passage], stop: &dyn Fn() -> bool) -> Self {
         let mut index = PassageIndex::default();
@@ -37,9 +39,8 @@ impl Batch {
         }
     }
 
-    /// What the model may be shown.
-    pub fn passages(&self) -> Vec<Passage> {
-        self.checks.iter().flat_map(SentenceCheck::passages).cloned().collect()
+    pub fn has_evidence(&self) -> bool {
+        self.checks.iter().any(SentenceCheck::has_evidence)
     }
 
     /// Judges the statements in order, until `stop` returns true.
@@ -73,14 +74,11 @@ impl Batch {
 
 fn prepare_check(Statement { quote, words }: &Statement, index: &PassageIndex) -> SentenceCheck {
     let best = if quote.contains(MASK) { Vec::new() } else { index.best(words, PASSAGES_PER_STATEMENT) };
-    let mut candidates = Vec::new();
-    for passage in &best {
-        candidates.extend(windows(passage).into_iter().map(|window| (window, passage)));
-    }
-    SentenceCheck::new(quote, words.clone(), shortlist(words, candidates))
+    let candidates = best.iter().flat_map(|passage| windows(passage).into_iter().map(move |window| (window, passage)));
+    SentenceCheck::new(quote, words.clone(), shortlist(words, candidates.collect()))
 }
 
 fn is_english(statements: &[Statement]) -> bool {
-    let prose = statements.iter().map(|statement| statement.words.as_str()).collect::<Vec<_>>().join(" ");
+    let prose = statements.iter().map(|statement| statement.words.as_str()).join(" ");
     prose.len() < MIN_LANGUAGE_SAMPLE || whichlang::detect_language(&prose) == whichlang::Lang::Eng
 }

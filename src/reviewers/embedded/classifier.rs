@@ -12,7 +12,7 @@ use super::kernels::softmax;
 use super::model::{CONFIG, TOKENIZER, WEIGHTS};
 use crate::text;
 
-/// Enough rows for the matrix products to run at full speed, and few enough to stop promptly.
+/// A batch has enough rows for the matrix products to run at full speed, and few enough to stop promptly.
 const BATCH_TOKENS: usize = 768;
 
 pub type ModelError = Box<dyn Error + Send + Sync>;

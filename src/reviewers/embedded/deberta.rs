@@ -55,7 +55,7 @@ impl Architecture {
 }
 
 pub struct Deberta {
-    /// More than half of the model, and read a few rows at a time, so it stays in half precision.
+    /// This table stays in half precision, since it is over half of the model and is read a few rows at a time.
     words: Tensor,
     words_norm: LayerNorm,
     /// For each distance from `1 - MAX_TOKENS` up, its row in the layers' position tables.
@@ -81,7 +81,7 @@ impl Deberta {
             words_norm: norm(shape, body.pp("embeddings"))?,
             position_rows: (-reach..=reach).map(|distance| shape.position_row(distance) - first).collect(),
             layers: (0..shape.num_hidden_layers).into_par_iter().map(layer).collect::<Result<_>>()?,
-            pooler: Dense::load(width, width, &weights.pp("pooler.dense"))?,
+            pooler: Dense { gelu: true, ..Dense::load(width, width, &weights.pp("pooler.dense"))? },
             classifier: Dense::load(width, shape.id2label.len(), &weights.pp("classifier"))?,
         })
     }
@@ -104,7 +104,7 @@ impl Deberta {
             }
             states = layer.forward(&states, &layouts, index + 1 == self.layers.len())?;
         }
-        self.classifier.apply(&self.pooler.apply_with_gelu(&states)?)?.to_vec2().map(Some)
+        self.classifier.apply(&self.pooler.apply(&states)?)?.to_vec2().map(Some)
     }
 }
 
@@ -145,7 +145,7 @@ impl Layer {
             value: square("self.value_proj")?,
             mix: square("output.dense")?,
             mix_norm: norm(shape, weights.pp("attention.output"))?,
-            widen: Dense::load(width, wide, &weights.pp("intermediate.dense"))?,
+            widen: Dense { gelu: true, ..Dense::load(width, wide, &weights.pp("intermediate.dense"))? },
             shrink: Dense::load(wide, width, &weights.pp("output.dense"))?,
             shrink_norm: norm(shape, weights.pp("output"))?,
         })
@@ -163,7 +163,7 @@ impl Layer {
         };
         let attended: Vec<Tensor> = layouts.par_iter().enumerate().map(attend).collect::<Result<_>>()?;
         let states = self.mix_norm.forward(&(self.mix.apply(&Tensor::cat(&attended, 0)?)? + states)?)?;
-        self.shrink_norm.forward(&(self.shrink.apply(&self.widen.apply_with_gelu(&states)?)? + states)?)
+        self.shrink_norm.forward(&(self.shrink.apply(&self.widen.apply(&states)?)? + states)?)
     }
 
     fn attend(&self, queries: &Tensor, keys: &Tensor, values: &Tensor, layout: &InputLayout) -> Result<Tensor> {
@@ -189,24 +189,19 @@ impl Layer {
 struct Dense {
     weight: Tensor,
     bias: Tensor,
+    /// Whether GELU is applied to the result.
+    gelu: bool,
 }
 
 impl Dense {
     fn load(inputs: usize, outputs: usize, weights: &VarBuilder) -> Result<Self> {
-        Ok(Self { weight: weights.get((outputs, inputs), "weight")?.t()?, bias: weights.get(outputs, "bias")? })
+        let weight = weights.get((outputs, inputs), "weight")?.t()?;
+        Ok(Self { weight, bias: weights.get(outputs, "bias")?, gelu: false })
     }
 
     fn apply(&self, rows: &Tensor) -> Result<Tensor> {
-        self.finish(rows, &AddBias { gelu: false })
-    }
-
-    fn apply_with_gelu(&self, rows: &Tensor) -> Result<Tensor> {
-        self.finish(rows, &AddBias { gelu: true })
-    }
-
-    fn finish(&self, rows: &Tensor, step: &AddBias) -> Result<Tensor> {
         let product = rows.matmul(&self.weight)?;
-        product.inplace_op2(&self.bias, step)?;
+        product.inplace_op2(&self.bias, &AddBias { gelu: self.gelu })?;
         Ok(product)
     }
 }

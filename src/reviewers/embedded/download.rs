@@ -10,7 +10,7 @@ use reqwest::{Method, Response, StatusCode};
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::model::{FILES, Model, Remote};
+use super::model::{FILES, ModelFiles};
 use crate::config::Config;
 use crate::net::{Net, NetError};
 use crate::reviewers::{DOWNLOADING, Progress};
@@ -61,29 +61,26 @@ impl Hub {
         Self { net: Net::new(config.offline), endpoint }
     }
 
-    /// The hub's address, if it may be asked.
-    fn address(&self) -> Result<Url, DownloadError> {
-        let url = Url::parse(&self.endpoint).ok().filter(is_web).ok_or(DownloadError::Endpoint)?;
-        self.net.permit(&url)?;
-        Ok(url)
-    }
-
     /// Downloads the files that the model lacks.
-    pub async fn fetch(&self, model: &Model, progress: &Progress) -> Result<(), DownloadError> {
-        let (Some(remote), Some(_)) = (&model.remote, model.missing()) else { return Ok(()) };
-        let hub = self.address()?;
+    pub async fn fetch(&self, model: &ModelFiles, progress: &Progress) -> Result<(), DownloadError> {
+        let (Some(hub_path), Some(_)) = (&model.hub_path, model.missing()) else { return Ok(()) };
+        let hub = Url::parse(&self.endpoint).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let hub = hub.ok_or(DownloadError::Endpoint)?;
+        self.net.permit(&hub)?;
         fs::create_dir_all(&model.folder)?;
         let _lock = lock(&model.folder, progress).await?;
         for file in FILES.into_iter().filter(|file| !model.has(file)) {
             progress(&format!("{DOWNLOADING} {file} of {}", model.name));
-            self.fetch_file(model, file, file_url(&hub, remote, file), progress).await?;
+            let mut url = hub.clone();
+            url.set_path(&format!("{}/{hub_path}/{file}", hub.path().trim_end_matches('/')));
+            self.fetch_file(model, file, url, progress).await?;
         }
         Ok(())
     }
 
     async fn fetch_file(
         &self,
-        model: &Model,
+        model: &ModelFiles,
         file: &'static str,
         url: Url,
         progress: &Progress,
@@ -152,7 +149,7 @@ impl Hub {
 }
 
 /// Removes the files of the default model that are no longer what was downloaded.
-pub async fn discard_damaged(model: &Model) -> Result<(), DownloadError> {
+pub async fn discard_damaged(model: &ModelFiles) -> Result<(), DownloadError> {
     for file in FILES.into_iter().filter(|file| model.has(file)) {
         if let Some(pin) = model.pin(file)
             && sha256(model.folder.join(file)).await? != pin.sha256
@@ -161,16 +158,6 @@ pub async fn discard_damaged(model: &Model) -> Result<(), DownloadError> {
         }
     }
     Ok(())
-}
-
-fn is_web(url: &Url) -> bool {
-    matches!(url.scheme(), "http" | "https")
-}
-
-fn file_url(hub: &Url, Remote { repository, revision }: &Remote, file: &str) -> Url {
-    let mut url = hub.clone();
-    url.set_path(&format!("{}/{repository}/resolve/{revision}/{file}", hub.path().trim_end_matches('/')));
-    url
 }
 
 /// Two reviews that start together must not write to one file.

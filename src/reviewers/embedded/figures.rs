@@ -27,9 +27,9 @@ const OPEN_ENDED: &str = "greater higher later least minimum msrv newer oldest";
 struct Figure<'a> {
     written: &'a str,
     range: Range<usize>,
-    /// The same for `1,000` and `1000`, `1.80.0` and `1.80`, `two` and `2`.
+    /// This is the same for `1,000` and `1000`, `1.80.0` and `1.80`, `two` and `2`.
     value: String,
-    /// As in `u32` or `sha256`, which are not quantities.
+    /// Whether it is part of a name such as `u32` or `sha256`, and so is no quantity.
     is_in_name: bool,
 }
 
@@ -65,14 +65,14 @@ pub fn unsupported<'a>(claim: &'a str, evidence: &str) -> Option<&'a str> {
 
 /// A claim's figure, and the one that the evidence has in its place.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Swap {
+pub struct FigureSwap {
     pub claimed: String,
     pub found: String,
     value: String,
 }
 
-impl Swap {
-    /// Only where the claim has one figure that the evidence lacks, and it is clear which figure replaces it.
+impl FigureSwap {
+    /// Finds one only if the evidence lacks just one figure of the claim, and it is clear which figure replaces it.
     pub fn between(claim: &str, evidence: &str) -> Option<Self> {
         let [claimed] = &missing_from(claim, evidence)[..] else { return None };
         let mut candidates = missing_from(evidence, claim);
@@ -152,7 +152,7 @@ mod tests {
             ("The limit is 5", "Choose 3, 4, or 6 here", None),
             ("It holds 5 rows of 7", "It holds 6 rows of 8", None),
         ] {
-            assert_eq!(Swap::between(claim, evidence).and_then(|swap| swap.apply(claim)).as_deref(), expected);
+            assert_eq!(FigureSwap::between(claim, evidence).and_then(|swap| swap.apply(claim)).as_deref(), expected);
         }
     }
 }

@@ -1,9 +1,7 @@
 //! Turns the model's scores for a sentence into a verdict.
 
-use pulldown_cmark::Event;
-
 use super::classifier::EntailmentScores;
-use super::figures::{self, Swap};
+use super::figures::{self, FigureSwap};
 use super::shortlist::Candidate;
 use crate::claims::{ClaimVerdict, Origin, Passage, Verdict};
 use crate::text::markdown;
@@ -19,7 +17,7 @@ const ON_TOPIC: f32 = 0.5;
 /// A window with this share of the claim's terms needs no confirmation; otherwise the rest are scored too.
 const SUFFICIENT_COVERAGE: f32 = 0.6;
 
-/// In bytes. The end of a longer sentence would go unread.
+/// The model would not read the end of a longer sentence.
 const MAX_CLAIM_BYTES: usize = 600;
 
 /// The least that the model's score and the window's coverage must both be.
@@ -32,22 +30,22 @@ struct Threshold {
 pub struct SentenceCheck {
     quote: String,
     claim: String,
-    pairs: Vec<Pair>,
+    pairs: Vec<PremisePair>,
 }
 
-/// One pair for the model.
-struct Pair {
+/// A window and a claim, which the model scores together.
+struct PremisePair {
     candidate: Candidate,
     premise: String,
     hypothesis: String,
-    /// Set where the hypothesis is the claim with the window's figure in place of its own.
-    swap: Option<Swap>,
+    /// This is set if the hypothesis is the claim with the window's figure in place of its own.
+    swap: Option<FigureSwap>,
     /// A name from the claim's code spans that the premise lacks. The model takes `no-store` for `no-cache`.
     missing_name: Option<String>,
     scores: Option<EntailmentScores>,
 }
 
-impl Pair {
+impl PremisePair {
     fn meets(&self, thresholds: &[Threshold], score: fn(EntailmentScores) -> f32) -> bool {
         let score = self.scores.map_or(0.0, score);
         thresholds.iter().any(|threshold| score >= threshold.score && self.candidate.coverage >= threshold.coverage)
@@ -57,10 +55,6 @@ impl Pair {
         self.meets(&ENTAILED, |scores| if scores.is_truncated() { 0.0 } else { scores.entailment })
             && self.missing_name.is_none()
             && figures::unsupported(&self.hypothesis, &self.premise).is_none()
-    }
-
-    fn is_contradicted(&self) -> bool {
-        self.meets(&CONTRADICTED, |scores| scores.contradiction)
     }
 }
 
@@ -72,11 +66,11 @@ impl SentenceCheck {
         let pair = |candidate: &Candidate, hypothesis, swap| {
             let premise = candidate.window.premise();
             let missing_name = names.iter().find(|name| !premise.to_lowercase().contains(*name)).cloned();
-            Pair { candidate: candidate.clone(), premise, hypothesis, swap, missing_name, scores: None }
+            PremisePair { candidate: candidate.clone(), premise, hypothesis, swap, missing_name, scores: None }
         };
         let mut pairs: Vec<_> = candidates.iter().map(|candidate| pair(candidate, claim.clone(), None)).collect();
         for candidate in candidates.iter().filter(|candidate| candidate.coverage >= ON_TOPIC) {
-            if let Some(swap) = Swap::between(&claim, &candidate.window.words)
+            if let Some(swap) = FigureSwap::between(&claim, &candidate.window.words)
                 && let Some(amended) = swap.apply(&claim)
                 && pairs.iter().all(|earlier| earlier.hypothesis != amended)
             {
@@ -86,8 +80,8 @@ impl SentenceCheck {
         Self { quote: quote.into(), claim, pairs }
     }
 
-    pub fn passages(&self) -> impl Iterator<Item = &Passage> {
-        self.pairs.iter().map(|pair| &pair.candidate.passage)
+    pub fn has_evidence(&self) -> bool {
+        !self.pairs.is_empty()
     }
 
     /// The pairs to score next; none once the verdict is known. Most true sentences need only the best window.
@@ -137,18 +131,18 @@ impl SentenceCheck {
         (given, Some(passage))
     }
 
-    fn decide(&self) -> Option<(Verdict, String, &Pair)> {
+    fn decide(&self) -> Option<(Verdict, String, &PremisePair)> {
         let direct = || self.pairs.iter().filter(|pair| pair.swap.is_none());
-        let against = direct().find(|pair| pair.is_contradicted());
+        let against = direct().find(|pair| pair.meets(&CONTRADICTED, |scores| scores.contradiction));
+        let perhaps_against = direct().find(|pair| pair.meets(&PERHAPS_CONTRADICTED, |scores| scores.contradiction));
         if let Some(support) = direct().find(|pair| pair.is_entailed()) {
             let is_as_close =
-                |it: &&Pair| it.missing_name.is_none() && it.candidate.coverage >= support.candidate.coverage;
+                |it: &&PremisePair| it.missing_name.is_none() && it.candidate.coverage >= support.candidate.coverage;
             return Some(match against.filter(is_as_close) {
-                Some(against) => (
-                    Verdict::NeedsManualCheck,
-                    "One passage supports this, but another contradicts it.".into(),
-                    against,
-                ),
+                Some(against) => {
+                    let reason = "One passage supports this, but another contradicts it.";
+                    (Verdict::NeedsManualCheck, reason.into(), against)
+                }
                 None => (Verdict::Verified, "The passage supports this.".into(), support),
             });
         }
@@ -157,10 +151,9 @@ impl SentenceCheck {
         // Where two figures would each make the claim true, neither is offered as its correction.
         if let (Some((pair, swap)), None) = (amended.next(), amended.next()) {
             let (claim, evidence) = (&self.claim, &pair.candidate.window.words);
-            let may_be_contradicted = direct().any(|it| it.meets(&PERHAPS_CONTRADICTED, |scores| scores.contradiction));
             let is_elsewhere = direct().any(|other| figures::unsupported(&swap.claimed, &other.premise).is_none());
             let is_plain = !is_elsewhere && !figures::may_agree(claim, evidence);
-            let is_certain = (may_be_contradicted || is_plain) && !swap.stays_within(claim, evidence);
+            let is_certain = (perhaps_against.is_some() || is_plain) && !swap.stays_within(claim, evidence);
             let verdict = if is_certain { Verdict::Disputed } else { Verdict::NeedsManualCheck };
             let reason = format!("The passage has {} where the draft has {}.", swap.found, swap.claimed);
             return Some((verdict, reason, pair));
@@ -168,7 +161,7 @@ impl SentenceCheck {
         if let Some(against) = against {
             return Some((Verdict::Disputed, "The passage contradicts this.".into(), against));
         }
-        if let Some(doubt) = direct().find(|it| it.meets(&PERHAPS_CONTRADICTED, |scores| scores.contradiction)) {
+        if let Some(doubt) = perhaps_against {
             return Some((Verdict::NeedsManualCheck, "The passage may contradict this.".into(), doubt));
         }
         let nearest = direct().find(|pair| pair.meets(&PERHAPS_ENTAILED, |scores| scores.entailment))?;
@@ -182,13 +175,10 @@ impl SentenceCheck {
 
 /// The names in a text's code spans, in lower case: `no-cache`, and both halves of `Rng::new()`.
 fn code_names(quote: &str) -> Vec<String> {
-    let spans = markdown::parse_fragment(quote.trim()).filter_map(|(event, _)| match event {
-        Event::Code(code) => Some(code.to_lowercase()),
-        _ => None,
-    });
-    let spans = spans.collect::<Vec<_>>().join(" ");
-    let names = spans.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)).map(|name| name.trim_matches('-'));
-    names.filter(|name| name.contains(char::is_alphabetic)).map(Into::into).collect()
+    let quote = quote.trim();
+    let spans = markdown::code_spans(quote).into_iter().map(|span| span.of(quote));
+    let names = spans.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)));
+    names.filter(|name| name.contains(char::is_alphabetic)).map(|name| name.trim_matches('-').to_lowercase()).collect()
 }
 
 #[cfg(test)]

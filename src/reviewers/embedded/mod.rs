@@ -16,4 +16,4 @@ mod shortlist;
 mod table;
 mod windows;
 
-pub use reviewer::{ModelCache, fetch_models};
+pub use reviewer::{ModelCache, build, fetch_models};

@@ -1,7 +1,7 @@
 //! Which model is meant, and where its files are kept.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::config::Config;
 use crate::text;
@@ -14,49 +14,34 @@ pub const FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 pub const DEFAULT_SIZE: &str = "370 MB, once";
 const REPOSITORY: &str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
 const REVISION: &str = "6f5cf0a2b59cabb106aca4c287eed12e357e90eb";
-const PINS: [Pin; 3] = [
-    Pin { file: CONFIG, bytes: 1090, sha256: "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57" },
-    Pin {
-        file: TOKENIZER,
-        bytes: 8_656_646,
-        sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
-    },
-    Pin {
-        file: WEIGHTS,
-        bytes: 368_877_646,
-        sha256: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
-    },
+/// The size in bytes and the SHA-256 of each of the default model's [`FILES`], in the same order.
+const PINS: [PinnedFile; 3] = [
+    PinnedFile { bytes: 1090, sha256: "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57" },
+    PinnedFile { bytes: 8_656_646, sha256: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202" },
+    PinnedFile { bytes: 368_877_646, sha256: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707" },
 ];
 
-/// What a file of the default model must be.
-pub struct Pin {
-    file: &'static str,
+pub struct PinnedFile {
     pub bytes: u64,
     pub sha256: &'static str,
 }
 
 #[derive(Debug, Clone)]
-pub struct Model {
-    /// As the user wrote it.
+pub struct ModelFiles {
+    /// The name as the user wrote it.
     pub name: String,
     pub folder: PathBuf,
-    /// `None` for a folder of the user's own.
-    pub remote: Option<Remote>,
+    /// The path of its files on Hugging Face. It is `None` for a folder of the user's own.
+    pub hub_path: Option<String>,
+    pub is_default: bool,
 }
 
-/// A model on Hugging Face.
-#[derive(Debug, Clone)]
-pub struct Remote {
-    pub repository: String,
-    pub revision: String,
-}
-
-impl Model {
+impl ModelFiles {
     /// Reads the `model` setting: `owner/name`, `owner/name@revision`, or a folder.
     pub fn named(setting: Option<&str>, config: &Config) -> Result<Self, String> {
-        let name = setting.map(str::trim).filter(|name| !name.is_empty()).unwrap_or(REPOSITORY).to_string();
+        let name = setting.unwrap_or(REPOSITORY).to_string();
         if let Some(folder) = own_folder(&name, config) {
-            return Ok(Self { name, folder, remote: None });
+            return Ok(Self { name, folder, hub_path: None, is_default: false });
         }
         let usual = if name == REPOSITORY { REVISION } else { "main" };
         let (repository, revision) = name.split_once('@').unwrap_or((&name, usual));
@@ -67,16 +52,12 @@ impl Model {
         };
         let cache = config.cache_dir.as_ref().ok_or("there is no cache folder for the model; set XDG_CACHE_HOME")?;
         let folder = cache.join("models").join(owner).join(title).join(revision);
-        let remote = Some(Remote { repository: repository.into(), revision: revision.into() });
-        Ok(Self { name, folder, remote })
+        let is_default = (repository, revision) == (REPOSITORY, REVISION);
+        Ok(Self { hub_path: Some(format!("{repository}/resolve/{revision}")), name, folder, is_default })
     }
 
-    pub fn is_default(&self) -> bool {
-        self.remote.as_ref().is_some_and(|remote| remote.repository == REPOSITORY && remote.revision == REVISION)
-    }
-
-    pub fn pin(&self, file: &str) -> Option<&'static Pin> {
-        PINS.iter().find(|pin| pin.file == file && self.is_default())
+    pub fn pin(&self, file: &str) -> Option<&'static PinnedFile> {
+        FILES.iter().position(|name| *name == file && self.is_default).map(|index| &PINS[index])
     }
 
     pub fn has(&self, file: &str) -> bool {
@@ -91,14 +72,14 @@ impl Model {
 
     /// No download will fill a gap in a folder of the user's own.
     pub fn check_own_folder(&self) -> Result<(), String> {
-        let Some(file) = self.missing().filter(|_| self.remote.is_none()) else { return Ok(()) };
+        let Some(file) = self.missing().filter(|_| self.hub_path.is_none()) else { return Ok(()) };
         Err(format!("{} has no {file}; set `model` to a folder with {}", self.folder.display(), FILES.join(", ")))
     }
 
     /// Says why the model does not run, and what to do.
     pub fn unusable(&self, why: impl Display) -> String {
-        let fix = match self.remote {
-            Some(_) if self.is_default() => "run `council fetch` to repair it",
+        let fix = match self.hub_path {
+            Some(_) if self.is_default => "run `council fetch` to repair it",
             Some(_) => "delete that folder to download it again, or change `model`",
             None => "change `model`",
         };
@@ -108,12 +89,9 @@ impl Model {
 
 /// A relative path starts at the configuration file, never in the project, which may be a stranger's.
 fn own_folder(name: &str, config: &Config) -> Option<PathBuf> {
-    let path = Path::new(name);
-    if let Ok(rest) = path.strip_prefix("~") {
-        return Some(config.env.get("HOME").map(PathBuf::from).or_else(std::env::home_dir)?.join(rest));
-    }
+    let path = config.env.expand_home(name);
     if path.is_absolute() {
-        return Some(path.into());
+        return Some(path);
     }
     Some(config.file.as_deref()?.parent()?.join(path)).filter(|folder| name.starts_with('.') || folder.is_dir())
 }

@@ -1,5 +1,6 @@
 //! The embedded model as a reviewer.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,59 +10,60 @@ use tokio::sync::Mutex;
 use tokio::time::timeout_at;
 use tokio_util::sync::CancellationToken;
 
-use super::batch::{Batch, MORE_TIME};
+use super::batch::{MORE_TIME, StatementBatch};
 use super::classifier::Classifier;
 use super::download::{self, Hub};
-use super::model::{DEFAULT_SIZE, Model};
+use super::model::{DEFAULT_SIZE, ModelFiles};
 use crate::blocking;
 use crate::claims::Review;
 use crate::config::{Config, ReviewerConfig};
 use crate::draft::statements;
 use crate::reviewers::{Destination, Download, Progress, RequestOptions, ReviewRequest, Reviewer, ReviewerError};
 
-/// Its kind, its family and its default name.
+/// This is the reviewer's kind, its family and its default name.
 const EMBEDDED: &str = "embedded";
 const OR_A_KEY: &str = "or set GEMINI_API_KEY to add a language model";
+const NO_EVIDENCE: &str =
+    "it judges only against passages, and none bears on this draft; give it sources (--source, or `sources`)";
+const SLOW_DOWNLOAD: &str =
+    "the model's download did not finish in time; run `council fetch` to pick it up where it stopped";
 /// Inference stops between layers, so it needs a moment to return what it has.
 const STOP_MARGIN: Duration = Duration::from_secs(2);
 
-/// Keeps the model loaded between reviews. Holding the lock is the right to run it, since one run fills every core.
-#[derive(Default)]
-pub struct ModelCache {
-    loaded: Arc<Mutex<Option<(PathBuf, Classifier)>>>,
-}
+/// Keeps the model loaded between reviews. Only the holder of the lock runs it, since one run fills every core.
+pub type ModelCache = Arc<Mutex<Option<(PathBuf, Classifier)>>>;
 
-impl ModelCache {
-    /// Builds the embedded reviewer. `named` is its settings where the user asked for it.
-    pub fn reviewer(
-        &self,
-        config: &Config,
-        named: Option<&ReviewerConfig>,
-        options: &RequestOptions,
-    ) -> Result<Arc<dyn Reviewer>, ReviewerError> {
-        Ok(Arc::new(Embedded {
-            name: named.and_then(|entry| entry.name.as_deref()).unwrap_or(EMBEDDED).into(),
-            model: Model::named(named.and_then(|entry| entry.model.as_deref()), config).map_err(ReviewerError::new)?,
-            hub: Hub::new(config),
-            may_download: options.download == Download::Allowed
-                || (options.download == Download::IfNamed && named.is_some()),
-            progress: options.progress.clone(),
-            cache: Self { loaded: self.loaded.clone() },
-        }))
-    }
+/// Builds the embedded reviewer. `named` holds its settings if the user asked for it.
+pub fn build(
+    config: &Config,
+    named: Option<&ReviewerConfig>,
+    options: &RequestOptions,
+    cache: &ModelCache,
+    error_prefix: &str,
+) -> Result<Arc<dyn Reviewer>, String> {
+    Ok(Arc::new(Embedded {
+        name: named.and_then(|entry| entry.name.as_deref()).unwrap_or(EMBEDDED).into(),
+        model: ModelFiles::named(named.and_then(|entry| entry.model.as_deref()), config)?,
+        hub: Hub::new(config),
+        may_download: options.download == Download::Allowed
+            || (options.download == Download::IfNamed && named.is_some()),
+        progress: options.progress.clone(),
+        cache: cache.clone(),
+        error_prefix: error_prefix.into(),
+    }))
 }
 
 /// Downloads the models that the panel names, or else the default one, and gives their folders.
-pub async fn fetch_models(config: &Config, progress: &Progress) -> Result<Vec<PathBuf>, ReviewerError> {
+pub async fn fetch_models(config: &Config, progress: &Progress) -> Result<Vec<PathBuf>, String> {
     let entries = config.panel.iter().filter(|entry| entry.kind.trim().eq_ignore_ascii_case(EMBEDDED));
     let mut settings: Vec<_> = entries.map(|entry| entry.model.as_deref()).collect();
     settings.resize(settings.len().max(1), None);
     let mut folders = Vec::new();
     for setting in settings {
-        let model = Model::named(setting, config).map_err(ReviewerError::new)?;
-        model.check_own_folder().map_err(ReviewerError::new)?;
-        download::discard_damaged(&model).await.map_err(failed)?;
-        Hub::new(config).fetch(&model, progress).await.map_err(failed)?;
+        let model = ModelFiles::named(setting, config)?;
+        model.check_own_folder()?;
+        download::discard_damaged(&model).await.map_err(|error| error.to_string())?;
+        Hub::new(config).fetch(&model, progress).await.map_err(|error| error.to_string())?;
         folders.push(model.folder);
     }
     Ok(folders)
@@ -69,11 +71,19 @@ pub async fn fetch_models(config: &Config, progress: &Progress) -> Result<Vec<Pa
 
 struct Embedded {
     name: String,
-    model: Model,
+    model: ModelFiles,
     hub: Hub,
     may_download: bool,
     progress: Progress,
     cache: ModelCache,
+    /// Every error begins with this. It says why no other reviewer is used.
+    error_prefix: String,
+}
+
+impl Embedded {
+    fn error(&self, why: impl Display) -> ReviewerError {
+        ReviewerError::new(format!("{}{why}", self.error_prefix))
+    }
 }
 
 #[async_trait]
@@ -104,15 +114,24 @@ impl Reviewer for Embedded {
         let dropped = CancellationToken::new();
         let _stops_the_threads = dropped.clone().drop_guard();
         let stop = move || dropped.is_cancelled() || Instant::now() >= stop_at;
+        let out_of_time = || self.error(format!("it ran out of time; {MORE_TIME}"));
 
-        let Some(batch) = prepare(request, stop_at, stop.clone()).await? else { return Ok(Review::default()) };
-        let unfinished =
-            "the model's download did not finish in time; run `council fetch` to pick it up where it stopped";
+        let (statements, passages) = (statements(&request.draft), request.passages.clone());
+        if statements.is_empty() && !passages.is_empty() {
+            return Ok(Review::default());
+        }
+        let (batch, stop) = blocking::run(move || (StatementBatch::prepare(&statements, &passages, &stop), stop)).await;
+        if Instant::now() >= stop_at {
+            return Err(out_of_time());
+        }
+        if !batch.has_evidence() {
+            return Err(self.error(format!("{NO_EVIDENCE}, {OR_A_KEY}")));
+        }
+
         let download = timeout_at(stop_at.into(), self.hub.fetch(&self.model, &self.progress));
-        download.await.map_err(|_| failed(unfinished))?.map_err(failed)?;
-
-        let lock = timeout_at(stop_at.into(), self.cache.loaded.clone().lock_owned());
-        let mut loaded = lock.await.map_err(|_| out_of_time())?;
+        download.await.map_err(|_| self.error(SLOW_DOWNLOAD))?.map_err(|why| self.error(why))?;
+        let mut loaded =
+            timeout_at(stop_at.into(), self.cache.clone().lock_owned()).await.map_err(|_| out_of_time())?;
         request.meter.count_call();
         let (model, meter) = (self.model.clone(), request.meter.clone());
         let review = blocking::run(move || {
@@ -123,46 +142,16 @@ impl Reviewer for Embedded {
             let (_, classifier) = loaded.insert((model.folder.clone(), classifier));
             batch.judge(classifier, &meter, &stop).map_err(|why| model.unusable(why))
         });
-        Some(review.await.map_err(failed)?).filter(|review| !review.claims.is_empty()).ok_or_else(out_of_time)
+        let review = review.await.map_err(|why| self.error(why))?;
+        if review.claims.is_empty() { Err(out_of_time()) } else { Ok(review) }
     }
 
     async fn is_available(&self) -> Result<(), ReviewerError> {
-        self.model.check_own_folder().map_err(failed)?;
-        if self.model.missing().is_none() || (self.may_download && self.model.remote.is_some()) {
+        self.model.check_own_folder().map_err(|why| self.error(why))?;
+        if self.model.missing().is_none() || (self.may_download && self.model.hub_path.is_some()) {
             return Ok(());
         }
-        let size = if self.model.is_default() { DEFAULT_SIZE } else { "once" };
-        Err(failed(format!("its model is not on this machine yet; run `council fetch` ({size}), {OR_A_KEY}")))
+        let size = if self.model.is_default { DEFAULT_SIZE } else { "once" };
+        Err(self.error(format!("its model is not on this machine yet; run `council fetch` ({size}), {OR_A_KEY}")))
     }
-}
-
-/// The draft's statements with their evidence; `None` if it states nothing.
-async fn prepare(
-    request: &ReviewRequest,
-    deadline: Instant,
-    stop: impl Fn() -> bool + Send + 'static,
-) -> Result<Option<Batch>, ReviewerError> {
-    let (statements, passages) = (statements(&request.draft), request.passages.clone());
-    if statements.is_empty() && !passages.is_empty() {
-        return Ok(None);
-    }
-    let batch = blocking::run(move || Batch::prepare(&statements, &passages, &stop)).await;
-    if Instant::now() >= deadline {
-        return Err(out_of_time());
-    }
-    if batch.passages().is_empty() {
-        return Err(failed(format!(
-            "it judges only against passages, and none bears on this draft; \
-             give it sources (--source, or `sources`), {OR_A_KEY}"
-        )));
-    }
-    Ok(Some(batch))
-}
-
-fn out_of_time() -> ReviewerError {
-    failed(format!("it ran out of time; {MORE_TIME}"))
-}
-
-fn failed(why: impl ToString) -> ReviewerError {
-    ReviewerError::new(why.to_string())
 }

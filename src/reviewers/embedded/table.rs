@@ -7,16 +7,16 @@ const CROSSES: [char; 4] = ['✗', '✘', '❌', '×'];
 
 /// Something that a row says.
 #[derive(Debug, PartialEq)]
-pub struct Fact {
+pub struct RowFact {
     pub words: String,
-    /// For a tick or a cross, its column. The model would take any column's tick for the one that a claim is about.
+    /// The column of a tick or a cross. Without it, the model would take any column's tick as support for a claim.
     pub only_about: Option<String>,
 }
 
 /// The whole row and, where it has several values, each of them alone. Ticks and crosses become sentences.
-pub fn facts(columns: &[String], cells: &[String]) -> Vec<Fact> {
+pub fn facts(columns: &[String], cells: &[String]) -> Vec<RowFact> {
     let has_marks = cells.iter().any(|cell| cell.contains(TICKS) || cell.contains(CROSSES));
-    let general = |words| Fact { words, only_about: None };
+    let general = |words| RowFact { words, only_about: None };
     if columns.len() != cells.len() {
         // With no head, nothing tells which column a tick or an empty cell belongs to.
         let is_readable = !has_marks && !cells.iter().any(String::is_empty);
@@ -27,7 +27,7 @@ pub fn facts(columns: &[String], cells: &[String]) -> Vec<Fact> {
         if cell.starts_with(TICKS) || cell.starts_with(CROSSES) || (has_marks && cell.is_empty()) {
             let verb = if cell.starts_with(TICKS) { "is" } else { "is not" };
             let words = format!("{} {verb} available for {column}.", cells[0]);
-            facts.push(Fact { words, only_about: (columns.len() > 2).then(|| column.clone()) });
+            facts.push(RowFact { words, only_about: (columns.len() > 2).then(|| column.clone()) });
         } else if !cell.is_empty() {
             named.push(if column.is_empty() { cell.clone() } else { format!("{column}: {cell}") });
         }

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::table::{self, Fact};
+use super::table::{self, RowFact};
 use crate::claims::Passage;
 use crate::evidence::TextLayout;
-use crate::text::{self, Prose, delimited, markdown, plain};
+use crate::text::{self, Prose, Span, delimited, markdown, plain};
 
 /// The most bytes in a window, not counting link addresses and other markup.
 const MAX_WINDOW_BYTES: usize = 400;
@@ -104,7 +104,7 @@ struct WindowBuilder<'a> {
     source: &'a str,
     subject: String,
     heading: String,
-    /// Where it starts, and its words.
+    /// Where the latest sentence starts, and its words.
     last_sentence: Option<(usize, String)>,
     /// For each open list, the sentence that introduced it.
     lead_ins: Vec<String>,
@@ -170,7 +170,7 @@ impl WindowBuilder<'_> {
     fn rows(&mut self, head: &str, rows: impl Iterator<Item = Range<usize>>, cells: impl Fn(&str) -> Vec<String>) {
         let columns = if head.is_empty() { Vec::new() } else { cells(head) };
         for row in rows {
-            for Fact { words, only_about } in table::facts(&columns, &cells(&self.source[row.clone()])) {
+            for RowFact { words, only_about } in table::facts(&columns, &cells(&self.source[row.clone()])) {
                 if let Some(window) = self.add(row.clone(), words, false) {
                     window.only_about = only_about;
                 }
@@ -218,10 +218,8 @@ fn defined_term(sentence: &str) -> Option<&str> {
 
 /// The parts of a range that each end in the separator.
 fn pieces(source: &str, range: Range<usize>, separator: char) -> impl Iterator<Item = Range<usize>> {
-    source[range.clone()].split_inclusive(separator).scan(range.start, |start, piece| {
-        *start += piece.len();
-        Some(*start - piece.len()..*start)
-    })
+    let pieces = source[range].split_inclusive(separator).map(|piece| Span::locate(piece, source));
+    pieces.map(|piece| piece.start..piece.end)
 }
 
 #[cfg(test)]

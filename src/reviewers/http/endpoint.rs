@@ -6,10 +6,10 @@ use url::Url;
 use super::server::ModelServer;
 use crate::config::{Env, ReviewerConfig};
 use crate::net::Net;
-use crate::reviewers::kinds::{Kind, OLLAMA};
+use crate::reviewers::kinds::{OLLAMA, ProviderKind};
 
 /// The error names the setting to change.
-pub fn resolve(kind: &Kind, settings: &ReviewerConfig, env: &Env, net: &Net) -> Result<ModelServer, String> {
+pub fn resolve(kind: &ProviderKind, settings: &ReviewerConfig, env: &Env, net: &Net) -> Result<ModelServer, String> {
     // A key that the file chose goes where the file says, or to its vendor: never where a stray variable points.
     let from_variable =
         env.get(kind.url_variable).filter(|_| settings.base_url.is_none() && settings.api_key_env.is_none());
@@ -24,14 +24,7 @@ pub fn resolve(kind: &Kind, settings: &ReviewerConfig, env: &Env, net: &Net) -> 
         "" => None,
         variable => Some((variable.to_string(), key(variable, env)?)),
     };
-    Ok(ModelServer {
-        base,
-        key,
-        key_header: kind.wire.key_header(),
-        headers: kind.wire.headers(),
-        net: net.clone(),
-        url_setting: url_setting.into(),
-    })
+    Ok(ModelServer { base, key, wire: kind.wire, net: net.clone(), url_setting })
 }
 
 fn key(variable: &str, env: &Env) -> Result<SecretString, String> {
@@ -43,7 +36,7 @@ fn key(variable: &str, env: &Env) -> Result<SecretString, String> {
     env.key(variable).map_err(|problem| problem.to_string())
 }
 
-fn base_url(address: &str, kind: &Kind) -> Option<Url> {
+fn base_url(address: &str, kind: &ProviderKind) -> Option<Url> {
     let is_ollama = kind.name == OLLAMA.name;
     let mut url =
         if is_ollama && !address.contains("://") { ollama_host(address)? } else { Url::parse(address).ok()? };
@@ -80,7 +73,6 @@ fn ollama_host(address: &str) -> Option<Url> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reviewers::kinds::KINDS;
 
     #[test]
     fn addresses_are_read_as_people_write_them() {
@@ -96,7 +88,7 @@ mod tests {
             ("anthropic", "https://box/claude", "https://box/claude/v1"),
             ("compatible", "http://box/v1/chat/completions?version=2", "http://box/v1?version=2"),
         ];
-        let read = |kind, address| base_url(address, KINDS.iter().find(|known| known.name == kind).unwrap());
+        let read = |kind, address| base_url(address, ProviderKind::named(kind).unwrap());
         for (kind, address, expected) in cases {
             assert_eq!(read(kind, address).unwrap().as_str(), expected);
         }

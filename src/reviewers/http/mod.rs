@@ -1,8 +1,9 @@
 //! A provider behind an HTTP API. What differs between vendors is in [`wire`].
 
+mod availability;
 mod endpoint;
 mod error;
-mod forwarding;
+mod ollama_tags;
 pub mod profile;
 mod profile_cache;
 mod server;
@@ -16,10 +17,9 @@ use chrono::Utc;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use super::kinds::{Kind, OLLAMA};
-use super::model::ProviderSetup;
+use super::kinds::{OLLAMA, ProviderKind};
 use super::prices::PriceList;
-use super::provider::{ErrorKind, FinishReason, Provider, ProviderError, RawReply, send_metered};
+use super::provider::{ErrorKind, FinishReason, Provider, ProviderError, ProviderSetup, RawReply, send_metered};
 use super::{Destination, Question};
 use crate::config::{Env, ReviewerConfig};
 use crate::net::{Net, NetError};
@@ -29,18 +29,18 @@ use profile::{ReplyFormat, RequestProfile};
 pub use profile_cache::ProfileCache;
 use server::ModelServer;
 use simplify::simpler_profile;
-use wire::{Ollama, Wire};
+use wire::{Wire, anthropic};
 
 /// How often a reply that the provider paused is asked to go on.
 const MAX_PAUSES: usize = 2;
+const OR_FALLBACKS: &str = "or list other models in `fallback_models`";
 
 struct ProviderApi {
-    kind: &'static Kind,
+    kind: &'static ProviderKind,
     server: ModelServer,
-    account: String,
     initial_profile: RequestProfile,
     profiles: Arc<ProfileCache>,
-    /// How to name the settings in a message.
+    /// The setting that chose the model, as a message names it.
     model_setting: String,
     /// The model and its fallbacks.
     models: Vec<String>,
@@ -50,7 +50,7 @@ struct ProviderApi {
 
 /// Checks a reviewer's settings, and fills in what they leave unset. The error names the setting to change.
 pub fn set_up_provider(
-    kind: &'static Kind,
+    kind: &'static ProviderKind,
     settings: &ReviewerConfig,
     env: &Env,
     net: &Net,
@@ -68,26 +68,21 @@ pub fn set_up_provider(
     };
     let initial_profile =
         RequestProfile { cap: settings.max_output_tokens.map_or(kind.profile.cap, u32::from), ..kind.profile };
-    let account = server.digest(name);
+    let account = server.account(name);
     let models = [&[model.to_string()], &settings.fallback_models[..]].concat();
     let (profiles, tags) = (profiles.clone(), OnceCell::new());
-    let api = ProviderApi { kind, server, account, initial_profile, profiles, model_setting, models, tags };
-    Ok(ProviderSetup { provider: Box::new(api), model: model.into(), vendor: kind.vendor })
+    let api = ProviderApi { kind, server, initial_profile, profiles, model_setting, models, tags };
+    Ok(ProviderSetup { provider: Box::new(api), model: model.into(), vendor: kind.vendor, account: Some(account) })
 }
 
 /// The models that an Ollama on this machine runs itself, if one answers.
 pub async fn installed_ollama_models(env: &Env, net: &Net) -> Option<Vec<String>> {
     let server = endpoint::resolve(&OLLAMA, &ReviewerConfig::default(), env, net).ok().filter(ModelServer::is_local)?;
-    let tags = server.get(Ollama::TAGS).await.ok()?;
-    let is_own = |name: &String| forwarding::host_by_name(name).or(forwarding::host_in_tags(&tags, name)).is_none();
-    Some(Ollama::names(&tags).into_iter().filter(is_own).collect())
+    let tags = server.get(ollama_tags::PATH).await.ok()?;
+    Some(ollama_tags::names(&tags).into_iter().filter(|name| ollama_tags::remote_host(&tags, name).is_none()).collect())
 }
 
 impl ProviderApi {
-    fn wire(&self, profile: RequestProfile) -> &'static dyn Wire {
-        self.kind.legacy_wire.filter(|_| profile.legacy_wire).unwrap_or(self.kind.wire)
-    }
-
     fn prices(&self, model: &str) -> PriceList<'_> {
         match (self.kind.price_id, self.server.is_local()) {
             ("", true) if self.kind.name == OLLAMA.name && self.forwarded_to(model).is_none() => PriceList::Local,
@@ -99,7 +94,7 @@ impl ProviderApi {
     }
 
     async fn send(&self, model: &str, question: &Question, profile: RequestProfile) -> Result<RawReply, RequestError> {
-        let wire = self.wire(profile);
+        let wire = if profile.lacks_responses { Wire::Completions } else { self.kind.wire };
         let (path, mut body) = wire.request(model, question, profile);
         let (mut passages, mut pauses) = (Vec::new(), 0);
         loop {
@@ -108,7 +103,7 @@ impl ProviderApi {
             let mut reply = send_metered(question, model, self.prices(model), reply).await?;
             passages.append(&mut reply.passages);
             match reply.finish_reason {
-                FinishReason::Paused(content) if pauses < MAX_PAUSES => wire.resume(&mut body, content),
+                FinishReason::Paused(content) if pauses < MAX_PAUSES => anthropic::resume(&mut body, content),
                 _ => return Ok(RawReply { passages, ..reply }),
             }
             pauses += 1;
@@ -117,14 +112,13 @@ impl ProviderApi {
 
     /// Where a server on this machine sends what this model is asked, as far as is known by now.
     fn forwarded_to(&self, model: &str) -> Option<String> {
-        let listed = || forwarding::host_in_tags(self.tags.get()?, model);
-        listed().or_else(|| forwarding::host_by_name(model)).filter(|_| self.server.is_local())
+        ollama_tags::remote_host(self.tags.get().unwrap_or(&Value::Null), model).filter(|_| self.server.is_local())
     }
 
     /// Finds out whether the model is forwarded, which offline mode forbids.
     async fn check_forwarding(&self, model: &str) -> Result<(), ProviderError> {
         if self.kind.name == OLLAMA.name {
-            let tags = self.tags.get_or_try_init(|| self.server.get(Ollama::TAGS)).await;
+            let tags = self.tags.get_or_try_init(|| self.server.get(ollama_tags::PATH)).await;
             tags.map_err(|error| self.explain(error, model))?;
         }
         let Some(host) = self.forwarded_to(model).filter(|_| self.server.net.is_offline()) else { return Ok(()) };
@@ -146,36 +140,32 @@ impl ProviderApi {
             RequestError::BadReply(kind, detail) => (kind, self.server.redact(&detail)),
             RequestError::Network(failure) => return failure,
         };
-        let (host, url_setting, model_setting) = (self.server.host(), &self.server.url_setting, &self.model_setting);
-        let (what, fix) = match kind {
-            ErrorKind::BadKey => (format!("{host} refused access"), self.server.key_fix()),
+        let (host, url_setting, model_setting) = (self.server.host(), self.server.url_setting, &self.model_setting);
+        let message = match kind {
+            ErrorKind::BadKey => format!("{host} refused access ({detail}); {}", self.server.key_fix()),
             ErrorKind::ModelUnavailable => {
-                (format!("the model `{model}` is not available"), format!("change {model_setting}"))
+                format!("the model `{model}` is not available ({detail}); change {model_setting}")
             }
             ErrorKind::BadEndpoint => {
-                (format!("{host} does not answer as this API should"), format!("check {url_setting}"))
+                format!("{host} does not answer as this API should ({detail}); check {url_setting}")
             }
-            ErrorKind::TooLarge => (
-                format!("the request is too large for `{model}`"),
-                "send a shorter draft, lower `max_prompt_chars` or `max_output_tokens`, or use a model with a longer context".into(),
+            ErrorKind::TooLarge => format!(
+                "the request is too large for `{model}` ({detail}); send a shorter draft, \
+                 lower `max_prompt_chars` or `max_output_tokens`, or use a model with a longer context"
             ),
             ErrorKind::RateLimited { .. } => {
-                ("its rate limit was reached".into(), "wait, or use `--depth quick`".into())
+                format!("its rate limit was reached ({detail}); wait, or use `--depth quick`")
             }
-            ErrorKind::QuotaExhausted(_) => (
-                format!("the quota or credit for `{model}` is spent"),
-                "check your plan, or list other models in `fallback_models`".into(),
-            ),
-            ErrorKind::Transient(_) => (format!("{host} failed"), format!("try again later, or check {url_setting}")),
-            ErrorKind::Overloaded(_) => (
-                format!("`{model}` is overloaded"),
-                "try again later, or list other models in `fallback_models`".into(),
-            ),
+            ErrorKind::QuotaExhausted(_) => {
+                format!("the quota or credit for `{model}` is spent ({detail}); check your plan, {OR_FALLBACKS}")
+            }
+            ErrorKind::Transient(_) => format!("{host} failed ({detail}); try again later, or check {url_setting}"),
+            ErrorKind::Overloaded(_) => format!("`{model}` is overloaded ({detail}); try again later, {OR_FALLBACKS}"),
             ErrorKind::BadRequest | ErrorKind::Refused | ErrorKind::Permanent => {
-                (format!("{host} refused the request"), format!("check {model_setting}"))
+                format!("{host} refused the request ({detail}); check {model_setting}")
             }
         };
-        ProviderError::new(kind, format!("{what} ({detail}); {fix}"))
+        ProviderError::new(kind, message)
     }
 }
 
@@ -186,7 +176,8 @@ impl Provider for ProviderApi {
         if self.server.net.is_offline() {
             self.check_forwarding(model).await?;
         }
-        let cache_key = text::digest([self.account.as_str(), model, &self.initial_profile.cap.to_string()]);
+        let cache_key =
+            text::digest([&self.server.account(self.kind.name), model, &self.initial_profile.cap.to_string()]);
         let mut profile = self.profiles.get(&cache_key, self.initial_profile);
         loop {
             let error = match self.send(model, question, profile).await {
@@ -220,7 +211,7 @@ impl Provider for ProviderApi {
 
     async fn check(&self, model: &str) -> Result<(), ProviderError> {
         self.check_forwarding(model).await?;
-        self.kind.wire.check(&self.server, model).await.map_err(|error| self.explain(error, model))
+        availability::check(&self.server, model).await.map_err(|error| self.explain(error, model))
     }
 
     fn destination(&self) -> Destination {
@@ -238,9 +229,5 @@ impl Provider for ProviderApi {
         may_be_local
             && self.check_forwarding(&self.models[0]).await.is_ok()
             && matches!(self.destination(), Destination::Local(_))
-    }
-
-    fn account(&self) -> Option<&str> {
-        Some(&self.account)
     }
 }

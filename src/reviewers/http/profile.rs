@@ -21,8 +21,8 @@ pub struct RequestProfile {
     /// What Chat Completions calls the cap.
     pub cap_field: &'static str,
     pub is_cap_renamed: bool,
-    /// Speaks the kind's older API.
-    pub legacy_wire: bool,
+    /// Whether Chat Completions is used in place of the Responses API, which the server lacks.
+    pub lacks_responses: bool,
 }
 
 impl RequestProfile {
@@ -33,7 +33,7 @@ impl RequestProfile {
         cap: DEFAULT_OUTPUT_TOKENS,
         cap_field: "max_tokens",
         is_cap_renamed: false,
-        legacy_wire: false,
+        lacks_responses: false,
     };
     pub const REASONING: Self = Self { low_effort: true, cap_field: "max_completion_tokens", ..Self::PLAIN };
 }

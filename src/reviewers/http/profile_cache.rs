@@ -2,71 +2,43 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use chrono::{DateTime, TimeDelta, Utc};
-use serde::{Deserialize, Serialize};
+use chrono::{TimeDelta, Utc};
+use parking_lot::Mutex;
 
 use super::profile::RequestProfile;
-use crate::reviewers::cache::write_private;
-use crate::workspace::read_file;
+use crate::reviewers::expiring::ExpiringMap;
 
 /// After this long, the full cap is tried again: the plan may have changed.
 const CAP_TTL: TimeDelta = TimeDelta::days(1);
 
-/// By a digest of the account, the model and the configured cap.
+/// Its keys are digests of the account, the model and the configured cap.
 pub struct ProfileCache {
     profiles: Mutex<HashMap<String, RequestProfile>>,
-    /// The caps that a plan imposes. They are saved too, since the hook is a new process each time.
-    caps: Mutex<HashMap<String, PlanCap>>,
-    folder: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct PlanCap {
-    tokens: u32,
-    until: DateTime<Utc>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The caps on output tokens that a plan imposes.
+    plan_caps: ExpiringMap<u32>,
 }
 
 impl ProfileCache {
     pub fn new(folder: Option<PathBuf>) -> Self {
-        Self { profiles: Mutex::default(), caps: Mutex::default(), folder }
+        Self { profiles: Mutex::default(), plan_caps: ExpiringMap::new(folder) }
     }
 
     /// A cap that was lowered for one long prompt is not kept, as it would cut the replies to short ones.
     pub fn get(&self, key: &str, initial: RequestProfile) -> RequestProfile {
-        let profile = lock(&self.profiles).get(key).copied().unwrap_or(initial);
-        RequestProfile { cap: self.plan_cap(key).map_or(initial.cap, |cap| cap.min(initial.cap)), ..profile }
+        let profile = self.profiles.lock().get(key).copied().unwrap_or(initial);
+        RequestProfile { cap: self.plan_caps.get(key).map_or(initial.cap, |cap| cap.value.min(initial.cap)), ..profile }
     }
 
     pub fn insert(&self, key: &str, profile: RequestProfile) {
-        lock(&self.profiles).insert(key.into(), profile);
+        self.profiles.lock().insert(key.into(), profile);
     }
 
     pub fn remove(&self, key: &str) {
-        lock(&self.profiles).remove(key);
+        self.profiles.lock().remove(key);
     }
 
     pub fn insert_plan_cap(&self, key: &str, tokens: u32) {
-        let cap = PlanCap { tokens, until: Utc::now() + CAP_TTL };
-        lock(&self.caps).insert(key.into(), cap);
-        let bytes = serde_json::to_vec(&cap).unwrap_or_default();
-        if let Some(Err(error)) = self.path(key).map(|path| write_private(&path, &bytes)) {
-            tracing::debug!("cannot save a lowered cap: {error}");
-        }
-    }
-
-    fn plan_cap(&self, key: &str) -> Option<u32> {
-        let saved = || serde_json::from_slice(&read_file(&self.path(key)?).ok()?).ok();
-        let known = lock(&self.caps).get(key).copied();
-        known.or_else(saved).filter(|cap| cap.until > Utc::now()).map(|cap| cap.tokens)
-    }
-
-    fn path(&self, key: &str) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(format!("{}.json", &key[..16])))
+        self.plan_caps.insert(key, tokens, Utc::now() + CAP_TTL);
     }
 }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::error::RequestError;
+use super::wire::{Wire, anthropic};
 use crate::net::{self, Net, NetError};
 use crate::reviewers::api_error::{ApiError, wait_from_seconds};
 use crate::reviewers::provider::{ErrorKind, FinishReason, MAX_REPLY_BYTES, ProviderError, RawReply};
@@ -19,12 +20,10 @@ pub struct ModelServer {
     pub base: Url,
     /// The variable, and the key in it.
     pub key: Option<(String, SecretString)>,
-    /// The header that holds the key, if it is not a bearer token.
-    pub key_header: Option<&'static str>,
-    pub headers: &'static [(&'static str, &'static str)],
+    pub wire: Wire,
     pub net: Net,
     /// The setting that the address came from.
-    pub url_setting: String,
+    pub url_setting: &'static str,
 }
 
 impl ModelServer {
@@ -38,10 +37,12 @@ impl ModelServer {
         net::is_loopback(&self.base)
     }
 
-    pub fn digest(&self, kind: &str) -> String {
+    /// A digest that stands for this address and key.
+    pub fn account(&self, kind: &str) -> String {
         text::digest([kind, self.base.as_str(), self.secret()])
     }
 
+    /// Says what to do when the key is refused.
     pub fn key_fix(&self) -> String {
         match &self.key {
             Some((variable, _)) => format!("check the key in {variable}"),
@@ -85,17 +86,17 @@ impl ModelServer {
             segments.pop_if_empty().extend(path.split('/'));
         }
         let mut request = self.net.request(method, url).map_err(|error| self.unreachable(&error))?;
-        for (name, value) in self.headers {
-            request = request.header(*name, *value);
+        if self.wire == Wire::Anthropic {
+            request = request.header("anthropic-version", anthropic::API_VERSION);
         }
         let Some((_, key)) = &self.key else { return Ok(request) };
-        Ok(match (self.key_header, HeaderValue::from_str(key.expose_secret())) {
-            (Some(name), Ok(mut value)) => {
-                value.set_sensitive(true);
-                request.header(name, value)
-            }
-            _ => request.bearer_auth(key.expose_secret()),
-        })
+        let (header_name, mut value) = match (self.wire, HeaderValue::from_str(key.expose_secret())) {
+            (Wire::Anthropic, Ok(value)) => ("x-api-key", value),
+            (Wire::Gemini, Ok(value)) => ("x-goog-api-key", value),
+            _ => return Ok(request.bearer_auth(key.expose_secret())),
+        };
+        value.set_sensitive(true);
+        Ok(request.header(header_name, value))
     }
 
     async fn send(&self, request: RequestBuilder) -> Result<Value, RequestError> {
@@ -104,17 +105,14 @@ impl ModelServer {
         let body = net::read_body(response, MAX_REPLY_BYTES).await.map_err(|error| self.unreachable(&error))?;
         let body = text::to_unicode(&body, Some(encoding_rs::UTF_8));
         let body = &*text::repair_json(body.as_bytes());
+        let bad_reply = |kind, detail: &str| Err(RequestError::BadReply(kind, detail.into()));
         let mut api_error = match serde_json::from_str::<Value>(body) {
             _ if !status.is_success() => ApiError::read(status.as_u16(), body),
             Ok(reply) if is_error(&reply) => ApiError::from_json(200, &reply),
             Ok(reply) if reply.is_object() || reply.is_array() => return Ok(reply),
-            _ if body.trim().is_empty() => {
-                return Err(RequestError::BadReply(ErrorKind::Transient(None), "an empty reply".into()));
-            }
-            Err(error) if error.is_eof() => {
-                return Err(RequestError::BadReply(ErrorKind::Transient(None), "half a reply".into()));
-            }
-            _ => return Err(RequestError::BadReply(ErrorKind::BadEndpoint, "its reply is not JSON".into())),
+            _ if body.trim().is_empty() => return bad_reply(ErrorKind::Transient(None), "an empty reply"),
+            Err(error) if error.is_eof() => return bad_reply(ErrorKind::Transient(None), "half a reply"),
+            _ => return bad_reply(ErrorKind::BadEndpoint, "its reply is not JSON"),
         };
         api_error.wait = retry_after(&headers).or(api_error.wait);
         api_error.should_retry = header(&headers, "x-should-retry").and_then(|value| value.parse().ok());
@@ -122,7 +120,7 @@ impl ModelServer {
     }
 
     fn unreachable(&self, error: &NetError) -> RequestError {
-        let (message, setting) = (self.redact(&error.to_string()), &self.url_setting);
+        let (message, setting) = (self.redact(&error.to_string()), self.url_setting);
         let what = if self.is_local() { "that the server is running" } else { "your network" };
         RequestError::Network(match error {
             NetError::Transport(_) if !message.contains("certificate") => {

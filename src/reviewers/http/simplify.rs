@@ -4,7 +4,8 @@ use chrono::Utc;
 
 use super::error::RequestError;
 use super::profile::{ReplyFormat, RequestProfile};
-use crate::reviewers::kinds::Kind;
+use super::wire::Wire;
+use crate::reviewers::kinds::ProviderKind;
 use crate::reviewers::provider::ErrorKind;
 
 /// Fits a small context or a small allowance of tokens a minute, and still holds a review.
@@ -17,31 +18,27 @@ const ABOUT_CAP: &[&str] = &["max_tokens", "max_completion_tokens", "max_output_
 const UNKNOWN_FIELD: &[&str] = &["unsupported", "not supported", "unknown", "unrecognized", "extra_forbidden"];
 
 /// The profile to try next, if another could help. Each step only simplifies, so the retries end.
-pub fn simpler_profile(profile: RequestProfile, error: &RequestError, kind: &Kind) -> Option<RequestProfile> {
-    let legacy =
-        (kind.legacy_wire.is_some() && !profile.legacy_wire).then_some(RequestProfile { legacy_wire: true, ..profile });
+pub fn simpler_profile(profile: RequestProfile, error: &RequestError, kind: &ProviderKind) -> Option<RequestProfile> {
+    let uses_responses = kind.wire == Wire::Responses && !profile.lacks_responses;
+    let completions = uses_responses.then_some(RequestProfile { lacks_responses: true, ..profile });
     let api_error = match error {
         RequestError::Api(api_error) => api_error,
-        RequestError::BadReply(ErrorKind::BadEndpoint, _) => return legacy,
+        RequestError::BadReply(ErrorKind::BadEndpoint, _) => return completions,
         _ => return None,
     };
     let without_effort = profile.low_effort.then_some(RequestProfile { low_effort: false, ..profile });
     // Some of Groq's models have an allowance for output alone, which is smaller still.
     let small_cap = api_error.number_after("(otpm): limit ").map_or(SMALL_CAP, |limit| limit.clamp(1, SMALL_CAP));
     let smaller = (profile.cap > small_cap).then_some(RequestProfile { cap: small_cap, ..profile });
-    let looser = match profile.format {
-        ReplyFormat::Schema if kind.wire.has_json_mode() => {
-            Some(RequestProfile { format: ReplyFormat::Json, ..profile })
-        }
-        ReplyFormat::Schema | ReplyFormat::Json => Some(RequestProfile { format: ReplyFormat::Prompt, ..profile }),
-        ReplyFormat::Prompt => None,
-    };
+    let has_json_step = profile.format == ReplyFormat::Schema && kind.wire.has_json_mode();
+    let format = if has_json_step { ReplyFormat::Json } else { ReplyFormat::Prompt };
+    let looser = (format != profile.format).then_some(RequestProfile { format, ..profile });
     let cap_field = if profile.cap_field == "max_tokens" { "max_completion_tokens" } else { "max_tokens" };
     let renamed = (!profile.is_cap_renamed).then_some(RequestProfile { cap_field, is_cap_renamed: true, ..profile });
     let about = |words: &[&str], next: Option<RequestProfile>| next.filter(|_| api_error.mentions(words));
     match api_error.kind(Utc::now()) {
-        ErrorKind::BadEndpoint => legacy,
-        ErrorKind::ModelUnavailable if api_error.mentions(&["/responses"]) => legacy,
+        ErrorKind::BadEndpoint => completions,
+        ErrorKind::ModelUnavailable if api_error.mentions(&["/responses"]) => completions,
         ErrorKind::TooLarge => about(ABOUT_CAP, smaller).or(about(&["requested"], smaller)),
         // OpenRouter has routes to the model, but none that takes all that was asked for.
         ErrorKind::ModelUnavailable if api_error.mentions(&["requested parameters"]) => {
@@ -52,7 +49,7 @@ pub fn simpler_profile(profile: RequestProfile, error: &RequestError, kind: &Kin
             .or(about(ABOUT_EFFORT, without_effort))
             .or(about(ABOUT_FORMAT, looser))
             .or(about(ABOUT_CAP, smaller))
-            .or(about(&["responses"], legacy))
+            .or(about(&["responses"], completions))
             // A server that could be anything may not say which field it rejects.
             .or(looser.filter(|_| kind.base_url.is_empty())),
         // Some local servers report a field that they do not know as a fault of their own.

@@ -1,20 +1,14 @@
 //! OpenAI's Responses API, and Perplexity's, which has the same reply but another request.
 
-use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::completions::response_format;
 use super::shared::{MAX_SEARCHES, items, named_schema, passage, string, text_of_blocks};
-use super::{Completions, Wire};
 use crate::reviewers::Question;
 use crate::reviewers::http::error::RequestError;
 use crate::reviewers::http::profile::{ReplyFormat, RequestProfile};
-use crate::reviewers::http::server::ModelServer;
 use crate::reviewers::provider::{ErrorKind, FinishReason, RawReply};
 use crate::reviewers::usage::Usage;
-
-pub struct Responses;
-pub struct Perplexity;
 
 fn shared_body(model: &str, question: &Question, profile: RequestProfile) -> Value {
     json!({
@@ -27,104 +21,65 @@ fn shared_body(model: &str, question: &Question, profile: RequestProfile) -> Val
     })
 }
 
-#[async_trait]
-impl Wire for Responses {
-    fn request(&self, model: &str, question: &Question, profile: RequestProfile) -> (String, Value) {
-        let mut body = shared_body(model, question, profile);
-        if profile.low_effort {
-            body["reasoning"] = json!({"effort": "low"});
-        }
-        if question.web_search {
-            // Without a location, it takes the user to be in the United States.
-            let location = json!({"type": "approximate"});
-            body["tools"] = json!([{"type": "web_search", "search_context_size": "low", "user_location": location}]);
-            body["tool_choice"] = json!("required");
-            body["max_tool_calls"] = json!(MAX_SEARCHES);
-            body["include"] = json!(["web_search_call.results"]);
-        }
-        match profile.format {
-            ReplyFormat::Schema => {
-                body["text"]["format"] = named_schema(question);
-                body["text"]["format"]["type"] = json!("json_schema");
-            }
-            ReplyFormat::Json => body["text"]["format"] = json!({"type": "json_object"}),
-            ReplyFormat::Prompt => {}
-        }
-        ("responses".into(), body)
+pub fn body(model: &str, question: &Question, profile: RequestProfile) -> Value {
+    let mut body = shared_body(model, question, profile);
+    if profile.low_effort {
+        body["reasoning"] = json!({"effort": "low"});
     }
-
-    fn read(&self, reply: &Value) -> Result<RawReply, RequestError> {
-        if reply["output"].is_null() && reply["status"].is_null() {
-            return Err(RequestError::BadReply(
-                ErrorKind::BadEndpoint,
-                "its reply is not in the Responses format".into(),
-            ));
-        }
-        let is_visible = |item: &&Value| item["type"] == "message" && item["phase"] != "commentary";
-        let contents = || items(&reply["output"]).filter(is_visible).map(|item| &item["content"]);
-        let refusal = contents().flat_map(items).find(|part| part["type"] == "refusal");
-        let is_search = |item: &&Value| matches!(string(&item["type"]), "search_results" | "web_search_call");
-        let found = items(&reply["output"]).filter(is_search);
-        Ok(RawReply {
-            text: contents().map(|content| text_of_blocks(content, "output_text")).collect(),
-            finish_reason: match (refusal, string(&reply["status"])) {
-                (Some(part), _) => FinishReason::Blocked(string(&part["refusal"]).into()),
-                (None, "incomplete") => {
-                    reply["incomplete_details"]["reason"].as_str().map_or(FinishReason::Truncated, FinishReason::parse)
-                }
-                (None, status) => FinishReason::parse(status),
-            },
-            model: string(&reply["model"]).into(),
-            usage: Usage {
-                searches: items(&reply["output"]).filter(is_search).count() as u64,
-                ..Usage::of_responses(&reply["usage"])
-            },
-            passages: found.flat_map(|item| items(&item["results"])).filter_map(|it| passage(it, "snippet")).collect(),
-        })
+    if question.web_search {
+        // Without a location, it takes the user to be in the United States.
+        let location = json!({"type": "approximate"});
+        body["tools"] = json!([{"type": "web_search", "search_context_size": "low", "user_location": location}]);
+        body["tool_choice"] = json!("required");
+        body["max_tool_calls"] = json!(MAX_SEARCHES);
+        body["include"] = json!(["web_search_call.results"]);
     }
-
-    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
-        match server.get(&format!("models/{model}")).await {
-            // Other servers behind this API may have only the list.
-            Err(RequestError::Api(api_error))
-                if matches!(api_error.status, 404 | 405 | 501) && !api_error.mentions(&["model_not_found"]) =>
-            {
-                Completions.check(server, model).await
-            }
-            outcome => outcome.map(drop),
+    match profile.format {
+        ReplyFormat::Schema => {
+            body["text"]["format"] = named_schema(question);
+            body["text"]["format"]["type"] = json!("json_schema");
         }
+        ReplyFormat::Json => body["text"]["format"] = json!({"type": "json_object"}),
+        ReplyFormat::Prompt => {}
     }
+    body
 }
 
-#[async_trait]
-impl Wire for Perplexity {
-    fn request(&self, model: &str, question: &Question, profile: RequestProfile) -> (String, Value) {
-        let mut body = shared_body(model, question, profile);
-        if question.web_search {
-            body["tools"] = json!([{"type": "web_search"}]);
-            // Otherwise it may answer from memory.
-            body["tool_choice"] = json!("required");
-        }
-        if let Some(format) = response_format(question, profile.format) {
-            body["response_format"] = format;
-        }
-        ("responses".into(), body)
+pub fn read(reply: &Value) -> Result<RawReply, RequestError> {
+    if reply["output"].is_null() && reply["status"].is_null() {
+        let detail = "its reply is not in the Responses format";
+        return Err(RequestError::BadReply(ErrorKind::BadEndpoint, detail.into()));
     }
+    let is_visible = |item: &&Value| item["type"] == "message" && item["phase"] != "commentary";
+    let contents = || items(&reply["output"]).filter(is_visible).map(|item| &item["content"]);
+    let refusal = contents().flat_map(items).find(|part| part["type"] == "refusal");
+    let is_search = |item: &&Value| matches!(string(&item["type"]), "search_results" | "web_search_call");
+    let searches = || items(&reply["output"]).filter(is_search);
+    let found = searches().flat_map(|search| items(&search["results"]));
+    Ok(RawReply {
+        text: contents().map(|content| text_of_blocks(content, "output_text")).collect(),
+        finish_reason: match (refusal, string(&reply["status"])) {
+            (Some(part), _) => FinishReason::Blocked(string(&part["refusal"]).into()),
+            (None, "incomplete") => {
+                reply["incomplete_details"]["reason"].as_str().map_or(FinishReason::Truncated, FinishReason::parse)
+            }
+            (None, status) => FinishReason::parse(status),
+        },
+        model: string(&reply["model"]).into(),
+        usage: Usage { searches: searches().count() as u64, ..Usage::of_responses(&reply["usage"]) },
+        passages: found.filter_map(|result| passage(result, "snippet")).collect(),
+    })
+}
 
-    fn read(&self, reply: &Value) -> Result<RawReply, RequestError> {
-        Responses.read(reply)
+pub fn perplexity_body(model: &str, question: &Question, profile: RequestProfile) -> Value {
+    let mut body = shared_body(model, question, profile);
+    if question.web_search {
+        body["tools"] = json!([{"type": "web_search"}]);
+        // Otherwise it may answer from memory.
+        body["tool_choice"] = json!("required");
     }
-
-    /// Its list of models is documented as needing no key, so the key is tried on a response that does not exist.
-    async fn check(&self, server: &ModelServer, model: &str) -> Result<(), RequestError> {
-        Completions.check(server, model).await?;
-        match server.get("responses/resp_00000000-0000-0000-0000-000000000000").await {
-            Err(RequestError::Api(api_error)) if api_error.status == 401 => Err(RequestError::Api(api_error)),
-            _ => Ok(()),
-        }
+    if let Some(format) = response_format(question, profile.format) {
+        body["response_format"] = format;
     }
-
-    fn has_json_mode(&self) -> bool {
-        false
-    }
+    body
 }

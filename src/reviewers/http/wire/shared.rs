@@ -4,8 +4,6 @@ use serde_json::{Value, json};
 
 use crate::claims::{Origin, Passage};
 use crate::reviewers::Question;
-use crate::reviewers::http::error::RequestError;
-use crate::reviewers::provider::ErrorKind;
 use crate::text;
 
 /// Each search is paid for.
@@ -37,18 +35,4 @@ pub fn messages(question: &Question) -> Value {
 
 pub fn named_schema(question: &Question) -> Value {
     json!({"name": question.step.name(), "strict": true, "schema": question.schema})
-}
-
-/// Says which models there are, in place of the one that was asked for.
-pub fn model_not_listed(models: &[String]) -> RequestError {
-    let detail = match models {
-        [] => "the server lists no models".into(),
-        _ => format!("the server has {}", text::cut(&text::one_line(&models.join(", ")), 200)),
-    };
-    RequestError::BadReply(ErrorKind::ModelUnavailable, detail)
-}
-
-/// Whether a listed name is the model. Ollama lists a tag that users leave out, and Google a prefix.
-pub fn is_listed_as(model: &str, listed: &str) -> bool {
-    listed == model || listed.trim_end_matches(":latest").trim_start_matches("models/").eq_ignore_ascii_case(model)
 }
