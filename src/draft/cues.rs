@@ -312,6 +312,17 @@ pub const MENTIONS_TESTS: &str =
     "add*|updat*|new|wrote|adjust*|extend*|regression ~4 test|tests|coverage; test|tests ~2 added|updated";
 pub const MENTIONS_DOCUMENTS: &str = "doc|docs|document*|readme|changelog|manual";
 
+/// For the embedded reviewer, these make a figure a bound or an estimate, which another figure may well agree with.
+#[cfg(feature = "embedded")]
+pub const FIGURE_BOUNDS: &str = "about above almost approximately around below between earlier fewer greater higher \
+    later least less lower more most nearly newer older over roughly under up";
+/// These make a figure the start of a range with no end.
+#[cfg(feature = "embedded")]
+pub const OPEN_ENDED: &str = "greater higher later least minimum msrv newer oldest";
+/// These make a version the lowest one that works.
+#[cfg(feature = "embedded")]
+pub const REQUIRING: &str = "need needs require required requires";
+
 /// The words by which an answer names a kind of run.
 pub fn nouns_of(kind: RunKind) -> &'static str {
     match kind {

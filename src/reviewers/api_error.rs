@@ -116,7 +116,7 @@ impl ApiError {
     }
 
     pub fn mentions(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.lowercase.contains(phrase))
+        text::contains_any(&self.lowercase, phrases)
     }
 
     pub fn is_per_minute(&self) -> bool {

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
+use crate::draft::cues;
 use crate::text::whole_words;
 
 const NUMBER_WORDS: [&str; 13] =
@@ -17,12 +18,6 @@ static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
 
 static RANGE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[0-9] ?(?:to|through|until|[-–]|\.\.=?) ?v?[0-9]").expect("the pattern is valid"));
-
-/// Words that make a figure a bound or an estimate, which another figure may well agree with.
-const HEDGES: &str = "about above almost approximately around below between earlier fewer greater higher later least \
-    less lower more most nearly newer older over roughly under up";
-
-const OPEN_ENDED: &str = "greater higher later least minimum msrv newer oldest";
 
 struct Figure<'a> {
     written: &'a str,
@@ -92,8 +87,9 @@ impl FigureSwap {
     pub fn stays_within(&self, claim: &str, evidence: &str) -> bool {
         let parts =
             |figure: &str| figure.split('.').map(|part| part.replace(',', "").parse::<u64>().ok()).collect::<Vec<_>>();
-        let is_open =
-            has(evidence, OPEN_ENDED) || evidence.contains(&format!("{}+", self.found)) || RANGE.is_match(evidence);
+        let is_open = has(evidence, cues::OPEN_ENDED)
+            || evidence.contains(&format!("{}+", self.found))
+            || RANGE.is_match(evidence);
         is_open && !sets_minimum(claim) && !RANGE.is_match(claim) && parts(&self.claimed) > parts(&self.found)
     }
 
@@ -113,13 +109,14 @@ fn neighbours(text: &str, figure: &Figure) -> (Option<String>, Option<String>) {
 /// Whether two different figures could both be right: "over 100" and "120", "3.9" and "3.8 to 3.12".
 /// Where both texts set a lowest version, they cannot.
 pub fn may_agree(claim: &str, evidence: &str) -> bool {
-    let is_hedged =
-        |text: &str| has(text, HEDGES) || RANGE.is_match(text) || text.contains(['+', '~', '<', '>', '≤', '≥']);
+    let is_hedged = |text: &str| {
+        has(text, cues::FIGURE_BOUNDS) || RANGE.is_match(text) || text.contains(['+', '~', '<', '>', '≤', '≥'])
+    };
     (is_hedged(claim) || is_hedged(evidence)) && !(sets_minimum(claim) && sets_minimum(evidence))
 }
 
 fn sets_minimum(text: &str) -> bool {
-    has(text, OPEN_ENDED) || has(text, "need needs require required requires")
+    has(text, cues::OPEN_ENDED) || has(text, cues::REQUIRING)
 }
 
 fn has(text: &str, list: &str) -> bool {
