@@ -12,7 +12,7 @@ use crate::claims::{CheckKind, CheckResult, CodeCheck};
 use crate::draft::references::PathReference;
 use crate::record::Problem;
 use crate::text::count;
-use crate::workspace::git::had_line;
+use crate::workspace::git::Repository;
 use crate::workspace::{Located, Project};
 
 pub const CHECK: LocalCheck = LocalCheck { applies, run };
@@ -80,12 +80,13 @@ fn judge_line(
         return CheckOutcome::passed(format!("`{name}` has a line {line}."));
     }
     let too_short = format!("`{name}` has only {}, so there is no line {line}.", count(lines, "line"));
+    let had_line = |root| Repository::until(root, deadline.into_std()).had_line(&name, line);
     match other_file_with_line(project, reference, file, line) {
         Ok(Some(other)) => CheckOutcome::passed(format!("`{}` has a line {line}.", project.label(&other))),
         Err(why) => CheckOutcome::undecided(why),
         // The draft may mean the place at which a line is to be added.
         Ok(None) if line == lines + 1 => CheckOutcome::note(too_short),
-        Ok(None) if project.root().is_some_and(|root| had_line(root, &name, line, deadline.into_std())) => {
+        Ok(None) if project.root().is_some_and(had_line) => {
             CheckOutcome::note(format!("{too_short} It had one before the latest changes."))
         }
         Ok(None) => CheckOutcome::new(past_the_end, too_short),

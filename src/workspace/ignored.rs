@@ -2,11 +2,11 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ignore::WalkBuilder;
 
-use super::git::{Git, GitError, GitOutput, Subcommand};
+use super::git::{Git, GitError, GitOutput, Subcommand, is_repository, repository_root};
 
 const GIT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Room for the names of about a million files.
@@ -39,17 +39,13 @@ fn is_ignored_from(folder: &Path, path: &Path) -> Result<bool, String> {
     Ok(matchers.iter_mut().any(|matcher| matcher.matched(relative, path.is_dir()).is_ignore()))
 }
 
-pub fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").exists()
-}
-
 /// `None` where git has no say: it is not installed, or knows of no repository of this user's here.
 pub fn ask_git(
     folder: &Path,
     subcommand: Subcommand,
     arguments: &[impl AsRef<OsStr>],
 ) -> Result<Option<GitOutput>, String> {
-    let git = Git::new(folder, Instant::now() + GIT_TIMEOUT).with_max_bytes(MAX_OUTPUT_BYTES);
+    let git = Git::new(folder, GIT_TIMEOUT).with_max_bytes(MAX_OUTPUT_BYTES);
     match git.run(subcommand, arguments) {
         Ok(output) => Ok(Some(output)),
         Err(GitError::Missing | GitError::NoRepository) => Ok(None),
@@ -61,6 +57,6 @@ pub fn ask_git(
 /// Reads the ignore files itself. Outside a repository, a `.gitignore` still says what its owner would not share.
 pub fn walker_without_git(folder: &Path) -> WalkBuilder {
     let mut walker = WalkBuilder::new(folder);
-    walker.hidden(false).ignore(false).require_git(folder.ancestors().any(is_repository));
+    walker.hidden(false).ignore(false).require_git(repository_root(folder).is_some());
     walker
 }

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use ignore::DirEntry;
 
-use super::git::{GitOutput, Subcommand};
-use super::ignored::{ask_git, is_repository, walker_without_git};
+use super::git::{GitOutput, Subcommand, is_repository};
+use super::ignored::{ask_git, walker_without_git};
 use crate::text::{count, is_among};
 
 const MAX_FILES: usize = 400_000;

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::git::repository_root;
+
 const MAX_WORKTREES: usize = 20;
 
 struct Checkout {
@@ -13,7 +15,7 @@ struct Checkout {
 
 impl Checkout {
     fn around(folder: &Path) -> Option<Self> {
-        let top = folder.ancestors().find(|above| above.join(".git").exists())?;
+        let top = repository_root(folder)?;
         let marker = top.join(".git");
         let own = if marker.is_dir() { marker } else { top.join(pointer(&marker)?.strip_prefix("gitdir: ")?) };
         let common = pointer(&own.join("commondir")).map_or(own.clone(), |common| own.join(common));

@@ -12,7 +12,7 @@ use crate::draft::references::{Mention, Name, paths_in};
 use crate::draft::{Referent, Stance};
 use crate::text::{find_name, is_compound};
 use crate::workspace::api::PackageReader;
-use crate::workspace::git::{checkout_has, uncommitted_changes};
+use crate::workspace::git::Repository;
 use crate::workspace::nearest::{NameMatch, nearest};
 use crate::workspace::search::Matches;
 use crate::workspace::{Located, looks_like_definition};
@@ -121,7 +121,7 @@ impl Elsewhere<'_> {
     fn changes(&mut self) -> &Result<String, String> {
         self.changes.get_or_insert_with(|| {
             let root = self.input.project.root().ok_or("there is no project folder")?;
-            uncommitted_changes(root, self.deadline).map_err(|error| error.to_string())
+            Repository::until(root, self.deadline).uncommitted_changes().map_err(|error| error.to_string())
         })
     }
 
@@ -138,7 +138,7 @@ impl Elsewhere<'_> {
             Err(why) => return Some(CheckOutcome::undecided(why)),
         }
         for worktree in self.input.project.possible_worktrees() {
-            match checkout_has(&worktree, name, self.deadline) {
+            match Repository::until(&worktree, self.deadline).has_word(name) {
                 Ok(true) => return Some(note("another worktree has it")),
                 Ok(false) => {}
                 Err(why) => return Some(CheckOutcome::undecided(why)),

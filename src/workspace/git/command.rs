@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{OnceLock, mpsc};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 const DEFAULT_MAX_BYTES: usize = 8 << 20;
 const MAX_ERROR_BYTES: usize = 2_000;
@@ -90,17 +90,28 @@ impl GitOutput {
     }
 }
 
-/// Git in one folder, until a deadline. Calls block.
+/// Whether the folder is the top of a checkout.
+pub fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// The top of the checkout that holds the folder.
+pub fn repository_root(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| is_repository(above))
+}
+
+/// Git in one folder. Calls block.
 pub struct Git {
     folder: PathBuf,
-    deadline: Instant,
+    /// How long one call may take.
+    pub(super) timeout: Duration,
     max_bytes: usize,
     filter_overrides: OnceLock<Result<Vec<String>, GitError>>,
 }
 
 impl Git {
-    pub fn new(folder: &Path, deadline: Instant) -> Self {
-        Self { folder: folder.to_owned(), deadline, max_bytes: DEFAULT_MAX_BYTES, filter_overrides: OnceLock::new() }
+    pub fn new(folder: &Path, timeout: Duration) -> Self {
+        Self { folder: folder.to_owned(), timeout, max_bytes: DEFAULT_MAX_BYTES, filter_overrides: OnceLock::new() }
     }
 
     pub fn with_max_bytes(self, max_bytes: usize) -> Self {
@@ -110,18 +121,17 @@ impl Git {
     /// Status 1 with no message is git's way to say "nothing found", and gives an empty output.
     /// Text from outside must come after `--` or `-e`, so that it is not read as a flag.
     pub fn run(&self, subcommand: Subcommand, arguments: &[impl AsRef<OsStr>]) -> Result<GitOutput, GitError> {
-        self.run_until(self.deadline, subcommand, arguments)
+        self.run_until(Instant::now() + self.timeout, subcommand, arguments)
     }
 
-    /// The same as [`Git::run`], with a deadline for this call alone.
-    pub fn run_until(
+    fn run_until(
         &self,
         deadline: Instant,
         subcommand: Subcommand,
         arguments: &[impl AsRef<OsStr>],
     ) -> Result<GitOutput, GitError> {
         // Asked first, because on a Mac without developer tools merely starting `git` opens a dialog.
-        if !self.is_in_repository() {
+        if repository_root(&self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone())).is_none() {
             return Err(GitError::NoRepository);
         }
         let mut command = self.command();
@@ -139,11 +149,6 @@ impl Git {
         let _ = child.kill();
         let _ = child.wait();
         output
-    }
-
-    fn is_in_repository(&self) -> bool {
-        let folder = self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone());
-        folder.ancestors().any(|ancestor| ancestor.join(".git").exists())
     }
 
     fn command(&self) -> Command {
@@ -175,8 +180,9 @@ impl Git {
     }
 
     fn communicate(&self, child: &mut Child, deadline: Instant) -> Result<GitOutput, GitError> {
-        let stdout = read_in_background(child.stdout.take(), self.max_bytes.saturating_add(1))?;
-        let stderr = read_error_in_background(child.stderr.take())?;
+        let stdout = read_in_background(child.stdout.take(), self.max_bytes.saturating_add(1), false)?;
+        // Git would die of a closed pipe after many warnings.
+        let stderr = read_in_background(child.stderr.take(), MAX_ERROR_BYTES, true)?;
 
         let mut stdout = receive(&stdout, deadline)?;
         if stdout.len() > self.max_bytes {
@@ -203,33 +209,24 @@ fn receive(pipe: &Pipe, deadline: Instant) -> Result<Vec<u8>, GitError> {
 
 type Pipe = mpsc::Receiver<io::Result<Vec<u8>>>;
 
-fn read_in_background(stream: Option<impl Read + Send + 'static>, limit: usize) -> Result<Pipe, GitError> {
-    in_background(stream, move |stream| read_up_to(stream, limit))
-}
-
-/// Reads to the end, since git would die of a closed pipe after many warnings.
-fn read_error_in_background(stream: Option<impl Read + Send + 'static>) -> Result<Pipe, GitError> {
-    in_background(stream, |stream| {
-        let kept = read_up_to(stream, MAX_ERROR_BYTES)?;
-        io::copy(stream, &mut io::sink())?;
-        Ok(kept)
-    })
-}
-
-fn in_background<S: Send + 'static>(
-    stream: Option<S>,
-    read: impl FnOnce(&mut S) -> io::Result<Vec<u8>> + Send + 'static,
+/// Reads up to `limit` bytes. With `drains` it discards the rest, and otherwise it closes the stream there.
+fn read_in_background(
+    stream: Option<impl Read + Send + 'static>,
+    limit: usize,
+    drains: bool,
 ) -> Result<Pipe, GitError> {
     let mut stream = stream.ok_or_else(|| failed(io::ErrorKind::BrokenPipe.into()))?;
+    let mut read = move || {
+        let mut bytes = Vec::new();
+        stream.by_ref().take(limit as u64).read_to_end(&mut bytes)?;
+        if drains {
+            io::copy(&mut stream, &mut io::sink())?;
+        }
+        Ok(bytes)
+    };
     let (sender, receiver) = mpsc::channel();
-    thread::Builder::new().spawn(move || sender.send(read(&mut stream))).map_err(failed)?;
+    thread::Builder::new().spawn(move || sender.send(read())).map_err(failed)?;
     Ok(receiver)
-}
-
-fn read_up_to(stream: &mut impl Read, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    stream.take(limit as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn failed(error: io::Error) -> GitError {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 
-use super::command::{Git, GitError, Subcommand};
+use super::command::{Git, GitError, Subcommand, is_repository};
 use super::diff::{self, FileDiff};
 
 const SUBMODULE_MODE: &str = "160000";
@@ -20,8 +20,7 @@ const MAX_ASKED_FILES: usize = 100;
 pub struct Repository {
     folder: PathBuf,
     git: Git,
-    /// How long one call may take. After a call has timed out, git is not asked again.
-    timeout: Duration,
+    /// After a call has timed out, git is not asked again.
     has_timed_out: AtomicBool,
     status: OnceLock<Result<Vec<Uncommitted>, GitError>>,
     commits: OnceLock<Result<Vec<Commit>, GitError>>,
@@ -46,12 +45,16 @@ impl Repository {
     pub fn new(folder: &Path, timeout: Duration) -> Self {
         Self {
             folder: folder.into(),
-            git: Git::new(folder, Instant::now() + timeout),
-            timeout,
+            git: Git::new(folder, timeout),
             has_timed_out: AtomicBool::new(false),
             status: OnceLock::new(),
             commits: OnceLock::new(),
         }
+    }
+
+    /// The same for a caller that has a deadline of its own.
+    pub fn until(folder: &Path, deadline: Instant) -> Self {
+        Self::new(folder, deadline.saturating_duration_since(Instant::now()))
     }
 
     pub fn status(&self) -> Result<&[Uncommitted], GitError> {
@@ -71,8 +74,8 @@ impl Repository {
             .filter_map(|entry| entry.split_once('\t'));
         let checked_out = links
             .map(|(_, path)| (path, self.folder.join(path)))
-            .filter(|(_, folder)| !folder.is_symlink() && folder.join(".git").exists());
-        Ok(checked_out.map(|(path, folder)| (path.into(), Self::new(&folder, self.timeout))).collect())
+            .filter(|(_, folder)| !folder.is_symlink() && is_repository(folder));
+        Ok(checked_out.map(|(path, folder)| (path.into(), Self::new(&folder, self.git.timeout))).collect())
     }
 
     /// Whether any branch has ever had a file whose path ends this way.
@@ -154,12 +157,38 @@ impl Repository {
         self.whole(Subcommand::Diff, &["--unified=0", base, "--", "."])
     }
 
+    /// The uncommitted changes, which hold every line that only `HEAD` has. Reading them is much faster than searching
+    /// `HEAD`. They are empty outside a repository and before its first commit.
+    pub fn uncommitted_changes(&self) -> Result<String, GitError> {
+        match self.whole(Subcommand::Diff, &["--unified=0", "--no-renames", "HEAD", "--", "."]) {
+            Err(GitError::NoRepository) => Ok(String::new()),
+            Err(GitError::Failed(_)) if !self.resolves("HEAD")? => Ok(String::new()),
+            diff => diff,
+        }
+    }
+
+    /// Whether a file of the checkout has the name as a whole word.
+    pub fn has_word(&self, name: &str) -> Result<bool, GitError> {
+        let arguments = ["--untracked", "--files-with-matches", "--word-regexp", "--fixed-strings", "-I", "-e", name];
+        Ok(!self.git.run(Subcommand::Grep, &arguments)?.stdout.is_empty())
+    }
+
+    /// Whether the file had this line in the last commit, or just before it. It is false where git cannot tell.
+    pub fn had_line(&self, file: &str, line: usize) -> bool {
+        let pattern = format!(":(literal){file}");
+        let line_count = |commit: &str| {
+            let counted = self.whole(Subcommand::Grep, &["--count", "-e", "", commit, "--", &pattern]).ok()?;
+            counted.trim_end().rsplit(':').next()?.parse::<usize>().ok()
+        };
+        ["HEAD", "HEAD~1"].into_iter().filter_map(line_count).any(|lines| lines >= line)
+    }
+
     fn resolves(&self, revision: &str) -> Result<bool, GitError> {
         Ok(!self.whole(Subcommand::RevParse, &["--verify", "--quiet", revision])?.is_empty())
     }
 
     fn read_status(&self) -> Result<Vec<Uncommitted>, GitError> {
-        let is_top = self.folder.join(".git").exists();
+        let is_top = is_repository(&self.folder);
         let prefix = if is_top { String::new() } else { self.whole(Subcommand::RevParse, &["--show-prefix"])? };
         let flags = ["--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", "."];
         let listed = self.whole(Subcommand::Status, &flags)?;
@@ -180,11 +209,11 @@ impl Repository {
     }
 
     fn read_commits(&self) -> Result<Vec<Commit>, GitError> {
-        if !self.resolves("HEAD")? {
-            return Ok(Vec::new());
-        }
         let flags = [RECENT_COMMITS, "-z", "--format=%x01%H %ct %P", "--name-only", "--no-renames", "--relative"];
-        Ok(self.whole(Subcommand::Log, &flags)?.split('\u{1}').filter_map(parse_commit).collect())
+        match self.whole(Subcommand::Log, &flags) {
+            Err(GitError::Failed(_)) if !self.resolves("HEAD")? => Ok(Vec::new()),
+            log => Ok(log?.split('\u{1}').filter_map(parse_commit).collect()),
+        }
     }
 
     fn whole(&self, subcommand: Subcommand, arguments: &[&str]) -> Result<String, GitError> {
@@ -196,7 +225,7 @@ impl Repository {
         if self.has_timed_out.load(Ordering::Relaxed) {
             return Err(GitError::TimedOut);
         }
-        let output = self.git.run_until(Instant::now() + self.timeout, subcommand, arguments);
+        let output = self.git.run(subcommand, arguments);
         self.has_timed_out.fetch_or(matches!(output, Err(GitError::TimedOut)), Ordering::Relaxed);
         let output = output?;
         if output.truncated { Err(GitError::Failed("its answer is too long".into())) } else { Ok(output.stdout) }

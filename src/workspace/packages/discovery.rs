@@ -11,6 +11,7 @@ use super::manifests::Manifests;
 use super::node::NodeEnvironment;
 use super::python::PythonEnvironment;
 use crate::text;
+use crate::workspace::git::repository_root;
 use crate::workspace::project::Project;
 
 /// This depth reaches `packages/tools/cli`. A deeper folder is found when the draft names a file in it.
@@ -30,7 +31,7 @@ pub struct Installation {
 /// Where the draft names files of the project, only their own environments are kept for that ecosystem.
 pub fn find_installations(project: &Project, named_files: &[PathBuf], manifests: &Arc<Manifests>) -> Vec<Installation> {
     let Some(root) = project.root() else { return Vec::new() };
-    let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+    let repository = repository_root(root).unwrap_or(root);
     let mut folders = marked_folders(root);
     let above_named = named_files.iter().flat_map(|file| file.ancestors().skip(1));
     folders.extend(above_named.filter(|folder| folder.starts_with(root)).map(PathBuf::from));

@@ -12,6 +12,7 @@ use super::manifests::{Manifests, list, table};
 use super::registry_settings::{is_other_source, is_public, passes_index_to_pip, prefixes_in_file, private_prefixes};
 use crate::draft::references::{PackageReference, Registry};
 use crate::text::{self, is_among};
+use crate::workspace::git::repository_root;
 use crate::workspace::project::Project;
 
 /// The fields of a dependency or of a lock file's entry that say where it comes from.
@@ -64,7 +65,7 @@ pub fn package_origins(project: &Project, packages: &[PackageReference]) -> Vec<
 /// The manifests and lock files in the project, and those above it in the same repository.
 fn manifest_files(project: &Project, registry: Registry) -> Vec<PathBuf> {
     let Some(root) = project.root() else { return Vec::new() };
-    let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+    let repository = repository_root(root).unwrap_or(root);
     let above = root.ancestors().take_while(|folder| folder.starts_with(repository));
     let nearby = above.flat_map(super::entries).filter(|path| path.is_file());
     let is_manifest = |path: &PathBuf| registry_of(path) == Some(registry);
