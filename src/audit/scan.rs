@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chrono::{DateTime, Local, NaiveDate};
+use parking_lot::Mutex;
 
 use super::discovery::{Found, FoundFile, Skipped};
 use super::fault::faults;
@@ -41,9 +42,8 @@ pub fn scan(found: Found, since: Option<NaiveDate>, config: Config, progress: &(
             scope.spawn(read_files);
         }
     });
-    let turns = std::mem::take(&mut *lock(&scanner.turns)).into_values().map(|(_, turn)| turn);
-    let skipped = std::mem::take(&mut *lock(&scanner.skipped));
-    Audit::new(turns.collect(), skipped, &places, &scanner.project)
+    let turns = scanner.turns.into_inner().into_values().map(|(_, turn)| turn);
+    Audit::new(turns.collect(), scanner.skipped.into_inner(), &places, &scanner.project)
 }
 
 struct Scanner {
@@ -64,7 +64,7 @@ struct CopyRank {
 
 impl Scanner {
     fn read_file(&self, file: &FoundFile, file_number: usize) {
-        let skip = |reason: String| lock(&self.skipped).push(Skipped::new(&file.path, reason));
+        let skip = |reason: String| self.skipped.lock().push(Skipped::new(&file.path, reason));
         let take = |id: Option<&str>, transcript: Transcript| match unusable(&transcript) {
             Some(reason) => skip(id.map_or(reason.into(), |id| format!("in {id}, {reason}"))),
             None => {
@@ -91,20 +91,19 @@ impl Scanner {
             let time = answer.started.map(DateTime::from);
             let identity = identity(&work, answer);
             let rank = CopyRank { has_gap: first_gap.is_some_and(|gap| gap < answer.index), file_number };
-            if !is_recent(time, self.since) || !is_best(&lock(&self.turns), identity, rank) {
+            if !is_recent(time, self.since) || !is_best(&self.turns.lock(), identity, rank) {
                 continue;
             }
-            let acts = |step: &Step| matches!(step.action, Action::Command { .. } | Action::Edit { .. });
             let turn = AuditedTurn {
                 conversation: conversation.clone(),
                 number,
                 time,
                 model: answer.model.clone(),
-                has_work: work.turn().iter().any(|step| acts(step)),
+                has_work: work.turn().iter().any(|step| step.is_command_or_edit()),
                 has_gap: rank.has_gap,
                 faults: Draft::new(&answer.output).ok().map(|draft| faults(draft, work, &self.project)),
             };
-            let mut turns = lock(&self.turns);
+            let mut turns = self.turns.lock();
             if is_best(&turns, identity, rank) {
                 turns.insert(identity, (rank, turn));
             }
@@ -141,8 +140,4 @@ fn is_best(turns: &HashMap<u64, (CopyRank, AuditedTurn)>, identity: u64, rank: C
 /// What has no time may be recent.
 fn is_recent(time: Option<DateTime<Local>>, since: Option<NaiveDate>) -> bool {
     time.zip(since).is_none_or(|(time, since)| time.date_naive() >= since)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

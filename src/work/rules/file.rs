@@ -109,7 +109,7 @@ pub(super) struct IgnoreRule {
 #[serde(default, deny_unknown_fields)]
 struct IgnoreTable {
     kind: Option<IgnoredKind>,
-    target: Option<Target>,
+    target: Option<TargetGlob>,
     reason: String,
 }
 
@@ -143,9 +143,9 @@ impl TryFrom<String> for IgnoredKind {
 
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-struct Target(GlobSet);
+struct TargetGlob(GlobSet);
 
-impl TryFrom<String> for Target {
+impl TryFrom<String> for TargetGlob {
     type Error = globset::Error;
 
     fn try_from(pattern: String) -> Result<Self, Self::Error> {
