@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
 
 use super::ignored::is_ignored;
 use super::key_files::{self, holds_keys};
@@ -156,7 +158,7 @@ impl Project {
     }
 
     fn resolve(&self, reference: &PathReference) -> Result<Option<PathBuf>, String> {
-        let mut resolved = self.resolved.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut resolved = self.resolved.lock();
         resolved.entry(reference.path.clone()).or_insert_with(|| self.inside(Path::new(&reference.path))).clone()
     }
 
@@ -280,7 +282,9 @@ impl Project {
             real => real.map_err(explain)?,
         };
         let within = real.strip_prefix(root).map_err(|_| OUTSIDE)?;
-        if within.iter().any(|part| part.eq_ignore_ascii_case(".git")) || is_ignored(root, &real)? {
+        // Git has already answered for the files that it listed.
+        let is_listed = self.listing.get().is_some_and(|listing| listing.paths.contains(&real));
+        if within.iter().any(|part| part.eq_ignore_ascii_case(".git")) || (!is_listed && is_ignored(root, &real)?) {
             return Err("git ignores it; only `council review --source` reads such a file".into());
         }
         let is_home = self.home().is_some_and(|home| home == root);
