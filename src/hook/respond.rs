@@ -9,10 +9,10 @@ use super::{hint, substance, turn};
 use crate::blocking;
 use crate::config::Depth;
 use crate::draft::Draft;
-use crate::pipeline::{Council, Save, Submission, SubmittedDraft};
+use crate::pipeline::{Council, Save, Submission};
 use crate::reviewers::{Download, RequestOptions};
 use crate::text;
-use crate::transcript::{self, Action, ExpectedAnswer, Gap, Step, Transcript};
+use crate::transcript::{self, Action, ExpectedAnswer, Gap, Transcript};
 
 /// What to tell the client about an event that has an answer.
 pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) -> Notice {
@@ -28,12 +28,11 @@ pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) ->
         (event, transcript)
     })
     .await;
-    let is_edit = |step: &Step| step.succeeded() && step.edit().is_some();
-    let is_command = |step: &Step| matches!(step.action, Action::Command { .. });
     // However short its answer is, a turn that changed files is worth a review, and one that ran something is checked.
-    let is_worth_review = is_substantial || transcript.last_turn().iter().any(is_edit);
+    let is_worth_review = is_substantial || transcript.last_turn().iter().any(|step| step.applied_edit().is_some());
     let names_code = !draft.references().paths.is_empty() || !draft.references().names.is_empty();
-    if !is_worth_review && !names_code && !transcript.last_turn().iter().any(is_command) {
+    let ran_command = transcript.last_turn().iter().any(|step| matches!(step.action, Action::Command { .. }));
+    if !is_worth_review && !names_code && !ran_command {
         return Notice::default();
     }
     if turn::is_council_command(&transcript) || turn::is_interim(&event, &transcript) {
@@ -51,11 +50,11 @@ pub async fn respond(event: Event, council: &Council, part: Option<HookPart>) ->
     let lacks_reviewers = wants_reviewers && !council.has_reviewer(&options).await;
     let depth = if wants_reviewers && !lacks_reviewers { configured } else { Depth::Checks };
     let submission = Submission {
-        draft: SubmittedDraft::Read(Arc::new(draft)),
+        draft: Some(Arc::new(draft)),
         working_dir: event.cwd.clone(),
         transcript: Some(Arc::new(transcript)),
         save: if depth == Depth::Checks { Save::IfFaultFound } else { Save::Always },
-        ..Submission::new("").depth(depth)
+        ..Submission::new(event.answer()).depth(depth)
     };
     if part == Some(HookPart::Reviewers) {
         return background::review(event, council, submission, options).await;

@@ -29,5 +29,5 @@ mod web_search;
 
 pub use council::Council;
 pub use debate::{DebateState, Stage};
+pub(crate) use submission::Save;
 pub use submission::{HAD_TRANSCRIPT, Reviewed, Submission};
-pub(crate) use submission::{Save, SubmittedDraft};

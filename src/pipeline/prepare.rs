@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::context::REMOTE_DEADLINE;
 use super::schedule::LOCAL_READS;
-use super::submission::{Save, Submission, SubmittedDraft};
+use super::submission::{Save, Submission};
+use crate::blocking;
 use crate::checks::CheckInput;
 use crate::claims::Passage;
 use crate::config::{Config, Depth};
@@ -65,6 +66,7 @@ impl ReviewInput {
 /// It blocks, since it asks git for the project's rules.
 pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput, Vec<Problem>), InputError> {
     let Submission {
+        text,
         draft,
         draft_file,
         mut query,
@@ -89,6 +91,12 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
     }
     let depth = depth.unwrap_or(config.depth);
     let project = Arc::new(Project::new(config.clone(), access, working_dir).without(draft_file));
+    let draft = draft.map_or_else(|| Draft::new(&text).map(Arc::new), Ok)?;
+    if !draft.references().names.is_empty() && project.is_searchable() {
+        // The names will be searched for, so git lists the files while the key files and the rules are read.
+        let project = project.clone();
+        drop(blocking::detach(move || project.files().paths.len()));
+    }
     let secrets = project.secrets().clone();
     let mut transcript = transcript.map(Arc::unwrap_or_clone);
     if let Some(transcript) = &mut transcript {
@@ -103,12 +111,10 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
     let work = Work::new(transcript, project.clone(), git_timeout).with_branch(base.as_deref(), &test_reports);
     let work = Arc::new(work.map_err(InputError)?.with_project_rules());
     let input = ReviewInput {
-        draft: match draft {
-            SubmittedDraft::Text(text) => Arc::new(Draft::new(&secrets.mask(&text))?),
-            SubmittedDraft::Read(draft) => match secrets.mask(draft.text()) {
-                Cow::Owned(masked) => Arc::new(Draft::new(&masked)?),
-                Cow::Borrowed(_) => draft,
-            },
+        // Known values are masked in the text as it was given, since a pattern may have masked only a part of one.
+        draft: match secrets.mask(&text) {
+            Cow::Owned(masked) => Arc::new(Draft::new(&masked)?),
+            Cow::Borrowed(_) => draft,
         },
         query: Field::QUERY.validate(&secrets.mask(query.trim()))?,
         sources: Sources { locations: sources, context, passages: given },

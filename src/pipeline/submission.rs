@@ -18,7 +18,9 @@ pub const HAD_TRANSCRIPT: &str = "This review was made with the transcript of th
 #[derive(Debug, Clone)]
 #[must_use]
 pub struct Submission {
-    pub(crate) draft: SubmittedDraft,
+    pub(crate) text: String,
+    /// The hook has already read the text, to decide how closely to look at it.
+    pub(crate) draft: Option<Arc<Draft>>,
     /// The real path of the file that the draft was read from.
     pub(crate) draft_file: Option<PathBuf>,
     pub(crate) query: String,
@@ -37,13 +39,6 @@ pub struct Submission {
     /// The paths of JUnit reports.
     pub(crate) test_reports: Vec<PathBuf>,
     pub(crate) save: Save,
-}
-
-#[derive(Debug, Clone)]
-pub enum SubmittedDraft {
-    Text(String),
-    /// The hook has already read the draft, to decide how closely to look at it.
-    Read(Arc<Draft>),
 }
 
 /// When a review is saved.
@@ -67,7 +62,8 @@ impl Submission {
     /// The draft alone, at the depth that the settings name.
     pub fn new(draft: impl Into<String>) -> Self {
         Self {
-            draft: SubmittedDraft::Text(draft.into()),
+            text: draft.into(),
+            draft: None,
             draft_file: None,
             query: String::new(),
             sources: Vec::new(),

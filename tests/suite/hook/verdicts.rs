@@ -97,3 +97,13 @@ fn a_family_that_failed_does_not_stop_the_other_from_sending_claude_back() {
     let sandbox = sandbox.with_reviewers(&dead, &[("dead", "b")]);
     assert!(feedback(&hook(&sandbox, &event(ANSWER))).contains("Frank Herbert"));
 }
+
+#[test]
+fn a_known_secret_is_masked_whole_when_a_pattern_fits_only_its_start() {
+    let (model, sandbox) = with_reviewers(&[("ann", "a")]);
+    let secret = format!("ghp_{}!kiln-tail-73", "Zq7Rw2".repeat(6));
+    let sandbox = sandbox.file(".env", format!("SERVICE_TOKEN={secret}\n"));
+    hook(&sandbox, &event(&format!("{ANSWER} The library's catalogue accepts {secret} today.")));
+    let sent = format!("{:?}", model.prompts());
+    assert!(sent.contains("catalogue accepts") && !sent.contains("kiln-tail-73"), "{sent}");
+}
