@@ -80,7 +80,8 @@ fn number<T: FromStr>(value: &str, expected: &str) -> Result<T, String> {
 }
 
 fn dollars(value: &str) -> Result<f64, String> {
-    number(value.trim_start_matches('$'), "an amount in US dollars; write one such as 1.50")
+    let amount = value.trim_start_matches('$').parse();
+    amount.map_err(|_| format!("`{value}` is not an amount in US dollars; write one such as 1.50"))
 }
 
 fn switch(value: &str) -> Result<bool, String> {

@@ -2,7 +2,7 @@
 
 /// The usual limit is 256 on macOS and 1,024 on Linux, and a process may nearly always raise its own.
 const WANTED: u64 = 16_384;
-/// A review needs files for each reviewer's calls, and for a few links, searches or sources.
+/// A review needs a file descriptor for each reviewer's call, and for a few links, searches or sources.
 const PER_REVIEW: usize = 12;
 /// These are kept for the standard streams, the runtime, and calls that ask no model.
 const RESERVED: usize = 32;

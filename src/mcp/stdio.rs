@@ -26,8 +26,9 @@ pub async fn serve_stdio(council: Result<Council, ConfigError>) -> Result<(), St
     }
 }
 
-/// rmcp drops a line that it cannot parse, and the client would wait for ever.
-/// The guard tells the server at once that the input has ended. rmcp would let the calls run for five seconds more.
+/// Passes the input on to rmcp, and repairs each line that rmcp would drop while the client waited for a reply.
+///
+/// `_at_end` cancels the server as soon as the input ends. Otherwise rmcp lets the calls run for five more seconds.
 async fn repair_lines(
     input: impl AsyncRead + Unpin,
     mut output: DuplexStream,

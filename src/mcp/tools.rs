@@ -20,7 +20,7 @@ const LISTED_BY_DEFAULT: usize = 20;
 const DO_NOT_RETRY: &str = "Do not retry: the same call would fail the same way. Tell the user that the answer is \
     unchecked, and why.";
 
-/// It is shown to the model as text.
+/// A tool's error is shown to the model as text.
 pub type ToolError = Box<dyn std::error::Error + Send + Sync>;
 pub type ToolResult = Result<CallToolResult, ToolError>;
 

@@ -20,7 +20,7 @@ pub struct ExpiringMap<T> {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Expiring<T> {
-    /// Files from earlier releases have the other names.
+    /// Release 0.1.0 saved this field as `message` for a quota, and as `tokens` for a cap.
     #[serde(alias = "message", alias = "tokens")]
     pub value: T,
     pub until: DateTime<Utc>,
@@ -40,6 +40,7 @@ impl<T: Clone + Serialize + DeserializeOwned> ExpiringMap<T> {
         let bytes = serde_json::to_vec(&entry).unwrap_or_default();
         entry.path = self.path(key).filter(|path| write_private(path, &bytes).is_ok());
         if entry.path.is_none() {
+            tracing::debug!("a spent quota or a lowered cap was not saved, so only this process knows of it");
             self.unsaved.lock().insert(key.into(), entry.clone());
         }
         entry

@@ -14,6 +14,7 @@ use crate::text;
 /// One reviewer's running costs in one review. Counting happens as it goes, so a call that is cut off still shows.
 #[derive(Debug, Clone, Default)]
 pub struct Meter {
+    /// This is the standard library's mutex, so that the public `Meter` stays unwind-safe.
     state: Arc<Mutex<MeterState>>,
     log: Arc<UsageLog>,
     step: &'static str,
@@ -199,7 +200,6 @@ impl Meter {
         }
     }
 
-    /// This is the standard library's mutex, so that the public `Meter` stays unwind-safe.
     fn lock(&self) -> MutexGuard<'_, MeterState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

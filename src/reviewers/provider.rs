@@ -126,8 +126,8 @@ impl RawReply {
         }
     }
 
-    /// Tells an empty, a blocked and a cut reply apart. A cut one is kept if it has any text.
-    /// Also returns the model that answered.
+    /// Returns the reply and the model that wrote it. An empty or blocked reply is an error, and one that was cut off
+    /// is kept if it has any text.
     pub fn into_reply(self) -> Result<(Reply, String), ProviderError> {
         let is_blank = self.text.trim().is_empty();
         let brief = |reason: &str| crate::text::one_line(&crate::text::cut(reason, 200));

@@ -23,7 +23,7 @@ use crate::text;
 use connections::MAX_BODY_BYTES;
 use guard::Guard;
 
-/// The server allows this many connections, beside one for each call that runs or waits.
+/// The server allows this many connections, in addition to one for each call that runs or waits.
 const SPARE_CONNECTIONS: usize = 256;
 /// How long clients have to take the last results. One that has stalled must not keep the process alive.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(5);

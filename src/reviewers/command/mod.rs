@@ -53,6 +53,7 @@ pub fn set_up_provider(settings: &ReviewerConfig, config: &Config) -> Result<Pro
     let account = Some(digest(preset, &path, arguments));
     let name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
     let program = Program { path, arguments: arguments.to_vec(), env: config.env.clone() };
+    // The name of a preset's own program, such as `claude`, tells which vendor's models it runs.
     let (model, vendor) = (settings.model.clone().unwrap_or_default(), family::recognise(preset.program));
     Ok(ProviderSetup { provider: Box::new(Agent { program, preset, name }), model, vendor, account })
 }

@@ -134,10 +134,10 @@ fn invoke_codex(model: &str, question: &Question) -> ProcessInput {
     // It has no one switch for all tools, and its read-only sandbox still lets a command read files.
     let mut run = arguments(
         "exec --json --ephemeral --skip-git-repo-check --ignore-user-config --ignore-rules --sandbox read-only \
-             --disable shell_tool --disable unified_exec --disable view_image --disable apps --disable plugins \
-             --disable browser_use --disable computer_use --disable image_generation --disable hooks \
-             --disable multi_agent --disable goals --disable sleep_tool --disable code_mode_host \
-             -c agents.enabled=false -c web_search=\"disabled\" -c model_reasoning_effort=\"low\"",
+         --disable shell_tool --disable unified_exec --disable view_image --disable apps --disable plugins \
+         --disable browser_use --disable computer_use --disable image_generation --disable hooks \
+         --disable multi_agent --disable goals --disable sleep_tool --disable code_mode_host \
+         -c agents.enabled=false -c web_search=\"disabled\" -c model_reasoning_effort=\"low\"",
     );
     run.arguments.extend(model_flag(model));
     run.files.push(("--output-schema", question.schema.to_string()));

@@ -25,9 +25,9 @@ pub fn body(question: &Question, profile: RequestProfile) -> Value {
         config["thinkingConfig"] = json!({"thinkingLevel": "LOW"});
     }
     json!({
-                "systemInstruction": {"parts": [{"text": question.system}]},
-                "contents": [{"role": "user", "parts": [{"text": question.user}]}],
-                "generationConfig": config,
+        "systemInstruction": {"parts": [{"text": question.system}]},
+        "contents": [{"role": "user", "parts": [{"text": question.user}]}],
+        "generationConfig": config,
     })
 }
 
