@@ -282,9 +282,7 @@ impl Project {
             real => real.map_err(explain)?,
         };
         let within = real.strip_prefix(root).map_err(|_| OUTSIDE)?;
-        // Git has already answered for the files that it listed.
-        let is_listed = self.listing.get().is_some_and(|listing| listing.paths.contains(&real));
-        if within.iter().any(|part| part.eq_ignore_ascii_case(".git")) || (!is_listed && is_ignored(root, &real)?) {
+        if within.iter().any(|part| part.eq_ignore_ascii_case(".git")) || is_ignored(root, &real)? {
             return Err("git ignores it; only `council review --source` reads such a file".into());
         }
         let is_home = self.home().is_some_and(|home| home == root);

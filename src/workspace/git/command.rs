@@ -105,13 +105,21 @@ pub struct Git {
     folder: PathBuf,
     /// How long one call may take.
     pub(super) timeout: Duration,
+    /// No call goes on after this time, however many are made.
+    pub(super) deadline: Option<Instant>,
     max_bytes: usize,
     filter_overrides: OnceLock<Result<Vec<String>, GitError>>,
 }
 
 impl Git {
     pub fn new(folder: &Path, timeout: Duration) -> Self {
-        Self { folder: folder.to_owned(), timeout, max_bytes: DEFAULT_MAX_BYTES, filter_overrides: OnceLock::new() }
+        Self {
+            folder: folder.to_owned(),
+            timeout,
+            deadline: None,
+            max_bytes: DEFAULT_MAX_BYTES,
+            filter_overrides: OnceLock::new(),
+        }
     }
 
     pub fn with_max_bytes(self, max_bytes: usize) -> Self {
@@ -121,7 +129,7 @@ impl Git {
     /// Status 1 with no message is git's way to say "nothing found", and gives an empty output.
     /// Text from outside must come after `--` or `-e`, so that it is not read as a flag.
     pub fn run(&self, subcommand: Subcommand, arguments: &[impl AsRef<OsStr>]) -> Result<GitOutput, GitError> {
-        self.run_until(Instant::now() + self.timeout, subcommand, arguments)
+        self.run_until(self.deadline.unwrap_or_else(|| Instant::now() + self.timeout), subcommand, arguments)
     }
 
     fn run_until(

@@ -52,9 +52,11 @@ impl Repository {
         }
     }
 
-    /// The same for a caller that has a deadline of its own.
+    /// Opens a repository whose calls share one deadline.
     pub fn until(folder: &Path, deadline: Instant) -> Self {
-        Self::new(folder, deadline.saturating_duration_since(Instant::now()))
+        let mut repository = Self::new(folder, deadline.saturating_duration_since(Instant::now()));
+        repository.git.deadline = Some(deadline);
+        repository
     }
 
     pub fn status(&self) -> Result<&[Uncommitted], GitError> {
