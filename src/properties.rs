@@ -176,7 +176,7 @@ proptest! {
 
     #[test]
     fn any_text_survives_the_record_and_the_review_file(before in made_of(PROSE, 20), after in made_of(PROSE, 20)) {
-        let said = Field::DRAFT.validate(&format!("{before}word{after}"));
+        let said = Field::DRAFT.validate(&format!("{before}word{after}"), &Default::default());
         let Ok(said) = said else { return Err(TestCaseError::reject("too many control characters")) };
         let record = record_saying(&said);
         prop_assert_eq!(&serde_json::from_str::<Record>(&serde_json::to_string(&record)?)?, &record);

@@ -1,6 +1,6 @@
 //! Every text that a caller hands in is checked against its limit, cleaned and masked.
 
-use super::mask_secrets;
+use super::{KnownSecrets, mask_secrets};
 use crate::text;
 
 /// A request that was refused before anything was sent. The message names the cause and the fix.
@@ -27,7 +27,7 @@ impl Field {
     pub const TOPIC: Self = Self { name: "topic", limit: 2_000, required: true, advice: "state it more briefly" };
 
     /// The text as the council works on it.
-    pub fn validate(self, given: &str) -> Result<String, InputError> {
+    pub fn validate(self, given: &str, secrets: &KnownSecrets) -> Result<String, InputError> {
         let Self { name, limit, advice, .. } = self;
         let cleaned = text::clean(given);
         let length = cleaned.chars().count();
@@ -41,6 +41,7 @@ impl Field {
         if self.required && cleaned.trim().is_empty() {
             return Err(InputError(format!("the {name} is empty; pass the text that the council should look at")));
         }
-        Ok(mask_secrets(&cleaned).into_owned())
+        // Cleaning can join the parts of a known value, and a pattern may fit only the start of one, so the order matters.
+        Ok(mask_secrets(&secrets.mask(&cleaned)).into_owned())
     }
 }

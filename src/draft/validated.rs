@@ -7,6 +7,7 @@ use super::key_terms::Vocabulary;
 use super::parts::parts;
 use super::phrase::Phrase;
 use super::references::{Outline, References};
+use super::secrets::KnownSecrets;
 use super::sentence::{Sentence, numbered_sentences};
 use super::work::WorkReports;
 use crate::text::{BlockKind, Span, language_of};
@@ -39,7 +40,12 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(given: &str) -> Result<Self, InputError> {
-        let outlined = OutlinedText::new(Field::DRAFT.validate(given)?, |text| Outline::of(text));
+        Self::masking(given, &KnownSecrets::default())
+    }
+
+    /// Reads the text with these values masked too.
+    pub fn masking(given: &str, secrets: &KnownSecrets) -> Result<Self, InputError> {
+        let outlined = OutlinedText::new(Field::DRAFT.validate(given, secrets)?, |text| Outline::of(text));
         let text = outlined.borrow_owner();
         let parts = parts(text);
         let sentences = numbered_sentences(text, &parts);

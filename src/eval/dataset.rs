@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
 use crate::claims::{Origin, Passage};
-use crate::draft::Field;
+use crate::draft::{Field, KnownSecrets};
 use crate::text;
 
 /// One draft, and what is known of its claims.
@@ -83,7 +83,8 @@ impl Dataset {
         let shape = r#"each line must be like {"draft": "…", "claims": [{"text": "…", "label": true}]}"#;
         let rows = rows.map_err(|error| format!("{}; {shape}", text::cut(&text::one_line(&error.to_string()), 300)))?;
         for (number, row) in (1..).zip(&rows) {
-            let admitted = Field::DRAFT.validate(&row.draft).and(Field::QUERY.validate(&row.query));
+            let secrets = KnownSecrets::default();
+            let admitted = Field::DRAFT.validate(&row.draft, &secrets).and(Field::QUERY.validate(&row.query, &secrets));
             admitted.map_err(|why| format!("draft {number}: {why}"))?;
             if row.claims.iter().any(|claim| claim.text.trim().is_empty()) {
                 return Err(format!("draft {number} has a claim with no text; fill it in or remove it"));

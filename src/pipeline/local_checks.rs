@@ -35,5 +35,9 @@ pub async fn run(context: &ReviewContext<'_>, input: &ReviewInput) -> (CheckOutp
         observed.packages.extend(output.packages);
         problems.extend(its_problems);
     }
+    // A detail may name a file, a branch or a test, and a name can hold a secret too.
+    for check in &mut observed.checks {
+        check.detail = input.project.masked(&check.detail);
+    }
     (observed, problems)
 }

@@ -105,18 +105,18 @@ pub fn run(submission: Submission, config: &Arc<Config>) -> Result<(ReviewInput,
             query = text::cut(&mask_secrets(transcript.question()), Field::QUERY.limit).into_owned();
         }
     }
-    let context = Field::CONTEXT.validate(&secrets.mask(&context))?;
+    let context = Field::CONTEXT.validate(&context, &secrets)?;
     // Git is given up on early, so that what the transcript shows is still returned in time.
     let git_timeout = config.deadline.unwrap_or(REMOTE_DEADLINE).mul_f64(LOCAL_READS / 2.0);
     let work = Work::new(transcript, project.clone(), git_timeout).with_branch(base.as_deref(), &test_reports);
     let work = Arc::new(work.map_err(InputError)?.with_project_rules());
     let input = ReviewInput {
-        // Known values are masked in the text as it was given, since a pattern may have masked only a part of one.
-        draft: match secrets.mask(&text) {
-            Cow::Owned(masked) => Arc::new(Draft::new(&masked)?),
+        // The draft is read again only if it holds one of the project's secrets.
+        draft: match secrets.mask(&text::clean(&text)) {
+            Cow::Owned(_) => Arc::new(Draft::masking(&text, &secrets)?),
             Cow::Borrowed(_) => draft,
         },
-        query: Field::QUERY.validate(&secrets.mask(query.trim()))?,
+        query: Field::QUERY.validate(query.trim(), &secrets)?,
         sources: Sources { locations: sources, context, passages: given },
         project,
         dependencies: Arc::default(),

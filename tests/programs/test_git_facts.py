@@ -76,6 +76,14 @@ class GitFacts(unittest.TestCase):
         self.write("src/cart.py", "rounding = 'up'\n")
         self.assertEqual(self.results(claim), ["failed"])
 
+    def test_a_secret_in_a_file_name_is_masked(self) -> None:
+        token = "ghp_" + "Zq7Rw2" * 6
+        self.write(f"{token}.txt", "")
+        self.assertEqual(self.results("The working tree is clean."), ["doubtful"])
+        saved = "".join(path.read_text() for path in (self.project / "reviews").glob("*.*"))
+        self.assertIn("Git does not track", saved)
+        self.assertNotIn(token, saved)
+
     def test_a_tree_with_a_dirty_submodule_is_not_clean(self) -> None:
         self.git("clone", ".", "vendor")
         self.git("add", "vendor")

@@ -73,7 +73,7 @@ impl Council {
         options: &RequestOptions,
     ) -> Result<DebateState, DebateError> {
         let project = Project::new(self.config.clone(), Access::Project, None);
-        let topic = Field::TOPIC.validate(&project.secrets().mask(topic.trim()))?;
+        let topic = Field::TOPIC.validate(topic.trim(), project.secrets())?;
         if let Some(found) = find_injection(&topic) {
             return Err(DebateError::Refused(InputError(format!(
                 "the topic is refused as a prompt injection: it {} (“{}”); put it as a question for the council",

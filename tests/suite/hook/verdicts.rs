@@ -107,3 +107,15 @@ fn a_known_secret_is_masked_whole_when_a_pattern_fits_only_its_start() {
     let sent = format!("{:?}", model.prompts());
     assert!(sent.contains("catalogue accepts") && !sent.contains("kiln-tail-73"), "{sent}");
 }
+
+#[test]
+fn a_known_secret_is_masked_when_a_colour_code_splits_it() {
+    let (model, sandbox) = with_reviewers(&[("ann", "a")]);
+    let sandbox = sandbox.file(".env", "DB_PASSWORD=orchard-gate-lighthouse\n");
+    hook(
+        &sandbox,
+        &event(&format!("{ANSWER} The library's catalogue accepts orchard-\u{1b}[0mgate-lighthouse today.")),
+    );
+    let sent = format!("{:?}", model.prompts());
+    assert!(sent.contains("catalogue accepts") && !sent.contains("gate-lighthouse"), "{sent}");
+}
