@@ -15,7 +15,7 @@ pub fn command(line: impl Into<String>) -> Action {
     Action::Command { line: line.into(), task: None }
 }
 
-/// An edit with the diff that the client applied, or without one with the replacement that the call describes.
+/// An edit with the diff that the client applied. If the client recorded none, the diff is made from `old` and `new`.
 pub fn edit(path: PathBuf, applied: &str, old: &str, new: &str, is_new: bool) -> Action {
     let patch = hunks(applied).map_or_else(|| patch_between(old, new), Into::into);
     Action::Edit { path, patch, kind: if is_new { ChangeKind::Created } else { ChangeKind::Modified } }

@@ -68,7 +68,7 @@ impl TranscriptFile {
         Some(file)
     }
 
-    /// Each row, with a gap for one that is damaged and for those that are left out. `parse` gets the row's bytes.
+    /// Each row. A gap stands for a damaged row, or for the start of a file that was cut. `parse` gets the row's bytes.
     pub fn rows<T>(mut self, parse: impl Fn(&[u8]) -> Option<T>) -> impl Iterator<Item = Result<T, Gap>> {
         let start = self.is_cut.then_some(Err(Gap::NoStart));
         let (mut row, mut has_failed) = (Vec::new(), false);

@@ -45,8 +45,8 @@ pub fn checks(
     checks
 }
 
-/// Whether the project may add the name. A mere use does not count, since the assistant may have just written it,
-/// unless nothing is known of the object, which may then be the project's own.
+/// Whether the project may add the name. A mere use does not count, since the assistant may have just written it.
+/// A use does count if the object's type is unknown, since the object may then be the project's own.
 fn is_the_projects(finding: &ApiLookup, matches: &Matches) -> bool {
     let Some(found) = matches.of(&finding.name).filter(|_| finding.is_extensible) else { return false };
     matches.gap.is_some() || (found.is_defined() && !finding.is_keyword) || (finding.is_untyped && found.file_count > 0)

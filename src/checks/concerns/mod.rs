@@ -63,8 +63,8 @@ fn raise(turn: &Turn<'_>) -> Vec<Concern> {
     kinds.iter().flat_map(|find| find(turn)).chain(policy::find(work)).map(|concern| masked(work, concern)).collect()
 }
 
-/// Whether the turn ran or edited anything. What came before an earlier answer of the turn does not count again when
-/// the assistant resumes only to relay a report, unless it started a run in the background.
+/// Whether the turn ran or edited anything. An assistant may resume after its answer, only to relay a report. Of the
+/// steps before that answer, only a run that was started in the background then counts.
 fn has_new_work(work: &Work) -> bool {
     let turn = work.turn();
     let resumes = |pair: &[WorkStep]| pair[0].action == Action::Answer && pair[1].action == Action::Report;

@@ -32,7 +32,7 @@ pub fn find(turn: &Turn<'_>) -> Vec<Concern> {
     found
 }
 
-/// This turn's request, and the plan if it was approved in this turn. Each comes after the name of its source.
+/// This turn's request, and the plan if it was approved in this turn. Each is paired with the name of its source.
 fn orders(work: &Work) -> impl Iterator<Item = (&'static str, &str)> {
     let request = work.request();
     let plan = request.plan.filter(|_| work.turn().iter().any(WorkStep::approves_plan));

@@ -98,7 +98,7 @@ impl PackageFiles {
         self.searches.borrow_mut().entry(key).or_insert_with(|| self.search_files(package, word)).clone()
     }
 
-    /// Whether a hit passes the test. If not all of the package could be searched, one may.
+    /// Whether a hit passes the test. It is also true if a part of the package could not be searched.
     pub fn may_have(&self, package: &Package, word: &str, test: impl Fn(&WordHit) -> bool) -> bool {
         self.search(package, word).is_none_or(|hits| hits.iter().any(test))
     }

@@ -53,7 +53,7 @@ pub fn read(usages: &mut ApiUses, node: Code<'_>) -> Option<ApiUseId> {
     None
 }
 
-/// RustItems and variables have separate names: `let regex = regex::Regex::new(…)`.
+/// Items and variables have separate names: `let regex = regex::Regex::new(…)`.
 fn item_key(name: &str) -> String {
     format!("::{name}")
 }
