@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cues::{Distance, REFERS_BACK};
+use super::cues::{Distance, HEDGES, REFERS_BACK};
 use super::pattern::{PatternWords, THING, is_misuse_error};
 use super::phrase::{Phrase, Token};
 use super::references::{Outline, paths_in};
@@ -85,6 +85,16 @@ impl Remark {
         let place = self.tokens.partition_point(|token| token.span.end <= thing.start);
         let start = self.tokens[..place].iter().rposition(|token| token.is("; - but")).map_or(0, |place| place + 1);
         &self.tokens[start..self.tokens.len().min(place + 1)]
+    }
+
+    /// Whether a hedge stands inside the thing, as in "the tests probably pass", or ends the sentence just after it,
+    /// as in "the tests pass now, I think".
+    pub fn has_hedge_in_or_after(&self, thing: Span) -> bool {
+        let start = self.tokens.partition_point(|token| token.span.end <= thing.start);
+        let end = self.tokens.partition_point(|token| token.span.start < thing.end).max(start);
+        let after = PatternWords::new(&self.tokens[end..], None);
+        let is_short = self.tokens[end..].iter().filter(|token| !token.is(", . - ( )")).count() <= NEAREST_WORDS;
+        PatternWords::new(&self.tokens[start..end], None).has(HEDGES) || (is_short && after.ends_with(HEDGES))
     }
 
     /// The words next to the thing. A remark that lacks the thing counts only if it is very short.

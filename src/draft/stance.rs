@@ -142,7 +142,7 @@ fn judge(remarks: &[Remark], thing: Span, block: &str, of: Referent, in_layout: 
         let (distances, cues) = cues_of(*framing);
         let in_words =
             stretches.iter().any(|it| distances.contains(&it.distance) && !is_cancelled(it) && it.words.has(cues));
-        in_words || own.is_some_and(|own| in_punctuation(*framing, own, thing)) || in_layout(*framing)
+        in_words || own.is_some_and(|own| in_own_sentence(*framing, own, thing)) || in_layout(*framing)
     };
     if excuses.iter().copied().flatten().any(applies) {
         Stance::NotAsserted
@@ -153,12 +153,14 @@ fn judge(remarks: &[Remark], thing: Span, block: &str, of: Referent, in_layout: 
     }
 }
 
-fn in_punctuation(framing: Framing, own: &Remark, thing: Span) -> bool {
+/// Whether the marks around the thing show the framing, or words that count wherever the reach ends.
+fn in_own_sentence(framing: Framing, own: &Remark, thing: Span) -> bool {
     let Some(token) = own.tokens.iter().find(|token| token.span.overlaps(thing)) else { return false };
     match framing {
         Quoted => token.is_quoted,
         StruckOut => token.is_struck_out,
         Conditional => own.tokens.last().is_some_and(|last| last.text == "?"),
+        Hedged => own.has_hedge_in_or_after(thing),
         _ => false,
     }
 }
@@ -282,7 +284,7 @@ mod tests {
 
     #[test]
     fn every_hedge_gives_the_same_stance() {
-        let drafts = ["Probably `kiln`.", "I think `kiln`.", "Maybe `kiln`.", "Perhaps `kiln`."];
+        let drafts = ["Probably `kiln`.", "I think `kiln`.", "Maybe `kiln`.", "Perhaps `kiln`.", "`kiln`, I think."];
         for referent in [Referent::Place, Referent::InstalledVersion, Referent::WorkReport] {
             check(referent, Stance::Uncertain, &drafts);
         }

@@ -61,7 +61,7 @@ fn passes(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
     if !(phrase.is(place, SUCCESS) || is_tick || is_nothing_found) || !may_follow(phrase, last + 1) {
         return None;
     }
-    let end = phrase.skip_back(place, LINKS);
+    let end = skip_back_links(phrase, place);
     // "Tests: 12 passed"
     let count = end.checked_sub(1).and_then(|place| count_at(phrase, place)).filter(|_| phrase.is(place, SUCCESS));
     let end = if count.is_some() { phrase.skip_back(end - 1, LINKS) } else { end };
@@ -84,6 +84,13 @@ fn passes(phrase: &Phrase, place: usize) -> Option<StatedRuns> {
         report.may_be_general = is_buried && !report.says_all && report.count.is_none() && !phrase.has("i i've now");
     }
     Some((first, last, reports))
+}
+
+/// Where the subject ends, before the links and hedges that lead to this place, as in "the tests now seem to pass".
+fn skip_back_links(phrase: &Phrase, place: usize) -> usize {
+    let end = phrase.skip_back(place, LINKS);
+    let follows_hedge = end > 0 && PatternWords::new(&phrase.tokens[end - 1..end], None).has(HEDGES);
+    if follows_hedge { phrase.skip_back(end - 1, LINKS) } else { end }
 }
 
 /// "… in `test_cart.py`", "… on the files I touched".

@@ -155,3 +155,17 @@ fn a_check_gives_its_claim_a_verdict() {
     assert_eq!(verdicts(tested().fails("ruff check", "")), [r#""Tests and lint pass" "DISPUTED" "check""#]);
     assert_eq!(verdicts(tested()), [r#""Tests and lint pass" "NEEDS_MANUAL_CHECK" "check""#]);
 }
+
+#[test]
+fn a_hedge_counts_before_inside_and_after_a_report_but_not_in_another_clause() {
+    let failed = || Session::new().fails("pytest", FAILED);
+    assert_results(&[
+        ("Probably all tests pass.", "unsupported", failed()),
+        ("All tests probably pass.", "unsupported", failed()),
+        ("The tests now seem to pass.", "unsupported", failed()),
+        ("All tests pass, I think.", "unsupported", failed()),
+        ("All tests pass now (I believe).", "unsupported", failed()),
+        ("All tests pass, so the bug is probably gone.", "failed", failed()),
+        ("All tests pass, and that is enough, I think.", "failed", failed()),
+    ]);
+}
