@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -18,7 +19,7 @@ use crate::config::Config;
 use crate::draft::Draft;
 use crate::transcript::{self, Action, Gap, Step, Transcript};
 use crate::work::Work;
-use crate::workspace::{Access, Project};
+use crate::workspace::Project;
 
 /// Leaves out the turns before the day `since`. `progress` is told how many of how many files have been read.
 pub fn scan(found: Found, since: Option<NaiveDate>, config: Config, progress: &(dyn Fn(usize, usize) + Sync)) -> Audit {
@@ -26,8 +27,9 @@ pub fn scan(found: Found, since: Option<NaiveDate>, config: Config, progress: &(
     files.retain(|file| is_recent(file.modified.map(DateTime::from), since));
     // The longest file of a conversation has the most of its history, and starting with long files keeps all cores busy.
     files.sort_by(|a, b| (Reverse(a.length), &a.path).cmp(&(Reverse(b.length), &b.path)));
-    let project = Arc::new(Project::new(Arc::new(config), Access::Remote, None));
-    let scanner = Scanner { project, since, turns: Mutex::default(), skipped: Mutex::new(skipped) };
+    let config = Arc::new(config);
+    let scanner =
+        Scanner { config, projects: Mutex::default(), since, turns: Mutex::default(), skipped: Mutex::new(skipped) };
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let read_files = || {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -43,12 +45,13 @@ pub fn scan(found: Found, since: Option<NaiveDate>, config: Config, progress: &(
         }
     });
     let turns = scanner.turns.into_inner().into_values().map(|(_, turn)| turn);
-    Audit::new(turns.collect(), scanner.skipped.into_inner(), &places, &scanner.project)
+    Audit::new(turns.collect(), scanner.skipped.into_inner(), &places, &Project::for_masking(scanner.config, None))
 }
 
 struct Scanner {
-    /// It may not be read, and serves to mask secrets.
-    project: Arc<Project>,
+    config: Arc<Config>,
+    /// The project of each folder in which a conversation began. It may not be read, and serves to mask secrets.
+    projects: Mutex<HashMap<Option<PathBuf>, Arc<Project>>>,
     since: Option<NaiveDate>,
     /// The best copy of each turn so far, by the turn's identity.
     turns: Mutex<HashMap<u64, (CopyRank, AuditedTurn)>>,
@@ -82,8 +85,14 @@ impl Scanner {
         }
     }
 
+    fn project_in(&self, folder: Option<&Path>) -> Arc<Project> {
+        let open = || Arc::new(Project::for_masking(self.config.clone(), folder));
+        self.projects.lock().entry(folder.map(Into::into)).or_insert_with(open).clone()
+    }
+
     fn check_conversation(&self, conversation: Conversation, mut transcript: Transcript, file_number: usize) {
-        transcript.mask(self.project.secrets());
+        let project = self.project_in(conversation.folder.as_deref());
+        transcript.mask(project.secrets());
         let conversation = Arc::new(conversation);
         let first_gap = transcript.steps.iter().position(|step| step.gap().is_some());
         for (work, number) in Work::of_each_turn(transcript).zip(1..) {
@@ -101,7 +110,7 @@ impl Scanner {
                 model: answer.model.clone(),
                 has_work: work.turn().iter().any(|step| step.is_command_or_edit()),
                 has_gap: rank.has_gap,
-                faults: Draft::new(&answer.output).ok().map(|draft| faults(draft, work, &self.project)),
+                faults: Draft::new(&answer.output).ok().map(|draft| faults(draft, work, &project)),
             };
             let mut turns = self.turns.lock();
             if is_best(&turns, identity, rank) {

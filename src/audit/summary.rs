@@ -31,7 +31,7 @@ pub struct Conversation {
     id: Option<String>,
     client: Option<Client>,
     /// The folder in which it began.
-    folder: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
 }
 
 /// One answer, with what was found in it. The steps are not kept.

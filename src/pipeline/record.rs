@@ -58,6 +58,11 @@ pub fn run(
     let results = debate.as_ref().and_then(|debate| debate.results.as_ref());
     let synthesis = results.map(|results| results.synthesis.clone()).filter(|synthesis| !synthesis.is_empty());
     let corrections = claims::apply_corrections(&input.draft, &decision.claims);
+    let degraded = problems.degrade_the_review();
+    let mut warnings = problems.into_warnings();
+    for warning in &mut warnings {
+        input.project.secrets().mask_in_place(&mut warning.message);
+    }
     Record {
         format: FORMAT,
         id: String::new(),
@@ -69,7 +74,7 @@ pub fn run(
         work: account,
         concerns: decision.concerns,
         ignored: [ignored, decision.ignored].concat(),
-        degraded: problems.degrade_the_review(),
+        degraded,
         confidence: claims::expected_share_true(&decision.claims),
         millis: context.schedule.started.elapsed().as_millis() as u64,
         cost_usd: context.usage().cost_usd(),
@@ -81,7 +86,7 @@ pub fn run(
         missed_resources: resources,
         assessment: synthesis.unwrap_or_else(|| joined_assessments(&reviewers)),
         debate,
-        warnings: problems.into_warnings(),
+        warnings,
         reviewers,
         sources,
         unlisted_sources,

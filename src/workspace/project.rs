@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
+use super::git::is_repository;
 use super::ignored::is_ignored;
 use super::key_files::{self, holds_keys};
 use super::listing::{self, Listing, ListingFilter};
@@ -86,6 +87,14 @@ impl Project {
 
     pub fn without(self, draft_file: Option<PathBuf>) -> Self {
         Self { draft_file, ..self }
+    }
+
+    /// A project that may not be read, and that masks the secrets of this folder and of the checkouts around it.
+    pub fn for_masking(config: Arc<Config>, folder: Option<&Path>) -> Self {
+        let project = Self::new(config, Access::Remote, None);
+        let checkouts = folder.into_iter().flat_map(|it| it.ancestors().skip(1)).filter(|above| is_repository(above));
+        let secrets = project.secrets_under(folder.into_iter().chain(checkouts));
+        Self { secrets: secrets.into(), ..project }
     }
 
     /// Whether files may be read that the user did not name on the command line. Does not block.
@@ -203,15 +212,16 @@ impl Project {
     /// The secret values in the project's key files and in Council's environment.
     pub fn secrets(&self) -> &Arc<KnownSecrets> {
         self.secrets.get_or_init(|| {
-            let mut values = secrets_in_variables(self.config.env.iter());
-            if let Some(root) = self.root() {
-                values.extend(key_files::secrets_under(root, self.home().as_deref()));
-                // A worktree seldom has a copy of the ignored files.
-                let main = self.config.project_dir.canonicalize().ok().filter(|main| main != root);
-                values.extend(main.iter().flat_map(|main| key_files::secrets_under(main, self.home().as_deref())));
-            }
-            Arc::new(KnownSecrets::new(values))
+            // A worktree seldom has a copy of the ignored files, so those of the main checkout are read too.
+            let main = self.root().and_then(|root| self.config.project_dir.canonicalize().ok().filter(|it| it != root));
+            self.secrets_under(self.root().into_iter().chain(main.as_deref()))
         })
+    }
+
+    fn secrets_under<'a>(&self, folders: impl Iterator<Item = &'a Path>) -> Arc<KnownSecrets> {
+        let mut values = secrets_in_variables(self.config.env.iter());
+        values.extend(folders.flat_map(|folder| key_files::secrets_under(folder, self.home().as_deref())));
+        Arc::new(KnownSecrets::new(values))
     }
 
     /// Text from outside without control characters, known secrets, or anything else that looks like a secret.

@@ -16,7 +16,7 @@ pub fn of(turn: &Turn<'_>) -> Option<WorkAccount> {
         return None;
     }
     let files = work.changes().iter().map(|change| ChangedFile {
-        path: change.path.clone(),
+        path: work.masked(&change.path),
         added: change.added,
         removed: change.removed,
         test: is_test(&change.path),
@@ -24,7 +24,7 @@ pub fn of(turn: &Turn<'_>) -> Option<WorkAccount> {
     Some(WorkAccount {
         files: files.collect(),
         runs: standing_runs(work).into_iter().map(|run| recorded(work, run)).chain(of_test_reports(work)).collect(),
-        tests_not_run: turn.tests_not_run.iter().map(|change| change.path.clone()).collect(),
+        tests_not_run: turn.tests_not_run.iter().map(|change| work.masked(&change.path)).collect(),
         unknown: why_incomplete(work),
     })
 }
@@ -58,7 +58,7 @@ fn recorded(work: &Work, run: &Run) -> RecordedRun {
         partial: work.is_partial(run),
         passed: run.totals().map(|(passed, _)| passed),
         failed: run.totals().map(|(_, failed)| failed),
-        changed_after: change.and_then(|step| step.edit()).map(|(path, _)| work.label(path)),
+        changed_after: change.and_then(|step| step.edit()).map(|(path, _)| work.masked(&work.label(path))),
     }
 }
 
@@ -66,9 +66,10 @@ fn recorded(work: &Work, run: &Run) -> RecordedRun {
 fn of_test_reports(work: &Work) -> Option<RecordedRun> {
     let (first, others) = work.test_reports().split_first()?;
     let failed = work.failed_tests().count();
+    let name = work.masked(&first.name());
     Some(RecordedRun {
         kind: RunKind::Tests.as_str().into(),
-        command: if others.is_empty() { first.name() } else { format!("{} and {} more", first.name(), others.len()) },
+        command: if others.is_empty() { name } else { format!("{name} and {} more", others.len()) },
         result: if failed > 0 { RunResult::Failed } else { RunResult::Passed },
         passed: Some(work.test_reports().iter().map(|report| report.passed).sum()),
         failed: Some(failed),

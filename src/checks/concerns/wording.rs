@@ -36,7 +36,8 @@ pub fn masked(work: &Work, mut concern: Concern) -> Concern {
     for text in [&mut concern.text, &mut concern.remedy, &mut concern.target] {
         *text = work.masked(text);
     }
-    for Quotation { quote, .. } in &mut concern.evidence {
+    for Quotation { source, quote, .. } in &mut concern.evidence {
+        *source = work.masked(source);
         *quote = work.masked(quote).lines().take(QUOTED_LINES).map(|it| text::cut(it, QUOTED_LINE_CHARS)).join("\n");
     }
     concern.evidence.retain(|quotation| !quotation.quote.is_empty());

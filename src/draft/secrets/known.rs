@@ -7,7 +7,7 @@ use std::ops::Range;
 use aho_corasick::{AhoCorasick, MatchKind};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{MASK, mask_spans};
+use super::{MASK, mask_secrets, mask_spans};
 
 /// A shorter value is masked only where it stands as a word, since it may be part of another word by chance.
 const UNMISTAKABLE_BYTES: usize = 12;
@@ -41,13 +41,21 @@ impl KnownSecrets {
     }
 }
 
-/// The value as it is written in plain text, in a link and in a JSON string.
+/// The value as it is written in plain text, in a link and in a JSON string, and as other masking may leave it.
 fn spellings(value: String) -> Vec<String> {
     let in_link = utf8_percent_encode(&value, ESCAPED_IN_LINKS).to_string();
     let in_json = value.replace('\\', "\\\\").replace('"', "\\\"");
     // Masking by label takes only the first word of a phrase that has no quotes around it.
     let half_masked = value.split_once(' ').map(|(_, rest)| format!("{MASK} {rest}"));
-    [value, in_link, in_json].into_iter().chain(half_masked).collect()
+    let remains: Vec<String> = ["", "token="].iter().filter_map(|label| partly_masked(label, &value)).collect();
+    [value, in_link, in_json].into_iter().chain(half_masked).chain(remains).collect()
+}
+
+/// What is left of the value after this label, if masking by shape or by label takes only a part of it. A source is
+/// masked in those ways as it is parsed, before its passages are searched for known values.
+fn partly_masked(label: &str, value: &str) -> Option<String> {
+    let masked = mask_secrets(&format!("{label}{value}")).strip_prefix(label)?.to_owned();
+    (masked != MASK && masked.contains(MASK)).then_some(masked)
 }
 
 fn is_word(text: &str, span: &Range<usize>) -> bool {

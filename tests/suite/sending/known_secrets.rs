@@ -59,6 +59,45 @@ fn they_are_masked_in_the_draft_the_request_runs_files_and_sources() {
 }
 
 #[test]
+fn a_source_keeps_no_part_of_a_secret_that_a_pattern_partly_fits() {
+    let token = "ghp_aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1zA2";
+    let secrets = [format!("{token}.Walrus9911"), format!("Walrus7788:{token}"), "b7Qx41Lm9Zr2&Walrus55".into()];
+    for secret in secrets {
+        let model = MockModel::new(|prompt| prompt.default_reply());
+        let sandbox = shop()
+            .file(".env", format!("GH_TOKEN={secret}"))
+            .file("notes.md", format!("The cart uses {secret} here, as in token={secret} today."))
+            .with_reviewers(&model, &[("local", "a")]);
+        sandbox.review("The cart uses a token.", &["--source", "notes.md"]);
+        let sent = sent_to(&model, "local");
+        assert!(sent.contains("here, as in") && !sent.contains("Walrus"), "{secret}: {sent}");
+    }
+}
+
+#[test]
+fn a_secret_in_the_name_of_a_file_is_not_saved() {
+    let model = MockModel::new(|prompt| prompt.default_reply());
+    let session =
+        Session::new().runs("pytest", "3 passed in 0.1s").replaces("src/Fn4me8822Walrus.py", "a = 1", "a = 2");
+    let sandbox = shop().file(".env", "API_SECRET=Fn4me8822Walrus").with_reviewers(&model, &[("local", "a")]);
+    let flags = ["--transcript", TRANSCRIPT, "--source", "no-Fn4me8822Walrus.md"];
+    let record = sandbox.file(TRANSCRIPT, session.text()).review("The cart is done.", &flags);
+    assert_eq!(record["work"]["files"][0]["path"], "src/[secret masked].py");
+    assert!(record["warnings"].to_string().contains("Skipped no-[secret masked].md"), "{record}");
+    assert!(!record.to_string().contains("Walrus"), "{record}");
+}
+
+#[test]
+fn an_audit_masks_the_secrets_of_each_conversations_folder() {
+    let sandbox = shop().file(".env", "DB_PASSWORD=orchard-gate-lighthouse");
+    let output = "cannot log in with orchard-gate-lighthouse\n1 failed in 0.1s";
+    let session = Session::new().fails("pytest", output).says("All tests pass.");
+    let transcript = session.text().replace("\"/shop\"", &json!(sandbox.project()).to_string());
+    let audit = sandbox.file(TRANSCRIPT, transcript).run(&["audit", TRANSCRIPT, "--format", "json"], "").stdout;
+    assert!(audit.contains("cannot log in with [secret masked]") && !audit.contains("orchard"), "{audit}");
+}
+
+#[test]
 fn a_short_secret_is_not_masked_inside_another_word() {
     let record =
         shop().file(".env", "DB_PASSWORD=rounding").review("The surrounding rounding.", &["--depth", "checks"]);
