@@ -12,8 +12,9 @@ use crate::transcript::steps::{Action, ChangeKind, Status, Step};
 
 const MAX_OUTPUT_BYTES: u64 = 2 << 20;
 /// Tools that run and change nothing of the project. A sub-agent's own steps are listed apart.
-const PASSIVE_TOOLS: &str = "Grep Glob LS WebFetch WebSearch TodoWrite TaskCreate TaskUpdate TaskList TaskGet TaskStop \
-    TaskOutput BashOutput KillShell AskUserQuestion EnterPlanMode ExitPlanMode PushNotification ToolSearch Skill Task Agent SendMessage";
+const PASSIVE_TOOLS: &str = "Grep Glob LS LSP WebFetch WebSearch TodoWrite TaskCreate TaskUpdate TaskList TaskGet \
+    TaskStop TaskOutput BashOutput KillShell AskUserQuestion EnterPlanMode ExitPlanMode PushNotification ToolSearch Skill \
+    Task Agent SendMessage";
 
 pub fn action(name: &str, input: &Value) -> Action {
     let path = input["file_path"].as_str().or(input["notebook_path"].as_str()).map(Into::into);

@@ -169,3 +169,10 @@ fn a_hedge_counts_before_inside_and_after_a_report_but_not_in_another_clause() {
         ("All tests pass, and that is enough, I think.", "failed", failed()),
     ]);
 }
+
+#[test]
+fn looking_up_a_definition_hides_no_run() {
+    let lookup = serde_json::json!({"operation": "goToDefinition", "filePath": "/shop/cart.py"});
+    let session = Session::new().calls("LSP", lookup).returns("Defined in tax.py:3", false, Value::Null);
+    assert_results(&[("Lint is clean.", "unsupported", session)]);
+}
