@@ -38,7 +38,7 @@ fn with_kiln(sandbox: Sandbox, folder: &str) -> Sandbox {
     let files = [
         ("dist/index.d.ts", KILN_TYPES),
         ("dist/client.d.ts", KILN_CLIENT),
-        ("dist/index.js", "export function undocumented() {}"),
+        ("dist/index.js", "export function undocumented(options) { return options.glaze }"),
     ];
     with_package(sandbox, folder, manifest, &files)
 }
@@ -70,6 +70,7 @@ fn a_packages_own_types_decide() {
             ("const c = await connect(url);\nc.fetch();", "doubtful fetch"),
             ("connect(url, { retry: { limit: 2 } })", "passed limit"),
             ("connect(url, { proxies: p })", "doubtful proxies"),
+            ("connect(url, { glaze: true })", "undecided glaze"),
             ("const options: Options = { retry: { times: 2 } };", "doubtful times"),
             ("new Client().send(pot, (reply) => reply.warm())", "doubtful warm"),
             ("new Client().add(1)", "doubtful add"),

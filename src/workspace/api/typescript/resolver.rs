@@ -103,10 +103,21 @@ impl<'a> TypeScriptResolver<'a> {
             _ if self.with_bases(&objects).iter().any(takes_any_key) => {
                 self.member(&objects, name).or_else(|| Lookup::Unknown)
             }
-            Some(file) if is_third_party(file) => self.member(&objects, name).at_most(Certainty::Open),
-            Some(_) => self.member(&objects, name).at_most(Certainty::Likely),
+            Some(file) => match self.member(&objects, name) {
+                Lookup::Missing(at, _) if is_third_party(file) || self.is_untyped_option(&file.package, name) => {
+                    Lookup::Missing(at, Certainty::Open)
+                }
+                found => found.at_most(Certainty::Likely),
+            },
             None => Lookup::Unknown,
         }
+    }
+
+    /// Whether the package's code reads the option, although none of its types declares it for any function.
+    fn is_untyped_option(&self, package: &Package, name: &str) -> bool {
+        let hits = self.0.sources.search(package, name).unwrap_or_default();
+        let is_read = |hit: &WordHit| hit.before.ends_with('.') && !hit.before.ends_with("..");
+        hits.iter().any(is_read) && !hits.iter().any(WordHit::is_declared_member)
     }
 
     /// Types can leave out what the code has, and an object may be of a subtype.
