@@ -7,7 +7,7 @@ use super::interface::{CheckInput, CheckOutcome, CheckOutput, LocalCheck};
 use super::limits::MAX_CHECKS;
 use super::unasserted::downgraded;
 use crate::claims::{CheckKind, CheckResult, CodeCheck};
-use crate::draft::version_numbers::{is_said_to_be_installed, number_after};
+use crate::draft::version_numbers::{is_said_to_be_installed, may_state_a_version, number_after};
 use crate::draft::{Draft, Referent};
 use crate::record::Problem;
 use crate::text::{Span, is_among};
@@ -22,7 +22,7 @@ const PRODUCT_NAMES: &str = "bun cassandra chromium clickhouse consul cuda curl 
     valkey vault windows yarn zstd";
 
 fn applies(input: &CheckInput) -> bool {
-    input.project.reads_dependencies() && input.draft.text().contains(|c: char| c.is_ascii_digit())
+    input.project.reads_dependencies() && may_state_a_version(input.draft.text())
 }
 
 fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {

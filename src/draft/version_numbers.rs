@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::cues::{AT_VERSION, SINCE_VERSION};
-use crate::text::Span;
+use crate::text::{Span, identifiers};
 
 /// How much text is read on each side of a name.
 const MAX_SIDE_BYTES: usize = 160;
@@ -45,6 +45,11 @@ pub fn number_after(draft: &str, offset: usize) -> Option<StatedVersion> {
     let is_floor = found.name("later").is_some() || found["sign"].contains(['>', '^']);
     let span = (offset..offset + found[0].len()).into();
     Some(StatedVersion { number: found["number"].into(), is_floor, span })
+}
+
+/// Whether any word is followed by what could be its version.
+pub fn may_state_a_version(draft: &str) -> bool {
+    identifiers(draft).any(|word| number_after(draft, Span::locate(word, draft).end).is_some())
 }
 
 /// Whether the words around a name and its version say that the user has it, as in "you are on Django 5".

@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use aho_corasick::AhoCorasick;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, sinks};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 
 use super::definitions::looks_like_definition;
 use super::project::{MAX_SOURCE_BYTES, Project};
@@ -159,13 +159,14 @@ impl Patterns {
         })
     }
 
-    fn count(&self, number: u64, line: &str, tallies: &mut [TermCount]) {
+    /// `place` tells the line from the file's other lines, and is never 0.
+    fn count(&self, place: u64, line: &str, tallies: &mut [TermCount]) {
         for found in self.terms.find_overlapping_iter(line) {
             let (before, after) = (&line[..found.start()], &line[found.end()..]);
             let is_whole = !before.ends_with(is_identifier_char) && !after.starts_with(is_identifier_char);
             let tally = &mut tallies[found.pattern()];
-            if (is_whole || self.mode != Mode::Exact) && tally.last_line != number {
-                (tally.last_line, tally.lines) = (number, tally.lines + 1);
+            if (is_whole || self.mode != Mode::Exact) && tally.last_line != place {
+                (tally.last_line, tally.lines) = (place, tally.lines + 1);
                 tally.defines = tally.defines || (line.len() <= MAX_DEFINITION_LINE_BYTES && defines(before, after));
             }
         }
@@ -185,6 +186,21 @@ struct TermCount {
     defines: bool,
 }
 
+/// Counts the terms in each line that matches. The library's own sinks need line numbers, which take time to find.
+struct LineCounter<'a> {
+    patterns: &'a Patterns,
+    tallies: &'a mut [TermCount],
+}
+
+impl Sink for LineCounter<'_> {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, line: &SinkMatch<'_>) -> io::Result<bool> {
+        self.patterns.count(line.absolute_byte_offset() + 1, &String::from_utf8_lossy(line.bytes()), self.tallies);
+        Ok(true)
+    }
+}
+
 struct ProjectSearch<'a> {
     project: &'a Project,
     paths: &'a [PathBuf],
@@ -198,7 +214,7 @@ struct ProjectSearch<'a> {
 impl ProjectSearch<'_> {
     fn work(&self) -> Matches {
         let mut matches = Matches { found: vec![TermMatches::default(); self.terms.len()], ..Matches::default() };
-        let mut searcher = SearcherBuilder::new().binary_detection(BinaryDetection::quit(0)).build();
+        let mut searcher = SearcherBuilder::new().line_number(false).binary_detection(BinaryDetection::quit(0)).build();
         // A clone has a cache of its own, so the threads do not wait for each other.
         let lines = self.patterns.lines.clone();
         let mut tallies = vec![TermCount::default(); self.terms.len()];
@@ -225,11 +241,7 @@ impl ProjectSearch<'_> {
         tallies: &mut [TermCount],
     ) -> io::Result<()> {
         let mut file = File::open(path)?.take(MAX_SOURCE_BYTES as u64);
-        let count = sinks::Lossy(|number, line| {
-            self.patterns.count(number, line, tallies);
-            Ok(true)
-        });
-        searcher.search_reader(lines, &mut file, count)?;
+        searcher.search_reader(lines, &mut file, LineCounter { patterns: &self.patterns, tallies })?;
         if file.limit() == 0 { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) }
     }
 

@@ -11,6 +11,7 @@ use tokio::time::Instant;
 use super::installed;
 use super::interface::{CheckInput, CheckOutput, LocalCheck};
 use crate::claims::PackageUse;
+use crate::draft::version_numbers::may_state_a_version;
 use crate::record::Problem;
 use crate::workspace::api::ApiStatus;
 
@@ -25,7 +26,9 @@ fn run(input: &CheckInput, deadline: Instant) -> (CheckOutput, Vec<Problem>) {
     let dependencies = installed::reader(input, deadline);
     let (findings, mut used) = dependencies.examine(input.draft.outline());
     used.extend(findings.iter().filter(|it| it.status == ApiStatus::Exists).map(|it| (it.package.clone(), it.span)));
-    let mentions = dependencies.mentions(input.draft.text());
+    // Finding the packages that the draft names reads every manifest, so it is done only where something needs them.
+    let needs_mentions = input.has_reviewers || !findings.is_empty() || may_state_a_version(input.draft.text());
+    let mentions = if needs_mentions { dependencies.mentions(input.draft.text()) } else { Vec::new() };
     used.extend(mentions.iter().flat_map(|mention| mention.packages.iter().map(|it| (it.clone(), mention.span))));
 
     let checks = judge::checks(input, &findings, &mentions, deadline);
