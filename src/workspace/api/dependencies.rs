@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use itertools::Itertools;
+
 use super::declarations::{self, excerpts};
 use super::findings::{ApiLookup, ApiLookups, ApiStatus, trace};
 use super::mentions::{self, PackageMention};
@@ -108,8 +110,8 @@ impl PackageReader<'_> {
 
     /// Whether the code of a package that the project depends on has the name. `None` if not all could be searched.
     pub fn has_name(&self, name: &str) -> Option<bool> {
-        let declared: HashSet<String> = self.installations.iter().flat_map(|it| it.environment.names()).collect();
-        if declared.len() > MAX_SEARCHED_PACKAGES {
+        let mut declared = self.installations.iter().flat_map(|it| it.environment.names()).unique();
+        if declared.nth(MAX_SEARCHED_PACKAGES).is_some() {
             return None;
         }
         let (mut searched, mut is_whole) = (HashSet::new(), true);
