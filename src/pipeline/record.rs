@@ -60,8 +60,9 @@ pub fn run(
     let corrections = claims::apply_corrections(&input.draft, &decision.claims);
     let degraded = problems.degrade_the_review();
     let mut warnings = problems.into_warnings();
-    for warning in &mut warnings {
-        input.project.secrets().mask_in_place(&mut warning.message);
+    let errors = reviewers.iter_mut().filter_map(|reviewer| reviewer.error.as_mut());
+    for message in warnings.iter_mut().map(|warning| &mut warning.message).chain(errors) {
+        input.project.secrets().mask_in_place(message);
     }
     Record {
         format: FORMAT,

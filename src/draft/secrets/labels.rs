@@ -13,7 +13,7 @@ const SECRET_KEYS: &str = "api access secret private account auth signing encryp
     client app admin service shared";
 const OTHER_KEYS: &str = "public pub publishable site cache primary foreign sort partition idempotency object host";
 const PASSWORD_OWNERS: &str =
-    "db database mysql pg postgres redis mongo rabbitmq smtp mail email ftp ldap admin root user";
+    "db database mysql pg postgres redis mongo rabbitmq smtp mail email ftp ldap bind admin root user";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Label {

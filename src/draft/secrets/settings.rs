@@ -1,7 +1,10 @@
 //! Picks the secret values out of environment variables, `.env` files and key files, and leaves the ordinary ones.
 
+use itertools::Itertools;
+use percent_encoding::percent_decode_str;
+
 use super::labels::Label;
-use super::values::{is_name, is_random, may_be_random};
+use super::values::{is_name, is_placeholder, is_random, may_be_random};
 use super::{private_keys, tokens, urls};
 use crate::text::{contains_any, is_among, starts_with_any};
 
@@ -22,6 +25,7 @@ pub fn secrets_in_variables<'a>(variables: impl Iterator<Item = (&'a str, &'a st
         let value = value.trim().trim_matches(['"', '\'']);
         secrets.extend(is_secret(name, value).then_some(value));
         secrets.extend(urls::find(value).into_iter().filter_map(|span| value.get(span)));
+        secrets.extend(secrets_within(name, value));
     }
     distinctive(secrets)
 }
@@ -35,6 +39,7 @@ pub fn secrets_in_file(text: &str) -> Vec<String> {
     }
     let mut ordinary = Vec::new();
     for line in text.lines().map(|line| line.trim().trim_start_matches(['#', ' '])) {
+        secrets.extend(setting(line).into_iter().flat_map(|(name, value)| secrets_within(name, value)));
         match setting(line) {
             Some((name, value)) if is_secret(name, value) => secrets.push(value),
             Some((_, value)) => {
@@ -62,6 +67,29 @@ fn setting(line: &str) -> Option<(&str, &str)> {
         _ => rest.split(" #").next().unwrap_or(rest).trim_end(),
     };
     Some((name.trim(), value))
+}
+
+/// The parts of a value that are secrets by themselves: the password in a connection string or after a user's name, and
+/// a key without its prefix or suffix.
+fn secrets_within<'a>(name: &str, value: &'a str) -> Vec<&'a str> {
+    let separators: &[char] = if value.contains(';') { &[';'] } else { &['?', '&', ' '] };
+    let options = value.split(separators).filter_map(|option| option.split_once('='));
+    let mut parts: Vec<&str> = options.filter(|(name, value)| is_secret(name, value)).map(|(_, value)| value).collect();
+    parts.extend(password_of_address(value));
+    if is_secret(name, value) {
+        parts.extend(value.split_once(':').map(|(_, password)| password).filter(|it| may_be_random(it)));
+        parts.extend(value.split(['-', '_', '.', ':']).filter(|part| is_random(part)));
+    }
+    parts
+}
+
+/// The whole value is one address, so its password ends at the last `@`. Go's MySQL driver takes one with no scheme.
+fn password_of_address(value: &str) -> Option<&str> {
+    let (credentials, host) = value.rsplit_once('@')?;
+    let without_scheme = || starts_with_any(host, &["tcp(", "unix(", "/"]).then_some(credentials);
+    let (user, password) =
+        credentials.split_once("://").map(|(_, rest)| rest).or_else(without_scheme)?.split_once(':')?;
+    (!user.contains('/') && !is_placeholder(password)).then_some(password)
 }
 
 /// The text up to the first closing quote that is not escaped.
@@ -101,17 +129,19 @@ fn is_secret(name: &str, value: &str) -> bool {
     }
 }
 
-/// Each line of each value, unless it is too short or too common to stand for the secret.
+/// Each line of each value, as it is written and without its escapes, unless it is too short or too common to stand for
+/// the secret.
 fn distinctive(values: Vec<&str>) -> Vec<String> {
     let lines = values.into_iter().flat_map(str::lines).flat_map(|line| line.split("\\n")).map(str::trim);
-    lines.filter(|line| is_distinctive(line)).map(String::from).collect()
+    let forms = |line: &str| [line.into(), percent_decode_str(line).decode_utf8_lossy().into(), line.replace('\\', "")];
+    lines.flat_map(forms).dedup().filter(|line| is_distinctive(line)).collect()
 }
 
 fn is_distinctive(value: &str) -> bool {
     let lowercase = value.to_lowercase();
-    let is_placeholder = contains_any(&lowercase, &PLACEHOLDER_PARTS)
+    let is_stand_in = contains_any(&lowercase, &PLACEHOLDER_PARTS)
         || (value.starts_with('<') && value.ends_with('>'))
         || value.strip_prefix('$').is_some_and(is_name)
         || value.starts_with("-----");
-    value.len() >= MIN_BYTES && !is_placeholder && !is_among(&lowercase, ORDINARY_WORDS)
+    value.len() >= MIN_BYTES && !is_stand_in && !is_among(&lowercase, ORDINARY_WORDS)
 }

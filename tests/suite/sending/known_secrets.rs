@@ -75,6 +75,30 @@ fn a_source_keeps_no_part_of_a_secret_that_a_pattern_partly_fits() {
 }
 
 #[test]
+fn a_password_inside_a_value_and_an_escaped_or_shortened_copy_are_masked() {
+    for (setting, copy) in [
+        ("DATABASE_URL=root:Heron77pond@tcp(db:3306)/shop", "Heron77pond"),
+        ("DATABASE_URL=postgres://app:Pq4@ss/w0rdZebra@db/shop", "Pq4@ss/w0rdZebra"),
+        ("DATABASE_URL=postgres://app:Xy7%40marmot99@db/shop", "Xy7@marmot99"),
+        ("SQL=\"Server=db;User Id=sa;Password=Otter 55 Brook!;Encrypt=true\"", "Otter 55 Brook!"),
+        ("STORAGE=AccountName=x;AccountKey=Kk29sLq0+Zx81/Mmwe7==;EndpointSuffix=core", "Kk29sLq0+Zx81/Mmwe7=="),
+        ("PG=host=db password=lantern-quay dbname=shop", "lantern-quay"),
+        ("BASIC_AUTH=admin:Badger63hill", "Badger63hill"),
+        ("LDAP_BINDPW=Lynx41meadow", "Lynx41meadow"),
+        ("API_KEY=Zq81mmVx04Lp77RtWe-us21", "Zq81mmVx04Lp77RtWe"),
+        ("DB_PASSWORD=\"Ab9\\\"kiteLamp42\"", "Ab9\"kiteLamp42"),
+        ("DB_PASSWORD=violet anchor mango", "violet\\ anchor\\ mango"),
+    ] {
+        let record = shop().file(".env", setting).review(&format!("We saw {copy} in shop."), &["--depth", "checks"]);
+        assert_eq!(record["draft"], "We saw [secret masked] in shop.", "{setting}");
+    }
+    let sandbox = shop()
+        .file(".env", "API_KEY=Zq81mmVx04Lp9c77RtWe-us21\nIMAGE=node:20-alpine@sha256:1f\nTO=mailto:support@a.invalid");
+    let record = sandbox.review("It has 'Zq81mmVx04Lp...77RtWe-us21', 20-alpine and support.", &["--depth", "checks"]);
+    assert_eq!(record["draft"], "It has '[secret masked]...[secret masked]', 20-alpine and support.");
+}
+
+#[test]
 fn a_secret_in_the_name_of_a_file_is_not_saved() {
     let model = MockModel::new(|prompt| prompt.default_reply());
     let session =
