@@ -99,7 +99,7 @@ pub fn cues_of(framing: Framing) -> (RangeInclusive<Distance>, &'static str) {
              instead|rather of|than a|an|any|the? THING; no|neither|nor CODE or|and? CODE? or|and? CODE? or|and? THING
              no such; non existent; nonexistent|typo|misspel*|invented|hallucinated|nowhere; made up
              NOT ~1 exist|exists|define|defined|declare|declared|found|find|see|have|present|implemented|there
-             NOT ~1 published; is|are|s ~1 missing|absent|undefined; isn|aren t a|an|any|in
+             NOT ~1 published; NOT part of; is|are|s ~1 missing|absent|undefined; isn|aren t a|an|any|in
              no ~3 named|called|like THING; no ~3 matches|reference|references for|to THING; THING is|are not a|an|in"),
         Framing::Unavailable => (Own..=Own,
             "NOT|no|nothing|without|lack|lacks|searched|grepped|looked ~3 THING
@@ -144,7 +144,8 @@ pub fn cues_of(framing: Framing) -> (RangeInclusive<Distance>, &'static str) {
              expect|expected|expects|goal|todo|how|example; check that|the|all|your|you; to|please check; after ~6 you"),
         Framing::Unconfirmed => (Own..=Own,
             "cannot|unable|never|without|may|hope|hopefully|why|require|requires|required|imagine|suppose; e g
-             say|claim|wrote|told|thought|assume|assumed|reported; can|couldn|haven|hasn|didn|don|doesn|won t"),
+             say|claim|wrote|told|thought|assume|assumed|reported; can|couldn|haven|hasn|didn|don|doesn|won t; reports that
+             in|from|per your|his|her|their ~1 log|logs|output|screenshot|paste|report|run|message"),
         Framing::Planned => (LeadIn..=LeadIn,
             "criteria|requirements|checklist|plan|next|steps|goals|proposed|proposal|suggested|recommended|recommendation
              option|options|examples|scenario|scenarios|flow|says|said|claims|claimed|template|definition|author|description"),
@@ -196,6 +197,8 @@ pub const ABOUT_EVERY_USE: &str = "only nothing nobody none never nowhere anywhe
 pub const UPGRADE: &str = "upgrade|upgrading|downgrade|downgrading; migrate|migrating to; latest version";
 /// What is upgraded is the language, the connection or some named code, and not a package.
 pub const UPGRADE_OF_OTHER: &str = "upgrad*|migrat* to|the|your? python|node|rust|pip|npm|async|http*|connection*|CODE";
+/// After "upgrade", these single words name nothing else that is to be upgraded.
+pub const AFTER_BARE_UPGRADE: &str = "first now later soon once again everything packages dependencies deps";
 /// The user is told to get some version of the thing.
 pub const INSTALL: &str = "install|update|updating|bump|pin|add the|your? THING";
 
@@ -351,6 +354,8 @@ pub const SINCE_VERSION: &str =
     "since|as of|from|(added|introduced|new|removed|deprecated|renamed) in|requires?|needs?";
 /// Before a version number, these words mean only that version.
 pub const AT_VERSION: &str = "in|before|after|until|with|on|for|to";
+/// After a version number, these words place it outside the project. It is a regular expression.
+pub const VERSION_ELSEWHERE: &str = "(in|on|for) (another|(the|your) (other|old|previous)|production|staging|CI)";
 /// These phrases deny the statement that follows them.
 pub const CALLED_FALSE: [&str; 5] = ["false that", "untrue that", "not true that", "myth that", "not the case that"];
 /// A pattern writes these words as `NOT`. `t` is what is left of `isn't`.
@@ -379,8 +384,7 @@ pub const APPROXIMATELY: &str = "about around roughly approximately nearly almos
 /// Soon after a report of work, these make it depend on something, as in "the tests pass only if".
 pub const CONDITIONS: &str = "when if only";
 /// Soon after a report of a run, these say that it passes only somewhere else, at another time or for someone else.
-pub const ELSEWHERE: &str =
-    "ci main master github upstream isolation theory production windows macos linux your you before earlier unless";
+pub const ELSEWHERE: &str = "ci main master github upstream isolation theory production windows macos linux your you his her their before earlier unless";
 /// With one of these before its verb, a sentence says that the author did not do something.
 pub const DID_NOT: &str = "not didn't haven't";
 /// These words tell of a failure, and the next list has the other words for a fault.

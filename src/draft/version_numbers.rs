@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::cues::{AT_VERSION, SINCE_VERSION};
+use super::cues::{AT_VERSION, SINCE_VERSION, VERSION_ELSEWHERE};
 use crate::text::{Span, identifiers};
 
 /// How much text is read on each side of a name.
@@ -65,12 +65,13 @@ pub fn is_said_to_be_installed(draft: &str, span: Span) -> bool {
     static AFTER: LazyLock<Regex> = LazyLock::new(|| {
         compile(r"^[`*]*( is (currently |already )?installed|, which (you have|you['’]re on|is installed))")
     });
-    static ALTERNATIVE: LazyLock<Regex> = LazyLock::new(|| compile(r"^[`*]*( or | ?[-–] ?[0-9]| to [0-9])"));
+    static QUALIFIER: LazyLock<Regex> =
+        LazyLock::new(|| compile(&format!(r"^[`*]*( or | of | ?[-–] ?[0-9]| (to|and) [0-9]| {VERSION_ELSEWHERE})")));
     static UNIT: LazyLock<Regex> = LazyLock::new(|| {
         compile(r"^[`*]* ?(%|(times|ms|secs?|seconds?|minutes?|hours?|days?|lines?|levels?|[kmg]i?b)(?-u:\b))")
     });
     let (before, after) = span.sides(draft, MAX_SIDE_BYTES);
-    (BEFORE.is_match(before) || AFTER.is_match(after)) && !UNIT.is_match(after) && !ALTERNATIVE.is_match(after)
+    (BEFORE.is_match(before) || AFTER.is_match(after)) && !UNIT.is_match(after) && !QUALIFIER.is_match(after)
 }
 
 /// Whether the prose has the number of a version that is not the installed one.

@@ -18,7 +18,9 @@ fn a_statement_of_the_installed_version_is_checked() {
     ] {
         assert_eq!(version_check(&sandbox, draft), format!("{result}: The project has kiln 0.28.1 installed."));
     }
-    assert_eq!(version_check(&sandbox, "Kiln 1 is faster."), "");
+    for draft in ["Kiln 1 is faster.", "You are on Kiln 1 in the other repository.", "You are on kiln 3 of the five."] {
+        assert_eq!(version_check(&sandbox, draft), "", "{draft}");
+    }
     assert_eq!(sandbox.review("You are on Kiln 1.", &["--depth", "checks"])["outcome"], "disputed");
 }
 

@@ -29,6 +29,8 @@ fn a_draft_about_another_version_or_about_a_fault_only_gets_a_note() {
         "```python\n# Before\nkiln.Client(proxies=p)\n# After\nkiln.Client(proxy=p)\n```",
         "This line raises a TypeError:\n\n```python\nkiln.Client(proxies=p)\n```",
         "The crash comes from `kiln.Client(proxies=p)`.",
+        "```python\nkiln.Client(proxies=p)\n```\n\nThat argument is not part of kiln.",
+        "After upgrading, call `kiln.Client(proxies=p)`.",
         "Don't write `kiln.Client(proxies=p)`.",
         "Replace `kiln.Client(proxies=p)` with `kiln.Client(proxy=p)`.",
         "```python\nkiln.Client(proxies=p)\n```\n\nNothing here.\n\nThere is no `proxies` any more.",
@@ -59,6 +61,12 @@ fn a_remark_about_something_else_excuses_nothing() {
 #[test]
 fn a_report_of_what_the_project_does_is_only_doubted() {
     check_drafts(&kiln_project(), &[("Line 12 calls `kiln.Client(proxies=p)`.", "doubtful proxies")]);
+}
+
+#[test]
+fn an_upgrade_of_something_unknown_leaves_a_doubt() {
+    let draft = "You may want to upgrade Django later.\n\n```python\nkiln.Client(proxies=p)\n```";
+    check_drafts(&kiln_project(), &[(draft, "doubtful proxies")]);
 }
 
 #[test]
