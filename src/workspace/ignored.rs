@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use ignore::WalkBuilder;
 
-use super::git::{Git, GitError, GitOutput, Subcommand, is_repository, repository_root};
+use super::git::{Git, GitError, GitOutput, Subcommand, TimeLimit, is_repository, repository_root};
 
 const GIT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Room for the names of about a million files.
@@ -45,7 +45,7 @@ pub fn ask_git(
     subcommand: Subcommand,
     arguments: &[impl AsRef<OsStr>],
 ) -> Result<Option<GitOutput>, String> {
-    let git = Git::new(folder, GIT_TIMEOUT).with_max_bytes(MAX_OUTPUT_BYTES);
+    let git = Git::new(folder, TimeLimit::PerCall(GIT_TIMEOUT)).with_max_bytes(MAX_OUTPUT_BYTES);
     match git.run(subcommand, arguments) {
         Ok(output) => Ok(Some(output)),
         Err(GitError::Missing | GitError::NoRepository) => Ok(None),

@@ -100,26 +100,25 @@ pub fn repository_root(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|above| is_repository(above))
 }
 
+#[derive(Clone, Copy)]
+pub enum TimeLimit {
+    /// Each call may take this long.
+    PerCall(Duration),
+    /// No call goes on after this time, however many are made.
+    Until(Instant),
+}
+
 /// Git in one folder. Calls block.
 pub struct Git {
     folder: PathBuf,
-    /// How long one call may take.
-    pub(super) timeout: Duration,
-    /// No call goes on after this time, however many are made.
-    pub(super) deadline: Option<Instant>,
+    pub(super) limit: TimeLimit,
     max_bytes: usize,
     filter_overrides: OnceLock<Result<Vec<String>, GitError>>,
 }
 
 impl Git {
-    pub fn new(folder: &Path, timeout: Duration) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            timeout,
-            deadline: None,
-            max_bytes: DEFAULT_MAX_BYTES,
-            filter_overrides: OnceLock::new(),
-        }
+    pub fn new(folder: &Path, limit: TimeLimit) -> Self {
+        Self { folder: folder.to_owned(), limit, max_bytes: DEFAULT_MAX_BYTES, filter_overrides: OnceLock::new() }
     }
 
     pub fn with_max_bytes(self, max_bytes: usize) -> Self {
@@ -129,7 +128,11 @@ impl Git {
     /// Status 1 with no message is git's way to say "nothing found", and gives an empty output.
     /// Text from outside must come after `--` or `-e`, so that it is not read as a flag.
     pub fn run(&self, subcommand: Subcommand, arguments: &[impl AsRef<OsStr>]) -> Result<GitOutput, GitError> {
-        self.run_until(self.deadline.unwrap_or_else(|| Instant::now() + self.timeout), subcommand, arguments)
+        let deadline = match self.limit {
+            TimeLimit::PerCall(timeout) => Instant::now() + timeout,
+            TimeLimit::Until(deadline) => deadline,
+        };
+        self.run_until(deadline, subcommand, arguments)
     }
 
     fn run_until(

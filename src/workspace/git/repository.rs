@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use chrono::{DateTime, Utc};
 
-use super::command::{Git, GitError, Subcommand, is_repository};
+use super::command::{Git, GitError, Subcommand, TimeLimit, is_repository};
 use super::diff::{self, FileDiff};
 
 const SUBMODULE_MODE: &str = "160000";
@@ -42,21 +42,24 @@ pub struct Commit {
 }
 
 impl Repository {
+    /// Opens a repository in which each call may take this long.
     pub fn new(folder: &Path, timeout: Duration) -> Self {
-        Self {
-            folder: folder.into(),
-            git: Git::new(folder, timeout),
-            has_timed_out: AtomicBool::new(false),
-            status: OnceLock::new(),
-            commits: OnceLock::new(),
-        }
+        Self::open(folder, TimeLimit::PerCall(timeout))
     }
 
     /// Opens a repository whose calls share one deadline.
     pub fn until(folder: &Path, deadline: Instant) -> Self {
-        let mut repository = Self::new(folder, deadline.saturating_duration_since(Instant::now()));
-        repository.git.deadline = Some(deadline);
-        repository
+        Self::open(folder, TimeLimit::Until(deadline))
+    }
+
+    fn open(folder: &Path, limit: TimeLimit) -> Self {
+        Self {
+            folder: folder.into(),
+            git: Git::new(folder, limit),
+            has_timed_out: AtomicBool::new(false),
+            status: OnceLock::new(),
+            commits: OnceLock::new(),
+        }
     }
 
     pub fn status(&self) -> Result<&[Uncommitted], GitError> {
@@ -77,7 +80,7 @@ impl Repository {
         let checked_out = links
             .map(|(_, path)| (path, self.folder.join(path)))
             .filter(|(_, folder)| !folder.is_symlink() && is_repository(folder));
-        Ok(checked_out.map(|(path, folder)| (path.into(), Self::new(&folder, self.git.timeout))).collect())
+        Ok(checked_out.map(|(path, folder)| (path.into(), Self::open(&folder, self.git.limit))).collect())
     }
 
     /// Whether any branch has ever had a file whose path ends this way.
