@@ -384,7 +384,8 @@ pub const APPROXIMATELY: &str = "about around roughly approximately nearly almos
 /// Soon after a report of work, these make it depend on something, as in "the tests pass only if".
 pub const CONDITIONS: &str = "when if only";
 /// Soon after a report of a run, these say that it passes only somewhere else, at another time or for someone else.
-pub const ELSEWHERE: &str = "ci main master github upstream isolation theory production windows macos linux your you his her their before earlier unless";
+pub const ELSEWHERE: &str = "ci main master github upstream isolation theory production windows macos linux your you \
+    his her their before earlier unless";
 /// With one of these before its verb, a sentence says that the author did not do something.
 pub const DID_NOT: &str = "not didn't haven't";
 /// These words tell of a failure, and the next list has the other words for a fault.

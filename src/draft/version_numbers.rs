@@ -49,7 +49,9 @@ pub fn number_after(draft: &str, offset: usize) -> Option<StatedVersion> {
 
 /// Whether any word is followed by what could be its version.
 pub fn may_state_a_version(draft: &str) -> bool {
-    identifiers(draft).any(|word| number_after(draft, Span::locate(word, draft).end).is_some())
+    // The first test spares a draft without digits the compiling of the pattern.
+    draft.contains(|c: char| c.is_ascii_digit())
+        && identifiers(draft).any(|word| number_after(draft, Span::locate(word, draft).end).is_some())
 }
 
 /// Whether the words around a name and its version say that the user has it, as in "you are on Django 5".

@@ -22,11 +22,12 @@ const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').
 #[derive(Default)]
 pub struct KnownSecrets {
     finder: Option<AhoCorasick>,
-    values: Vec<String>,
+    values: BTreeSet<String>,
 }
 
 impl KnownSecrets {
-    pub fn new(values: Vec<String>) -> Self {
+    pub fn new(values: impl IntoIterator<Item = String>) -> Self {
+        let values = BTreeSet::from_iter(values);
         let spellings: BTreeSet<String> = values.iter().cloned().flat_map(spellings).collect();
         if spellings.is_empty() {
             return Self::default();

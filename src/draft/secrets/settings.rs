@@ -39,14 +39,16 @@ pub fn secrets_in_file(text: &str) -> Vec<String> {
     }
     let mut ordinary = Vec::new();
     for line in text.lines().map(|line| line.trim().trim_start_matches(['#', ' '])) {
-        secrets.extend(setting(line).into_iter().flat_map(|(name, value)| secrets_within(name, value)));
-        match setting(line) {
-            Some((name, value)) if is_secret(name, value) => secrets.push(value),
-            Some((_, value)) => {
-                ordinary.push(value);
-                secrets.extend(random_parts(value));
-            }
-            None => secrets.extend(unnamed_secret(line)),
+        let Some((name, value)) = setting(line) else {
+            secrets.extend(unnamed_secret(line));
+            continue;
+        };
+        secrets.extend(secrets_within(name, value));
+        if is_secret(name, value) {
+            secrets.push(value);
+        } else {
+            ordinary.push(value);
+            secrets.extend(random_parts(value));
         }
     }
     // A password that is also the name of the user or the database is a name first.
