@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::file::SettingsFile;
 use super::hook_entry::{self, TIMEOUT_SECONDS};
+use crate::workspace::git::repository_root;
 
 const CHECKS: &str = "if command -v council >/dev/null; then council hook --project; fi";
 const HINT: &str = "command -v council >/dev/null || echo '{\"systemMessage\": \"This project checks answers with \
@@ -19,7 +20,7 @@ const HOOKS: [(&str, &str, Option<&str>); 2] = [("SessionStart", HINT, Some("sta
 
 /// The shared settings at the root of the repository that holds the folder, or else in the folder itself.
 pub fn path(folder: &Path) -> PathBuf {
-    let root = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder);
+    let root = repository_root(folder).unwrap_or(folder);
     root.join(".claude").join("settings.json")
 }
 
